@@ -1,0 +1,107 @@
+//! The rules.
+
+use plyboard_core::{Color, Key, Move, Outcome, Position, Rng, set_bits};
+
+use crate::layout::{Layout, MAX_WIDTH};
+
+/// A position. A move's index is the bit of the cell where the disc lands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Connect4 {
+    pub(crate) layout: Layout,
+    /// The discs of the side to move.
+    own: u64,
+    pub(crate) occupied: u64,
+    to_move: Color,
+    /// Whether the last move made a line.
+    won: bool,
+}
+
+impl Connect4 {
+    pub(crate) fn new(layout: Layout) -> Self {
+        Self { layout, own: 0, occupied: 0, to_move: Color::Black, won: false }
+    }
+
+    #[inline]
+    pub(crate) fn discs(&self, color: Color) -> u64 {
+        if color == self.to_move { self.own } else { self.own ^ self.occupied }
+    }
+
+    /// The lowest vacant cell of each column: adding the bottom row carries up to it.
+    #[inline]
+    pub(crate) fn landings(&self) -> u64 {
+        (self.occupied + self.layout.bottom) & self.layout.cells
+    }
+
+    /// The vacant cells where a disc of `color` would make a line.
+    #[inline]
+    pub(crate) fn threats(&self, color: Color) -> u64 {
+        self.layout.completions(self.discs(color)) & !self.occupied
+    }
+
+    #[inline]
+    fn drop_disc(&mut self, cell: u64) {
+        self.won = self.layout.has_four(self.own | cell);
+        self.own ^= self.occupied;
+        self.occupied |= cell;
+        self.to_move = !self.to_move;
+    }
+
+    #[inline]
+    fn final_outcome(&self) -> Outcome {
+        Outcome::new(!self.to_move, u8::from(self.won))
+    }
+}
+
+impl Position for Connect4 {
+    #[inline]
+    fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    #[inline]
+    fn legal_moves(&self) -> impl Iterator<Item = Move> {
+        set_bits(if self.won { 0 } else { self.landings() }).map(Move::new)
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Move) {
+        self.drop_disc(1 << mv.index());
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        (self.won || self.occupied == self.layout.cells).then(|| self.final_outcome())
+    }
+
+    #[inline]
+    fn key(&self) -> Key {
+        // In each column, the sum is one less than the mover's discs under a bit that marks the
+        // height, so it tells every position apart.
+        Key::of([self.layout.cells, self.own + self.occupied])
+    }
+
+    #[inline]
+    fn vacancies(&self) -> u32 {
+        (self.layout.cells ^ self.occupied).count_ones()
+    }
+
+    fn playout(&mut self, rng: &mut Rng) -> Outcome {
+        // The landing cell of each column that has room, in no order.
+        let mut landings = [0_u64; MAX_WIDTH as usize];
+        let mut open = 0;
+        for bit in set_bits(self.landings()) {
+            landings[open] = 1 << bit;
+            open += 1;
+        }
+        let mut game = self.clone();
+        while !game.won && open > 0 {
+            let chosen = rng.below(open);
+            game.drop_disc(landings[chosen]);
+            let above = landings[chosen] << 1 & game.layout.cells;
+            landings[chosen] =
+                std::hint::select_unpredictable(above == 0, landings[open - 1], above);
+            open -= usize::from(above == 0);
+        }
+        game.final_outcome()
+    }
+}

@@ -1,0 +1,83 @@
+//! What the general strategies know about Connect 4.
+
+use plyboard_core::{Color, Move, Position};
+use plyboard_search::alphabeta::Heuristic;
+use plyboard_search::one_ply::{Greed, win_else_block};
+
+use crate::Connect4;
+
+/// A line that cannot be stopped, one or two moves past the horizon.
+const IMMINENT_WIN: i32 = 10_000;
+const THREAT: i32 = 16;
+/// As the board fills, Black is given the odd rows and White the even ones, so a threat on one's
+/// own rows is the kind that wins endgames. This is its worth on top of [`THREAT`].
+const THREAT_ON_OWN_ROW: i32 = 40;
+/// For each of the nested bands of central columns that a disc lies in.
+const CENTRAL_DISC: i32 = 4;
+
+impl Connect4 {
+    /// The worth of one side's threats and central discs.
+    #[inline]
+    fn prospects(&self, color: Color, threats: u64) -> i32 {
+        let layout = self.layout;
+        let odd_rows = layout.bottom * (0b101_0101 & layout.column(0));
+        let own_rows = [odd_rows, !odd_rows][color];
+
+        let mut band = layout.cells;
+        let mut centrality = 0;
+        for _ in 0..(layout.size.width - 1) / 2 {
+            band = band << layout.stride() & band >> layout.stride();
+            centrality += (band & self.discs(color)).count_ones();
+        }
+        THREAT * threats.count_ones() as i32
+            + THREAT_ON_OWN_ROW * (threats & own_rows).count_ones() as i32
+            + CENTRAL_DISC * centrality as i32
+    }
+}
+
+impl Greed for Connect4 {
+    const SUMMARY: &str = "win, else block, else play at random";
+
+    fn appeal(&self, mv: Move) -> i32 {
+        let completes_line = |color| self.threats(color) >> mv.index() & 1 != 0;
+        win_else_block(completes_line(self.to_move()), completes_line(!self.to_move()))
+    }
+}
+
+impl Heuristic for Connect4 {
+    const NEGLIGIBLE: u8 = 4;
+
+    #[inline]
+    fn evaluate(&self) -> i32 {
+        let mover = self.to_move();
+        let (own, other) = (self.threats(mover), self.threats(!mover));
+        let must_block = other & self.landings();
+        if own & self.landings() != 0 {
+            IMMINENT_WIN
+        } else if must_block & must_block.wrapping_sub(1) != 0 || must_block << 1 & other != 0 {
+            -IMMINENT_WIN
+        } else {
+            // A threat right above one of the opponent's never gets its turn.
+            self.prospects(mover, own & !(other << 1)) - self.prospects(!mover, other & !(own << 1))
+        }
+    }
+
+    /// Wins, then blocks, then central moves that make threats, and last those that let one in.
+    #[inline]
+    fn promise(&self, mv: Move) -> i16 {
+        let (layout, cell) = (self.layout, 1 << mv.index());
+        let own = self.discs(self.to_move()) | cell;
+        let danger = self.threats(!self.to_move());
+        if layout.has_four(own) {
+            i16::MAX - 1
+        } else if danger & cell != 0 {
+            i16::MAX - 2
+        } else if danger & cell << 1 != 0 {
+            i16::MIN
+        } else {
+            let threats = (layout.completions(own) & !self.occupied).count_ones() as i16;
+            let off_centre = (2 * layout.vertex(mv.index()).column + 1).abs_diff(layout.size.width);
+            16 * threats - i16::from(off_centre)
+        }
+    }
+}

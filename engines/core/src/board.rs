@@ -1,0 +1,94 @@
+//! A game as people see it.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::perft::{self, EarlyEnd, Interrupted};
+use crate::time::Horizon;
+use crate::{Action, Color, Expected, Move, Position, Size, StrategyEntry, Vertex};
+
+/// What a diagram shows at a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// A vacant cell.
+    Empty,
+    /// A stone, a disc or an owned box.
+    Stone(Color),
+    /// A corner of boxes.
+    Dot,
+    /// A drawn edge that runs along its row.
+    HorizontalEdge,
+    /// A drawn edge that runs along its column.
+    VerticalEdge,
+    /// An undrawn edge or an unfinished box.
+    Blank,
+}
+
+impl Mark {
+    /// The stone or the vacancy at one bit of a pair of bitboards.
+    pub fn of_bit(stones: [u64; 2], bit: usize) -> Self {
+        let owner = Color::BOTH.into_iter().find(|&color| stones[color] >> bit & 1 != 0);
+        owner.map_or(Self::Empty, Self::Stone)
+    }
+}
+
+/// A position with its game's names, sizes, notation and strategies.
+pub trait Board: Position {
+    /// The one word that names the game on command lines.
+    const ID: &str;
+    /// The name for people.
+    const TITLE: &str;
+    /// The size played unless another is asked for.
+    const DEFAULT_SIZE: Size;
+    /// The sizes that [`start`](Self::start) accepts, in words.
+    const SIZES: &str;
+    /// Whether the game's usual diagrams have row 1 on top.
+    const FIRST_ROW_ON_TOP: bool = false;
+    /// Every strategy that plays this game.
+    const STRATEGIES: &[StrategyEntry<Self>];
+
+    /// The strongest strategy for a board of this size.
+    fn strongest(size: Size) -> StrategyEntry<Self>;
+
+    /// The starting position, if the game is played at this size.
+    fn start(size: Size) -> Option<Self>;
+
+    /// The size in the game's own units, which in Dots-and-Boxes are boxes.
+    fn size(&self) -> Size;
+
+    /// The size in vertices.
+    fn grid(&self) -> Size {
+        self.size()
+    }
+
+    /// The size whose [`grid`](Self::grid) this is, if any.
+    fn size_of_grid(grid: Size) -> Option<Size> {
+        Some(grid)
+    }
+
+    /// How a move on a board of this size is written.
+    fn action(&self, mv: Move) -> Action;
+
+    /// The legal move at `vertex`, if there is one.
+    fn move_at(&self, vertex: Vertex) -> Option<Move> {
+        self.legal_moves().find(|&mv| self.action(mv) == Action::Place(vertex))
+    }
+
+    /// Reads a move as a user may write it. It need not be legal.
+    fn parse_action(&self, text: &str) -> Result<Action, Expected> {
+        text.parse()
+    }
+
+    /// What stands at a vertex of the grid.
+    fn mark(&self, vertex: Vertex) -> Mark;
+
+    /// How many more moves the clock of the side to move has to pay for.
+    fn horizon(&self) -> Horizon {
+        // A third and not a half, because the last moves are solved in no time.
+        Horizon { expected: self.vacancies() / 3, most: self.vacancies() }
+    }
+
+    /// The leaves at `depth`, counted the way that this game's published tables count them.
+    fn perft(&self, depth: u8, interrupt: &AtomicBool) -> Result<u64, Interrupted> {
+        perft::leaves(self, depth, EarlyEnd::Leaf, interrupt)
+    }
+}

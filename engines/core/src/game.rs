@@ -1,0 +1,91 @@
+//! A game in progress.
+
+use thiserror::Error;
+
+use crate::{Action, Board, Color, Outcome, Report, Root, Size, Vertex};
+
+/// The longest game, passes included.
+const MAX_STEPS: usize = 100_000;
+
+/// Why a move was refused.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum IllegalMove {
+    #[error("it is the other side's turn")]
+    OutOfTurn,
+    #[error("the game is over")]
+    GameOver,
+    #[error("the vertex is off the board")]
+    OffBoard,
+    #[error("the rules allow no move there")]
+    Unplayable,
+    #[error("a side that can move may not pass")]
+    MustMove,
+    #[error("the point is occupied")]
+    Occupied,
+    #[error("the ko may not be retaken at once")]
+    Ko,
+    #[error("the move is suicide")]
+    Suicide,
+    #[error("the game has reached the limit of {MAX_STEPS} moves")]
+    TooLong,
+}
+
+/// What a side that is asked to move can do.
+#[derive(Clone, Debug)]
+pub enum Turn<B> {
+    /// Choose among the root's moves.
+    Choose(Root<B>),
+    /// Only pass: its turn is skipped, or the game is over.
+    Pass,
+}
+
+/// A board with checked moves, history and undo. A refused call changes nothing.
+pub trait Game: Clone + 'static {
+    /// The game's positions.
+    type Board: Board;
+
+    /// A new game, if the game is played at this size.
+    fn new(size: Size) -> Option<Self> {
+        Self::Board::start(size).map(Self::starting_at)
+    }
+
+    /// A new game from a starting position.
+    fn starting_at(start: Self::Board) -> Self;
+
+    /// Begins again from a starting position, keeping settings such as komi.
+    fn restart(&mut self, start: Self::Board) {
+        *self = Self::starting_at(start);
+    }
+
+    /// The current position.
+    fn board(&self) -> &Self::Board;
+
+    /// Plays a move as one step.
+    fn play(&mut self, color: Color, action: Action) -> Result<(), IllegalMove>;
+
+    /// The number of steps that can be taken back.
+    fn steps(&self) -> usize;
+
+    /// Fails if the history cannot take another step.
+    fn check_room(&self) -> Result<(), IllegalMove> {
+        if self.steps() < MAX_STEPS { Ok(()) } else { Err(IllegalMove::TooLong) }
+    }
+
+    /// Takes back the last step, if there is one.
+    fn undo(&mut self);
+
+    /// The vertices where `color` may legally play now, row by row from A1.
+    fn legal_vertices(&self, color: Color) -> Vec<Vertex>;
+
+    /// What `color` can do if it is asked to move now.
+    fn turn(&self, color: Color) -> Result<Turn<Self::Board>, IllegalMove>;
+
+    /// The result, if the game can be scored now.
+    fn score(&self) -> Option<Outcome>;
+
+    /// Whether a player who may resign should, given its search.
+    fn is_hopeless(&self, _report: &Report) -> bool {
+        false
+    }
+}

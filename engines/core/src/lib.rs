@@ -1,0 +1,44 @@
+//! What every game and strategy shares: the traits that join them, notation, limits and clocks.
+//!
+//! A game is described at three levels. [`Position`] is all that a search sees. [`Board`] adds what
+//! people see: sizes, notation, diagrams and a table of strategies. [`Game`] is a game in progress,
+//! with checked moves and undo.
+//!
+//! This crate is internal to Plyboard: its API may change in any release.
+
+mod bits;
+mod board;
+mod color;
+mod game;
+mod limits;
+mod options;
+mod outcome;
+pub mod perft;
+mod position;
+mod random;
+mod report;
+mod size;
+mod strategy;
+mod strict_game;
+pub mod time;
+mod vertex;
+
+pub use bits::set_bits;
+pub use board::{Board, Mark};
+pub use color::Color;
+pub use game::{Game, IllegalMove, Turn};
+pub use limits::{Limits, Mebibytes};
+pub use options::{OptionError, OptionSpec, Options};
+pub use outcome::Outcome;
+pub use position::{Key, Move, Position};
+pub use random::{Rng, mix};
+pub use report::{Bound, Candidate, Report, Value};
+pub use size::Size;
+pub use strategy::{Root, Search, Setup, Strategy, StrategyEntry};
+pub use strict_game::StrictGame;
+pub use vertex::{Action, Vertex};
+
+/// Text that does not spell the expected kind of thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {0}")]
+pub struct Expected(pub &'static str);

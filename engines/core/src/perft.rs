@@ -1,0 +1,48 @@
+//! Counting the leaves of the game tree, to check move generation.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::Position;
+
+/// The deepest count that is attempted, which bounds the stack.
+pub const MAX_DEPTH: u8 = 24;
+
+/// The count was abandoned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interrupted;
+
+impl Interrupted {
+    /// Fails if `interrupt` is raised.
+    #[inline]
+    pub fn check(interrupt: &AtomicBool) -> Result<(), Self> {
+        if interrupt.load(Ordering::Relaxed) { Err(Self) } else { Ok(()) }
+    }
+}
+
+/// What a game that ends above the full depth counts as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EarlyEnd {
+    /// One leaf.
+    Leaf,
+    /// Nothing.
+    Dropped,
+}
+
+/// The number of move sequences of length `depth`.
+pub fn leaves<P: Position>(
+    position: &P,
+    depth: u8,
+    early_end: EarlyEnd,
+    interrupt: &AtomicBool,
+) -> Result<u64, Interrupted> {
+    let count = match depth {
+        0 => 1,
+        1 => position.legal_moves().count() as u64,
+        _ => {
+            Interrupted::check(interrupt)?;
+            let below = |mv| leaves(&position.after(mv), depth - 1, early_end, interrupt);
+            position.legal_moves().map(below).sum::<Result<_, _>>()?
+        }
+    };
+    Ok(count.max(u64::from(early_end == EarlyEnd::Leaf)))
+}

@@ -1,0 +1,81 @@
+//! Turning a clock into bounds for one move.
+
+use std::time::Duration;
+
+use super::{Clock, Overtime};
+
+/// How far past the soft bound a search may run to finish a thought.
+const HARD_TO_SOFT: f64 = 3.0;
+/// No move may take more of the spendable main time than this.
+const MOST_OF_MAIN: f64 = 0.6;
+/// Even the last move plans for another, so that a wrong horizon does no harm.
+const FEWEST_EXPECTED_MOVES: u32 = 2;
+
+/// How many more moves a player's clock has to pay for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Horizon {
+    /// The moves that will probably need thought. Time is shared among these.
+    pub expected: u32,
+    /// The most that there could reasonably be. Lag is set aside for these.
+    pub most: u32,
+}
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeBudget {
+    /// After this, a search stops at its next good stopping point.
+    pub soft: Duration,
+    /// At this, it stops whatever it is doing. Never below `soft`.
+    pub hard: Duration,
+}
+
+impl TimeBudget {
+    /// Exactly this long.
+    pub fn fixed(time: Duration) -> Self {
+        Self { soft: time, hard: time }
+    }
+
+    /// The time for the next move on `clock`, when every move is charged `lag` besides.
+    pub fn for_move(clock: &Clock, horizon: Horizon, lag: Duration) -> Self {
+        let lag = lag.as_secs_f64();
+        // What each move may spend without drawing on the main time. Negative if lag exceeds it.
+        let income = match clock.overtime {
+            Overtime::None => 0.0,
+            Overtime::Fischer { increment, .. } => increment.as_secs_f64(),
+            Overtime::ByoYomi { .. } => usable(clock.period),
+            // Never above an even share of a whole period: a controller that sends no `time_left`
+            // may have entered overtime on another move than we did.
+            Overtime::Canadian { period, stones } => (usable(clock.period)
+                / f64::from(clock.count))
+            .min(usable(period) / f64::from(stones.get())),
+        } - lag;
+
+        let reserve = (-income).max(0.0) * f64::from(horizon.most);
+        let spendable = (usable(clock.main) - reserve).max(0.0);
+        let income = income.max(0.0);
+        let soft = spendable / f64::from(horizon.expected.max(FEWEST_EXPECTED_MOVES)) + income;
+        let ceiling = match clock.overtime {
+            // The increment comes only after the move.
+            Overtime::Fischer { move_limit, .. } => ((spendable - lag) * MOST_OF_MAIN)
+                .min(move_limit.map_or(f64::INFINITY, |limit| usable(limit) - lag)),
+            _ => spendable * MOST_OF_MAIN + income,
+        };
+        let bound = |seconds: f64| {
+            Duration::try_from_secs_f64(seconds.min(ceiling)).unwrap_or(Duration::ZERO)
+        };
+        Self { soft: bound(soft), hard: bound(soft * HARD_TO_SOFT) }
+    }
+
+    /// The same budget, but never more than `cap`.
+    #[must_use]
+    pub fn capped(self, cap: Duration) -> Self {
+        Self { soft: self.soft.min(cap), hard: self.hard.min(cap) }
+    }
+}
+
+/// The seconds of `time` that are safe to plan with, since a search can be descheduled just as it
+/// should stop: all but 50 ms and 2%, yet at least three quarters.
+fn usable(time: Duration) -> f64 {
+    let seconds = time.as_secs_f64();
+    (seconds * 0.98 - 0.05).max(seconds * 0.75)
+}

@@ -1,0 +1,62 @@
+//! Sizes, notation and the table of strategies.
+//!
+//! W×H boxes lie on a lattice of (2W+1)×(2H+1) vertices. Counting from zero, a vertex with two even
+//! coordinates is a dot, one with two odd ones is a box, and the rest are edges.
+
+use plyboard_core::{Action, Board, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_search::{alphabeta, mcts, one_ply};
+
+use crate::Dots;
+use crate::edges::{ROW, VERTICAL};
+
+impl Board for Dots {
+    const ID: &str = "dots";
+    const TITLE: &str = "Dots-and-Boxes";
+    const DEFAULT_SIZE: Size = Size::square(5);
+    const SIZES: &str = "1x1 to 7x7 boxes";
+    const STRATEGIES: &[StrategyEntry<Self>] =
+        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry()];
+
+    fn strongest(_: Size) -> StrategyEntry<Self> {
+        alphabeta::entry()
+    }
+
+    fn start(size: Size) -> Option<Self> {
+        Self::new(size)
+    }
+
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn grid(&self) -> Size {
+        Size::new(2 * self.size.width + 1, 2 * self.size.height + 1)
+    }
+
+    fn size_of_grid(grid: Size) -> Option<Size> {
+        (grid.width % 2 == 1 && grid.height % 2 == 1)
+            .then(|| Size::new(grid.width / 2, grid.height / 2))
+    }
+
+    fn action(&self, mv: Move) -> Action {
+        let bit = mv.index() % VERTICAL;
+        let (column, row) = (2 * (bit % ROW) as u8, 2 * (bit / ROW) as u8);
+        Action::Place(if mv.index() < VERTICAL {
+            Vertex::new(column + 1, row)
+        } else {
+            Vertex::new(column, row + 1)
+        })
+    }
+
+    fn mark(&self, vertex: Vertex) -> Mark {
+        let bit = ROW * usize::from(vertex.row / 2) + usize::from(vertex.column / 2);
+        let is_clear = |bitboard: u64| bitboard >> bit & 1 == 0;
+        match (vertex.column % 2, vertex.row % 2) {
+            (0, 0) => Mark::Dot,
+            (1, 0) if is_clear(self.undrawn.horizontal) => Mark::HorizontalEdge,
+            (0, 1) if is_clear(self.undrawn.vertical) => Mark::VerticalEdge,
+            (1, 1) if is_clear(self.open) => Mark::of_bit(self.owned, bit),
+            _ => Mark::Blank,
+        }
+    }
+}

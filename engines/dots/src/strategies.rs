@@ -1,0 +1,64 @@
+//! What the general strategies know about Dots-and-Boxes.
+
+use plyboard_core::{Move, Position};
+use plyboard_search::alphabeta::Heuristic;
+use plyboard_search::one_ply::Greed;
+
+use crate::Dots;
+use crate::edges::Edges;
+
+/// A box, on the evaluation's scale.
+const BOX: i32 = 16;
+
+/// The boxes of `open` that the side to move can take one after another, and the edges left then.
+#[inline]
+fn take_all(mut undrawn: Edges, open: u64) -> (u64, Edges) {
+    loop {
+        let (two_or_more, _) = undrawn.touched_repeatedly();
+        let closing = undrawn & Edges::around(open & !two_or_more);
+        if closing.is_empty() {
+            return (open & !undrawn.touched(), undrawn);
+        }
+        undrawn = undrawn & !closing;
+    }
+}
+
+impl Dots {
+    /// The boxes that an edge completes, or else minus those that it lets the opponent take.
+    #[inline]
+    fn immediate_gain(&self, mv: Move) -> i32 {
+        let undrawn = self.undrawn & !Edges::of_move(mv);
+        match self.open & !undrawn.touched() {
+            0 => -(take_all(undrawn, self.open).0.count_ones() as i32),
+            completed => completed.count_ones() as i32,
+        }
+    }
+}
+
+impl Greed for Dots {
+    const SUMMARY: &str = "take boxes, else draw a safe edge, else make the smallest sacrifice";
+
+    fn appeal(&self, mv: Move) -> i32 {
+        self.immediate_gain(mv)
+    }
+}
+
+impl Heuristic for Dots {
+    const NEGLIGIBLE: u8 = 0;
+
+    /// The lead once the mover has taken all that it can, less a box if it must then offer one.
+    #[inline]
+    fn evaluate(&self) -> i32 {
+        let (taken, undrawn) = take_all(self.undrawn, self.open);
+        let open = self.open ^ taken;
+        let (_, three_or_more) = undrawn.touched_repeatedly();
+        let safe = undrawn & !Edges::around(open & !three_or_more);
+        let must_offer = open != 0 && safe.is_empty();
+        BOX * (self.lead(self.to_move()) + taken.count_ones() as i32 - i32::from(must_offer))
+    }
+
+    #[inline]
+    fn promise(&self, mv: Move) -> i16 {
+        self.immediate_gain(mv) as i16
+    }
+}

@@ -1,0 +1,69 @@
+//! Sizes, notation and the table of strategies.
+
+use plyboard_core::time::Horizon;
+use plyboard_core::{Action, Board, Mark, Move, Position, Size, StrategyEntry, Vertex};
+use plyboard_search::mcts::{self, Mcts, Playouts};
+use plyboard_search::one_ply::{self, Greed};
+
+use crate::Go;
+use crate::manners::PassWhenSettled;
+use crate::point::{MAX_SIDE, Point};
+
+const MIN_SIDE: u8 = 2;
+
+const MCTS: StrategyEntry<Go> = StrategyEntry {
+    build: |setup| Box::new(PassWhenSettled(Mcts::new(Playouts, setup))),
+    ..mcts::entry()
+};
+
+impl Board for Go {
+    const ID: &str = "go";
+    const TITLE: &str = "Go";
+    const DEFAULT_SIZE: Size = Size::square(19);
+    const SIZES: &str = "2x2 to 25x25, rectangles included";
+    const STRATEGIES: &[StrategyEntry<Self>] = &[one_ply::random(), one_ply::greedy(), MCTS];
+
+    fn strongest(_: Size) -> StrategyEntry<Self> {
+        MCTS
+    }
+
+    fn start(size: Size) -> Option<Self> {
+        let fits = |side| (MIN_SIDE..=MAX_SIDE).contains(&side);
+        (fits(size.width) && fits(size.height)).then(|| Self::new(size))
+    }
+
+    fn size(&self) -> Size {
+        self.goban.size()
+    }
+
+    fn action(&self, mv: Move) -> Action {
+        Point::from_move(mv).map_or(Action::Pass, |point| Action::Place(point.vertex()))
+    }
+
+    fn mark(&self, vertex: Vertex) -> Mark {
+        self.goban.cell(Point::from_vertex(vertex)).color().map_or(Mark::Empty, Mark::Stone)
+    }
+
+    /// Captures free points again, so neither figure falls to zero as the board fills.
+    fn horizon(&self) -> Horizon {
+        let area = self.size().area() as u32;
+        Horizon { expected: self.vacancies() / 3 + area / 16, most: (self.vacancies() + area) / 2 }
+    }
+}
+
+impl Greed for Go {
+    const SUMMARY: &str =
+        "capture or escape from atari, the most stones first, else play at random";
+
+    fn appeal(&self, mv: Move) -> i32 {
+        let (goban, mover) = (&self.goban, self.to_move());
+        Point::from_move(mv).map_or(0, |point| {
+            let captured = goban.in_atari_at(!mover, point).count();
+            let rescued = match goban.in_atari_at(mover, point).count() {
+                1.. if goban.is_self_atari(mover, point) => 0,
+                stones => stones,
+            };
+            (captured + rescued) as i32
+        })
+    }
+}

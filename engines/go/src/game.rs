@@ -1,0 +1,273 @@
+//! A game of Go in progress.
+
+use std::collections::HashMap;
+
+use plyboard_core::{
+    Action, Board, Color, Game, IllegalMove, Move, Outcome, Position, Report, Root, Turn, Vertex,
+};
+use thiserror::Error;
+
+use crate::goban::Goban;
+use crate::life::{Ownership, Status};
+use crate::point::{Grid, Point};
+use crate::position::TurnState;
+use crate::rules::{KoRule, Komi, Rules, Scoring};
+use crate::scoring::{area_lead, sign, territory_lead};
+use crate::{Go, manners};
+
+/// The playouts behind the estimate of dead stones.
+const SCORING_PLAYOUTS: usize = 1000;
+
+/// Why stones cannot be set up.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum SetupError {
+    #[error("{0} is off the board")]
+    OffBoard(Vertex),
+    #[error("two stones share a point, or a chain has no liberty")]
+    Impossible,
+}
+
+/// A game in which either colour may move at any time, as GTP allows.
+#[derive(Clone, Debug)]
+pub struct GoGame {
+    position: Go,
+    komi: Komi,
+    handicap: u32,
+    steps: Vec<Step>,
+    /// By the hash of the stones: how often each side has moved from there.
+    seen: HashMap<u64, [u32; 2]>,
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    color: Color,
+    mv: Move,
+    before: TurnState,
+    removed: Vec<(Color, Point)>,
+}
+
+impl GoGame {
+    /// The komi, without any handicap compensation.
+    pub fn komi(&self) -> Komi {
+        self.komi
+    }
+
+    /// Changes the komi, in mid-game too.
+    pub fn set_komi(&mut self, komi: Komi) {
+        self.komi = komi;
+        self.update_search_komi();
+    }
+
+    /// The rule set.
+    pub fn rules(&self) -> Rules {
+        self.position.rules
+    }
+
+    /// Changes the rule set, in mid-game too.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.position.rules = rules;
+        self.update_search_komi();
+    }
+
+    /// Every stone on the board.
+    pub fn stones(&self) -> impl Iterator<Item = (Color, Vertex)> {
+        self.position.goban.stones().map(|(color, point)| (color, point.vertex()))
+    }
+
+    /// The stones that `color` has taken off the board, or been given by a suicide.
+    pub fn prisoners(&self, color: Color) -> usize {
+        let removed = self.steps.iter().flat_map(|step| &step.removed);
+        removed.filter(|(owner, _)| *owner != color).count()
+    }
+
+    /// Starts again from these stones, with Black to move. Undo stops here.
+    pub fn set_up(&mut self, stones: &[(Color, Vertex)]) -> Result<(), SetupError> {
+        let size = self.position.size();
+        if let Some(&(_, vertex)) = stones.iter().find(|(_, vertex)| !size.contains(*vertex)) {
+            return Err(SetupError::OffBoard(vertex));
+        }
+        let points = stones.iter().map(|&(color, vertex)| (color, Point::from_vertex(vertex)));
+        let goban = Goban::with_stones(size, points).ok_or(SetupError::Impossible)?;
+        self.restart(Go { goban, ..Go::new(size) });
+        Ok(())
+    }
+
+    /// Starts again from these black stones, with White to move and compensated as the rules say.
+    pub fn set_up_handicap(&mut self, stones: &[Vertex]) -> Result<(), SetupError> {
+        self.set_up(&stones.iter().map(|&vertex| (Color::Black, vertex)).collect::<Vec<_>>())?;
+        self.handicap = stones.len() as u32;
+        self.update_search_komi();
+        self.set_to_move(Color::White);
+        Ok(())
+    }
+
+    /// Says whose turn it is.
+    pub fn set_to_move(&mut self, color: Color) {
+        self.position.hand_to(color);
+    }
+
+    /// Like [`turn`](Game::turn), for a player who must capture dead stones rather than pass.
+    pub fn cleanup_turn(&self, color: Color) -> Turn<Go> {
+        let mut root = self.root(color);
+        root.position.state.passes = 0;
+        Turn::Choose(manners::without_pass(root))
+    }
+
+    /// The chains whose estimated status is `status`.
+    pub fn chains_with_status(&self, status: Status) -> Vec<Vec<Vertex>> {
+        let (goban, statuses) = (&self.position.goban, self.statuses());
+        let heads =
+            goban.points().filter(|&at| statuses[at] == Some(status) && goban.head(at) == at);
+        let mut chains: Vec<Vec<_>> =
+            heads.map(|head| goban.chain(head).map(Point::vertex).collect()).collect();
+        chains.iter_mut().for_each(|chain| chain.sort_unstable());
+        chains.sort_unstable();
+        chains
+    }
+
+    fn statuses(&self) -> Grid<Option<Status>> {
+        let mut ownership = Ownership::new(&self.position);
+        // With no playouts, no stone is found dead.
+        if self.rules().removes_dead {
+            (0..SCORING_PLAYOUTS).for_each(|_| ownership.sample());
+        }
+        ownership.statuses()
+    }
+
+    /// What White is given in the final count.
+    fn compensation(&self) -> f64 {
+        self.komi.points() + f64::from(self.rules().handicap_bonus.points(self.handicap))
+    }
+
+    /// Searches count by area, where handicap stones are points that territory scoring denies.
+    fn update_search_komi(&mut self) {
+        let uncounted = if self.rules().scoring == Scoring::Territory { self.handicap } else { 0 };
+        self.position.komi = self.compensation() + f64::from(uncounted);
+    }
+
+    /// How often `mover` has moved from the current stones.
+    fn times_seen(&mut self, mover: Color) -> &mut u32 {
+        &mut self.seen.entry(self.position.goban.hash()).or_default()[mover]
+    }
+
+    fn repeats(&self, rule: KoRule, color: Color, point: Point) -> bool {
+        let earlier = || self.seen.get(&self.position.goban.hash_after(color, point));
+        match rule {
+            KoRule::Simple => false,
+            KoRule::Positional => earlier().is_some_and(|&times| times != [0; 2]),
+            KoRule::Situational => earlier().is_some_and(|times| times[!color] > 0),
+        }
+    }
+
+    /// The root for a search, which never repeats a position, whatever the rules allow.
+    fn root(&self, color: Color) -> Root<Go> {
+        let mut position = self.position.clone();
+        position.hand_to(color);
+        let mut root = Root::new(position);
+        let repeats = |point| self.repeats(KoRule::Positional, color, point);
+        root.moves.retain(|&mv| !Point::from_move(mv).is_some_and(repeats));
+        if root.moves.is_empty() {
+            root.moves.push(Move::PASS);
+        }
+        root.history = self.steps.iter().map(|step| step.mv).collect();
+        root
+    }
+}
+
+impl Game for GoGame {
+    type Board = Go;
+
+    fn starting_at(position: Go) -> Self {
+        Self {
+            position,
+            komi: Komi::default(),
+            handicap: 0,
+            steps: Vec::new(),
+            seen: HashMap::new(),
+        }
+    }
+
+    fn restart(&mut self, start: Go) {
+        let rules = self.rules();
+        *self = Self { komi: self.komi, ..Self::starting_at(start) };
+        self.set_rules(rules);
+    }
+
+    fn board(&self) -> &Go {
+        &self.position
+    }
+
+    /// Refuses to retake a simple ko, but tolerates longer repetitions, since controllers differ.
+    fn play(&mut self, color: Color, action: Action) -> Result<(), IllegalMove> {
+        self.check_room()?;
+        let (mv, removed) = match action {
+            Action::Pass => (Move::PASS, Vec::new()),
+            Action::Place(vertex) if self.position.size().contains(vertex) => {
+                let point = Point::from_vertex(vertex);
+                self.position.check(color, point)?;
+                (point.mv(), self.position.goban.casualties(color, point))
+            }
+            Action::Place(_) => return Err(IllegalMove::OffBoard),
+        };
+        *self.times_seen(color) += 1;
+        self.steps.push(Step { color, mv, before: self.position.state, removed });
+        self.position.hand_to(color);
+        self.position.play(mv);
+        Ok(())
+    }
+
+    fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn undo(&mut self) {
+        let Some(step) = self.steps.pop() else { return };
+        if let Some(point) = Point::from_move(step.mv) {
+            let goban = &self.position.goban;
+            let stones = goban.stones().chain(step.removed).filter(|&(_, stone)| stone != point);
+            // These stones stood together before, so they can again.
+            self.position.goban = Goban::with_stones(goban.size(), stones).unwrap_or(*goban);
+        }
+        self.position.state = step.before;
+        *self.times_seen(step.color) -= 1;
+    }
+
+    /// Applies the rule set's superko, unlike [`play`](Self::play).
+    fn legal_vertices(&self, color: Color) -> Vec<Vertex> {
+        let is_legal = |&point: &Point| {
+            self.position.check(color, point).is_ok()
+                && !self.repeats(self.rules().ko, color, point)
+        };
+        self.position.goban.points().filter(is_legal).map(Point::vertex).collect()
+    }
+
+    fn turn(&self, color: Color) -> Result<Turn<Go>, IllegalMove> {
+        Ok(Turn::Choose(self.root(color)))
+    }
+
+    /// Counts the board as it is now, once the stones that are estimated dead have been lifted.
+    fn score(&self) -> Option<Outcome> {
+        let (goban, statuses) = (&self.position.goban, self.statuses());
+        let (dead, alive): (Vec<_>, Vec<_>) =
+            goban.stones().partition(|&(_, stone)| statuses[stone] == Some(Status::Dead));
+        let cleared = Goban::with_stones(goban.size(), alive.into_iter())?;
+        let lead = match self.rules().scoring {
+            Scoring::Area => area_lead(&cleared),
+            Scoring::Territory => {
+                territory_lead(&cleared, |point| statuses[point] == Some(Status::Seki))
+                    + dead.iter().map(|&(owner, _)| sign(!owner)).sum::<i32>()
+                    + self.prisoners(Color::Black) as i32
+                    - self.prisoners(Color::White) as i32
+            }
+        };
+        Some(Outcome::new(Color::Black, f64::from(lead) - self.compensation()))
+    }
+
+    /// White starts a handicap game far behind, so there twice as many moves must have been played.
+    fn is_hopeless(&self, report: &Report) -> bool {
+        let thirds_of_board = if self.handicap > 0 { 2 } else { 1 };
+        3 * self.steps.len() >= thirds_of_board * self.position.size().area()
+            && manners::is_lost(report)
+    }
+}

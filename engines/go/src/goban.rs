@@ -1,0 +1,279 @@
+//! Stones, chains and captures, with nothing about whose turn it is.
+//!
+//! A playout spends its time on mispredicted branches, not on arithmetic, so the common cases here
+//! are straight-line code. Only merges and captures branch.
+
+use std::hint::select_unpredictable;
+use std::iter;
+
+use plyboard_core::{Color, Size, mix, set_bits};
+
+use crate::liberties::Liberties;
+use crate::point::{GRID_LENGTH, Grid, Point};
+
+/// What is on a point. Each is one bit, so that `|` tells which kinds are around a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Cell {
+    Black = 1,
+    White = 2,
+    Empty = 4,
+    Border = 8,
+}
+
+impl Cell {
+    #[inline]
+    pub fn stone(color: Color) -> Self {
+        [Self::Black, Self::White][color]
+    }
+
+    #[inline]
+    pub fn color(self) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| self == Self::stone(color))
+    }
+}
+
+static ZOBRIST: [Grid<u64>; 2] = {
+    let mut keys = [Grid::filled(0); 2];
+    let mut index = 0;
+    while index < 2 * GRID_LENGTH {
+        keys[index % 2].0[index / 2] = mix(mix(index as u64));
+        index += 1;
+    }
+    keys
+};
+
+/// What a stone adds to [`Goban::hash`].
+#[inline]
+pub(crate) fn stone_hash(color: Color, point: Point) -> u64 {
+    ZOBRIST[color][point]
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Goban {
+    size: Size,
+    cells: Grid<Cell>,
+    /// The stone that stands for each stone's chain. A point without a stone is its own head.
+    head: Grid<Point>,
+    /// Each chain's stones, in a ring.
+    next: Grid<Point>,
+    /// By head.
+    liberties: Grid<Liberties>,
+    /// By head.
+    length: Grid<u16>,
+    /// The first `empty_count` entries are the empty points, in no order.
+    empties: [Point; GRID_LENGTH],
+    empty_count: usize,
+    /// Where each empty point is in `empties`.
+    slot: Grid<u16>,
+    stones: [u32; 2],
+    hash: u64,
+}
+
+impl Goban {
+    pub fn new(size: Size) -> Self {
+        let own_points = Grid(std::array::from_fn(Point::from_index));
+        let mut goban = Self {
+            size,
+            cells: Grid::filled(Cell::Border),
+            head: own_points,
+            next: own_points,
+            liberties: Grid::filled(Liberties::NONE),
+            length: Grid::filled(0),
+            empties: [Point::default(); GRID_LENGTH],
+            empty_count: 0,
+            slot: Grid::filled(0),
+            stones: [0; 2],
+            hash: 0,
+        };
+        size.vertices().for_each(|vertex| goban.add_empty(Point::from_vertex(vertex)));
+        goban
+    }
+
+    /// A board with exactly these stones. `None` if two share a point or a chain has no liberty.
+    pub fn with_stones(size: Size, stones: impl Iterator<Item = (Color, Point)>) -> Option<Self> {
+        let mut goban = Self::new(size);
+        for (color, point) in stones {
+            let empties_before = goban.empty_count;
+            if goban.cells[point] == Cell::Empty {
+                goban.place(color, point);
+            }
+            if goban.empty_count >= empties_before {
+                return None;
+            }
+        }
+        Some(goban)
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    #[inline]
+    pub fn cell(&self, point: Point) -> Cell {
+        self.cells[point]
+    }
+
+    #[inline]
+    pub fn empties(&self) -> &[Point] {
+        &self.empties[..self.empty_count]
+    }
+
+    #[inline]
+    pub fn stone_count(&self, color: Color) -> u32 {
+        self.stones[color]
+    }
+
+    /// A hash of the stones alone.
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// Every point of the board, row by row.
+    pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
+        self.size.vertices().map(Point::from_vertex)
+    }
+
+    pub fn stones(&self) -> impl Iterator<Item = (Color, Point)> {
+        self.points().filter_map(|point| Some((self.cells[point].color()?, point)))
+    }
+
+    /// The same stone for every stone of a chain.
+    #[inline]
+    pub fn head(&self, stone: Point) -> Point {
+        self.head[stone]
+    }
+
+    /// The stones of the chain at `stone`.
+    pub fn chain(&self, stone: Point) -> impl Iterator<Item = Point> {
+        iter::successors(Some(stone), move |&at| Some(self.next[at]).filter(|&next| next != stone))
+    }
+
+    /// Whether the chain at `stone` has no liberty but `point`. Without a stone it means nothing.
+    #[inline]
+    pub fn is_last_liberty(&self, stone: Point, point: Point) -> bool {
+        self.liberties[self.head[stone]].are_only(point)
+    }
+
+    /// The [`Cell`] bits of `points` together.
+    #[inline]
+    pub fn kinds(&self, points: [Point; 4]) -> u8 {
+        points.into_iter().fold(0, |kinds, point| kinds | self.cells[point] as u8)
+    }
+
+    /// Puts a stone on an empty point and removes what is left without liberties: the opponent's
+    /// chains, or else its own. Returns the point that this makes a ko, if any.
+    #[inline]
+    pub fn place(&mut self, color: Color, point: Point) -> Option<Point> {
+        let (own, enemy) = (Cell::stone(color), Cell::stone(!color));
+        self.remove_empty(point);
+        self.cells[point] = own;
+        self.stones[color] += 1;
+        self.hash ^= stone_hash(color, point);
+        (self.next[point], self.liberties[point], self.length[point]) = (point, Liberties::NONE, 0);
+
+        let neighbours = point.neighbours();
+        let (cells, heads) =
+            (neighbours.map(|at| self.cells[at]), neighbours.map(|at| self.head[at]));
+        let (mut head, mut fresh, mut captured) = (point, Liberties::NONE, 0);
+        for side in 0..4 {
+            let liberties = &mut self.liberties[heads[side]];
+            *liberties -= Liberties::at(point);
+            captured |= u64::from((cells[side] == enemy) & (*liberties == Liberties::NONE)) << side;
+            let liberty = Liberties::at(neighbours[side]);
+            fresh += select_unpredictable(cells[side] == Cell::Empty, liberty, Liberties::NONE);
+            head = select_unpredictable(cells[side] == own, heads[side], head);
+        }
+
+        // Join one friendly chain or, with none, the chain of no stones that was just set up.
+        self.head[point] = head;
+        self.next[point] = self.next[head];
+        self.next[head] = point;
+        self.liberties[head] += fresh;
+        self.length[head] += 1;
+
+        let unjoined = (0..4).fold(0, |sides, side| {
+            sides | u64::from((cells[side] == own) & (heads[side] != head)) << side
+        });
+        for side in set_bits(unjoined) {
+            head = self.merge(head, self.head[neighbours[side % 4]]);
+        }
+
+        let empties_before = self.empty_count;
+        for side in set_bits(captured) {
+            self.remove_chain(!color, heads[side % 4]);
+        }
+        if self.liberties[head] == Liberties::NONE {
+            self.remove_chain(color, head);
+            return None;
+        }
+        let is_ko = (self.empty_count == empties_before + 1)
+            & (self.length[head] == 1)
+            & (fresh == Liberties::NONE);
+        is_ko.then_some(self.empties[empties_before % GRID_LENGTH])
+    }
+
+    /// Joins two chains, which may be one already, by relabelling the shorter. Returns the head.
+    #[inline]
+    fn merge(&mut self, a: Point, b: Point) -> Point {
+        if a == b {
+            return a;
+        }
+        let (kept, lost) = select_unpredictable(self.length[a] < self.length[b], (b, a), (a, b));
+        let mut stone = lost;
+        for _ in 0..self.length[lost] {
+            self.head[stone] = kept;
+            stone = self.next[stone];
+        }
+        (self.next[kept], self.next[lost]) = (self.next[lost], self.next[kept]);
+        let liberties = self.liberties[lost];
+        self.liberties[kept] += liberties;
+        self.length[kept] += self.length[lost];
+        kept
+    }
+
+    #[inline]
+    fn remove_chain(&mut self, color: Color, head: Point) {
+        let length = self.length[head];
+        self.stones[color] -= u32::from(length);
+        let mut stone = head;
+        for _ in 0..length {
+            self.hash ^= stone_hash(color, stone);
+            self.add_empty(stone);
+            for neighbour in stone.neighbours() {
+                self.liberties[self.head[neighbour]] += Liberties::at(stone);
+            }
+            stone = self.next[stone];
+        }
+    }
+
+    /// Exchanges two entries of [`empties`](Self::empties).
+    #[inline]
+    pub fn swap_empties(&mut self, a: usize, b: usize) {
+        let (at_a, at_b) = (self.empties[a % GRID_LENGTH], self.empties[b % GRID_LENGTH]);
+        self.set_empty(a, at_b);
+        self.set_empty(b, at_a);
+    }
+
+    #[inline]
+    fn add_empty(&mut self, point: Point) {
+        self.cells[point] = Cell::Empty;
+        self.head[point] = point;
+        self.set_empty(self.empty_count, point);
+        self.empty_count += 1;
+    }
+
+    #[inline]
+    fn remove_empty(&mut self, point: Point) {
+        self.empty_count -= 1;
+        self.set_empty(self.slot[point].into(), self.empties[self.empty_count % GRID_LENGTH]);
+    }
+
+    #[inline]
+    fn set_empty(&mut self, slot: usize, point: Point) {
+        self.empties[slot % GRID_LENGTH] = point;
+        self.slot[point] = slot as u16;
+    }
+}

@@ -1,0 +1,25 @@
+//! Go.
+//!
+//! [`Go`] is the copyable position that searches use. It knows simple ko and counts by area.
+//! [`GoGame`] adds what needs history: superko, undo, handicaps, prisoners and the final score.
+//!
+//! This crate is internal to Plyboard: its API may change in any release.
+
+mod board;
+mod game;
+mod goban;
+mod handicap;
+mod liberties;
+mod life;
+mod manners;
+mod point;
+mod position;
+mod rules;
+mod scoring;
+mod tactics;
+
+pub use game::{GoGame, SetupError};
+pub use handicap::{fixed_handicap, free_handicap};
+pub use life::Status;
+pub use position::Go;
+pub use rules::{HandicapBonus, KoRule, Komi, Rules, Scoring};

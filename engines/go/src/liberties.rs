@@ -1,0 +1,62 @@
+//! A chain's liberties, kept up to date by addition alone.
+
+use std::ops::{AddAssign, SubAssign};
+
+use crate::point::{GRID_LENGTH, Grid, Point};
+
+const COUNT_BITS: u32 = 12;
+const SUM_BITS: u32 = 22;
+
+/// A multiset of points that has each liberty once for every stone that touches it:
+///
+/// ```text
+/// sum of squared indexes (30) | sum of indexes (22) | count (12)
+/// ```
+///
+/// The fields hold the 1,200 contacts that a 25x25 board has. The count is not the number of
+/// liberties, but it is zero when that is; and the members are all one point exactly when both sums
+/// are the count times that point's, since only then is their variance zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Liberties(u64);
+
+static SINGLE: Grid<Liberties> = {
+    let mut grid = Grid::filled(Liberties::NONE);
+    let mut index = 0;
+    while index < GRID_LENGTH as u64 {
+        grid.0[index as usize].0 =
+            (index * index) << (SUM_BITS + COUNT_BITS) | index << COUNT_BITS | 1;
+        index += 1;
+    }
+    grid
+};
+
+impl Liberties {
+    pub const NONE: Self = Self(0);
+
+    /// One contact with `point`.
+    #[inline]
+    pub fn at(point: Point) -> Self {
+        SINGLE[point]
+    }
+
+    /// Whether there is no liberty other than `point`.
+    #[inline]
+    pub fn are_only(self, point: Point) -> bool {
+        self.0 == (self.0 % (1 << COUNT_BITS)).wrapping_mul(Self::at(point).0)
+    }
+}
+
+// These wrap because the board also applies them to points without a stone, to save a branch.
+impl AddAssign for Liberties {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.0 = self.0.wrapping_add(other.0);
+    }
+}
+
+impl SubAssign for Liberties {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        self.0 = self.0.wrapping_sub(other.0);
+    }
+}

@@ -1,0 +1,120 @@
+//! An estimate, from playouts, of who owns each point and which stones are dead.
+
+use std::str::FromStr;
+
+use plyboard_core::{Color, Expected, Rng};
+
+use crate::Go;
+use crate::goban::{Cell, Goban};
+use crate::point::{Grid, Point};
+use crate::position::TurnState;
+use crate::scoring::{for_each_region, sign};
+
+/// A chain is dead if its points are this far the opponent's, on a scale from 0 to 1.
+const DEAD_OWNERSHIP: f32 = 0.3;
+/// A point is settled if it is this far one side's.
+const SETTLED_OWNERSHIP: f32 = 0.6;
+/// Giving up this many stones can be a way to kill, so it is not taken for a sign of seki.
+const LARGEST_THROW_IN: usize = 3;
+
+/// The fate of a stone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It stays on the board, and is not in seki.
+    Alive,
+    /// It cannot avoid capture.
+    Dead,
+    /// It lives because neither side can attack.
+    Seki,
+}
+
+impl FromStr for Status {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Expected> {
+        match text.to_ascii_lowercase().as_str() {
+            "alive" => Ok(Self::Alive),
+            "dead" => Ok(Self::Dead),
+            "seki" => Ok(Self::Seki),
+            _ => Err(Expected("alive, dead or seki")),
+        }
+    }
+}
+
+/// Whether either side would put a sizeable chain in atari by playing on an empty point.
+fn is_standoff(goban: &Goban, point: Point) -> bool {
+    let both = Cell::Black as u8 | Cell::White as u8;
+    goban.kinds(point.neighbours()) & both == both
+        && Color::BOTH.into_iter().all(|color| {
+            goban.is_self_atari(color, point)
+                && goban.joined_chain(color, point).count() > LARGEST_THROW_IN
+        })
+}
+
+/// The owners of each point over some playouts.
+pub(crate) struct Ownership<'a> {
+    position: &'a Go,
+    /// The playouts that Black ended up owning each point in, less those for White.
+    balance: Grid<i32>,
+    playouts: u32,
+    rng: Rng,
+}
+
+impl<'a> Ownership<'a> {
+    /// An estimate with no playouts yet. It is seeded by the stones, so that it is repeatable.
+    pub fn new(position: &'a Go) -> Self {
+        let rng = Rng::new(position.goban.hash());
+        Self { position, balance: Grid::filled(0), playouts: 0, rng }
+    }
+
+    /// Adds a playout that leaves seki alone. The sides take turns to start.
+    pub fn sample(&mut self) {
+        let mut end = self.position.clone();
+        end.state = TurnState::fresh(Color::BOTH[self.playouts as usize % 2]);
+        end.play_out(&mut self.rng, |position, point| {
+            position.is_sensible(point) && !is_standoff(&position.goban, point)
+        });
+        end.goban.stones().for_each(|(color, stone)| self.balance[stone] += sign(color));
+        for_each_region(&end.goban, |region, owner| {
+            region.iter().for_each(|&point| self.balance[point] += owner);
+        });
+        self.playouts += 1;
+    }
+
+    /// From -1, always White's, to 1, always Black's.
+    fn share(&self, point: Point) -> f32 {
+        self.balance[point] as f32 / self.playouts.max(1) as f32
+    }
+
+    /// Whether every point clearly belongs to one side, or to neither because of a seki.
+    pub fn is_settled(&self) -> bool {
+        let goban = &self.position.goban;
+        goban.points().all(|point| {
+            self.share(point).abs() >= SETTLED_OWNERSHIP
+                || goban.cell(point) == Cell::Empty && is_standoff(goban, point)
+        })
+    }
+
+    /// The status of each stone. It is the same throughout a chain.
+    pub fn statuses(&self) -> Grid<Option<Status>> {
+        let goban = &self.position.goban;
+        let mut statuses = Grid::filled(None);
+        for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
+            let lost = |stone| self.share(stone) * sign(!color) as f32 - DEAD_OWNERSHIP;
+            let mut around = goban.chain(head).flat_map(Point::neighbours);
+            let status = if goban.chain(head).map(lost).sum::<f32>() > 0.0 {
+                Status::Dead
+            } else if around.any(|at| goban.cell(at) == Cell::Empty && self.stays_neutral(at)) {
+                Status::Seki
+            } else {
+                Status::Alive
+            };
+            goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
+        }
+        statuses
+    }
+
+    fn stays_neutral(&self, point: Point) -> bool {
+        is_standoff(&self.position.goban, point) && self.share(point).abs() < DEAD_OWNERSHIP
+    }
+}

@@ -1,0 +1,92 @@
+//! Points of the board, and arrays indexed by them.
+//!
+//! Every size of board lies in one layout, with rows 26 apart, so that neighbours are at constant
+//! offsets. Whatever is not on the board is border, and one column of it serves both sides:
+//!
+//! ```text
+//!  52 |  53  54 …  77     row 2
+//!  26 |  27  28 …  51     row 1, from A1
+//!   0     1   2 …  25     border
+//! ```
+
+use std::ops::{Index, IndexMut};
+
+use plyboard_core::{Move, Vertex};
+
+pub(crate) const MAX_SIDE: u8 = 25;
+const STRIDE: u16 = MAX_SIDE as u16 + 1;
+/// A power of two above every point, so that a mask does the work of a bounds check.
+pub(crate) const GRID_LENGTH: usize = Move::LIMIT;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Point(u16);
+
+impl Point {
+    #[inline]
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    /// The vertex must be on the largest board.
+    pub fn from_vertex(vertex: Vertex) -> Self {
+        Self((u16::from(vertex.row) + 1) * STRIDE + u16::from(vertex.column) + 1)
+    }
+
+    /// `None` for a pass.
+    #[inline]
+    pub fn from_move(mv: Move) -> Option<Self> {
+        (mv != Move::PASS).then_some(Self::from_index(mv.index()))
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0) % GRID_LENGTH
+    }
+
+    #[inline]
+    pub fn mv(self) -> Move {
+        Move::new(self.index())
+    }
+
+    pub fn vertex(self) -> Vertex {
+        Vertex::new((self.0 % STRIDE - 1) as u8, (self.0 / STRIDE - 1) as u8)
+    }
+
+    #[inline]
+    pub fn neighbours(self) -> [Self; 4] {
+        let Self(at) = self;
+        [Self(at - STRIDE), Self(at - 1), Self(at + 1), Self(at + STRIDE)]
+    }
+
+    #[inline]
+    pub fn diagonals(self) -> [Self; 4] {
+        let (below, above) = (self.0 - STRIDE, self.0 + STRIDE);
+        [Self(below - 1), Self(below + 1), Self(above - 1), Self(above + 1)]
+    }
+}
+
+/// A value for every point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid<T>(pub [T; GRID_LENGTH]);
+
+impl<T: Copy> Grid<T> {
+    pub const fn filled(value: T) -> Self {
+        Self([value; GRID_LENGTH])
+    }
+}
+
+impl<T> Index<Point> for Grid<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, point: Point) -> &T {
+        &self.0[point.index()]
+    }
+}
+
+impl<T> IndexMut<Point> for Grid<T> {
+    #[inline]
+    fn index_mut(&mut self, point: Point) -> &mut T {
+        &mut self.0[point.index()]
+    }
+}

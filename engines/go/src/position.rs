@@ -1,0 +1,185 @@
+//! The position that searches use, and light playouts from it.
+
+use plyboard_core::{Color, IllegalMove, Key, Move, Outcome, Position, Rng, Size};
+
+use crate::goban::{Cell, Goban};
+use crate::point::Point;
+use crate::rules::{Komi, Rules};
+use crate::scoring::area_lead;
+
+/// With more moves than this to choose from, a search does not look at passing.
+const MOST_MOVES_BESIDE_PASS: usize = 8;
+/// A playout ends after this many moves a point, since it does not detect long cycles.
+const PLAYOUT_MOVES_PER_POINT: usize = 3;
+
+/// A position. Two passes end the game, which is then counted by area as it stands.
+#[derive(Clone, Debug)]
+pub struct Go {
+    pub(crate) goban: Goban,
+    pub(crate) state: TurnState,
+    /// What White is given in an area count, handicap compensation included.
+    pub(crate) komi: f64,
+    pub(crate) rules: Rules,
+}
+
+/// What the last moves mean for the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TurnState {
+    pub to_move: Color,
+    /// The point that the side to move may not retake.
+    pub ko: Option<Point>,
+    /// The passes in a row, up to two.
+    pub passes: u8,
+}
+
+impl TurnState {
+    pub fn fresh(to_move: Color) -> Self {
+        Self { to_move, ko: None, passes: 0 }
+    }
+}
+
+impl Go {
+    pub(crate) fn new(size: Size) -> Self {
+        Self {
+            goban: Goban::new(size),
+            state: TurnState::fresh(Color::Black),
+            komi: Komi::default().points(),
+            rules: Rules::default(),
+        }
+    }
+
+    /// Gives `color` the move in a game that goes on, whatever came before.
+    pub(crate) fn hand_to(&mut self, color: Color) {
+        if color == self.state.to_move {
+            self.state.passes = self.state.passes.min(1);
+        } else {
+            self.state = TurnState::fresh(color);
+        }
+    }
+
+    /// Checks every rule but superko. Suicide of a lone stone is never legal: it changes nothing.
+    #[inline]
+    pub(crate) fn check(&self, color: Color, point: Point) -> Result<(), IllegalMove> {
+        let joins_a_chain = || self.goban.kinds(point.neighbours()) & Cell::stone(color) as u8 != 0;
+        if self.goban.cell(point) != Cell::Empty {
+            Err(IllegalMove::Occupied)
+        } else if color == self.state.to_move && self.state.ko == Some(point) {
+            Err(IllegalMove::Ko)
+        } else if self.goban.would_breathe(color, point) || self.rules.suicide && joins_a_chain() {
+            Ok(())
+        } else {
+            Err(IllegalMove::Suicide)
+        }
+    }
+
+    /// Whether an empty point is legal for the mover, and neither suicide nor its own eye.
+    #[inline]
+    pub(crate) fn is_sensible(&self, point: Point) -> bool {
+        let TurnState { to_move, ko, .. } = self.state;
+        self.goban.kinds(point.neighbours()) & Cell::Empty as u8 != 0
+            || !self.goban.is_eye(to_move, point)
+                & self.goban.would_breathe(to_move, point)
+                & (ko != Some(point))
+    }
+
+    /// Plays on to the end, each move drawn uniformly from the points that are `playable`.
+    #[inline]
+    pub(crate) fn play_out(&mut self, rng: &mut Rng, playable: impl Fn(&Self, Point) -> bool) {
+        for _ in 0..PLAYOUT_MOVES_PER_POINT * self.goban.size().area() {
+            if self.is_over() {
+                break;
+            }
+            let point = self.draw(rng, &playable);
+            self.advance(point);
+        }
+    }
+
+    /// Draws without replacement, by moving each refused point behind those still to be tried.
+    #[inline]
+    fn draw(&mut self, rng: &mut Rng, playable: impl Fn(&Self, Point) -> bool) -> Option<Point> {
+        for untried in (1..=self.goban.empties().len()).rev() {
+            let slot = rng.below(untried);
+            let point = self.goban.empties()[slot];
+            if playable(self, point) {
+                return Some(point);
+            }
+            self.goban.swap_empties(slot, untried - 1);
+        }
+        None
+    }
+
+    #[inline]
+    fn advance(&mut self, point: Option<Point>) {
+        let mover = self.state.to_move;
+        let (ko, passes) = match point {
+            Some(point) => (self.goban.place(mover, point), 0),
+            None => (None, self.state.passes + 1),
+        };
+        self.state = TurnState { to_move: !mover, ko, passes };
+    }
+
+    #[inline]
+    fn is_over(&self) -> bool {
+        self.state.passes >= 2
+    }
+
+    /// The empty points, or none once the game is over.
+    fn open_points(&self) -> impl Iterator<Item = Point> + Clone {
+        self.goban.empties().iter().copied().filter(|_| !self.is_over())
+    }
+
+    fn count(&self) -> Outcome {
+        Outcome::new(Color::Black, f64::from(area_lead(&self.goban)) - self.komi)
+    }
+}
+
+impl Position for Go {
+    #[inline]
+    fn to_move(&self) -> Color {
+        self.state.to_move
+    }
+
+    fn legal_moves(&self) -> impl Iterator<Item = Move> {
+        let points = self.open_points().filter(|&point| self.check(self.to_move(), point).is_ok());
+        points.map(Point::mv).chain((!self.is_over()).then_some(Move::PASS))
+    }
+
+    /// Leaves out suicide and one's own eyes. A pass is in only as the answer to one, and near the
+    /// end, where seki needs it.
+    fn sensible_moves(&self) -> impl Iterator<Item = Move> {
+        let points = self.open_points().filter(|&point| self.is_sensible(point));
+        let may_pass = match self.state.passes {
+            0 => points.clone().nth(MOST_MOVES_BESIDE_PASS).is_none(),
+            passes => passes == 1,
+        };
+        points.map(Point::mv).chain(may_pass.then_some(Move::PASS))
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.advance(Point::from_move(mv));
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        self.is_over().then(|| self.count())
+    }
+
+    fn key(&self) -> Key {
+        let TurnState { to_move, ko, passes } = self.state;
+        let [ko_low, ko_high] = (ko.map_or(0, Point::index) as u16).to_le_bytes();
+        let Size { width, height } = self.goban.size();
+        let suicide = self.rules.suicide.into();
+        let rest = [to_move as u8, ko_low, ko_high, passes, width, height, suicide, 0];
+        Key::of([self.goban.hash(), u64::from_le_bytes(rest), self.komi.to_bits()])
+    }
+
+    #[inline]
+    fn vacancies(&self) -> u32 {
+        self.goban.empties().len() as u32
+    }
+
+    fn playout(&mut self, rng: &mut Rng) -> Outcome {
+        self.play_out(rng, Self::is_sensible);
+        self.count()
+    }
+}

@@ -1,0 +1,61 @@
+//! Counting a board on which every stone is alive.
+
+use plyboard_core::Color;
+
+use crate::goban::{Cell, Goban};
+use crate::point::{Grid, Point};
+
+/// 1 for Black and -1 for White, so that counts add up to Black's lead.
+#[inline]
+pub(crate) fn sign(color: Color) -> i32 {
+    [1, -1][color]
+}
+
+/// The [`sign`] of the one colour among `kinds` of cell, or 0 if there are both or neither.
+#[inline]
+fn sole_color(kinds: u8) -> i32 {
+    i32::from(kinds & Cell::Black as u8 != 0) - i32::from(kinds & Cell::White as u8 != 0)
+}
+
+/// Calls `visit` with the points of each empty region, and the [`sign`] of its owner or 0.
+pub(crate) fn for_each_region(goban: &Goban, mut visit: impl FnMut(&[Point], i32)) {
+    let mut seen = Grid::filled(false);
+    let mut region = Vec::new();
+    for &seed in goban.empties() {
+        let mut kinds = goban.kinds(seed.neighbours());
+        // At the end of a playout, every region is a single point.
+        if kinds & Cell::Empty as u8 == 0 {
+            visit(&[seed], sole_color(kinds));
+        } else if !std::mem::replace(&mut seen[seed], true) {
+            region.clear();
+            region.push(seed);
+            let mut explored = 0;
+            while let Some(&point) = region.get(explored) {
+                explored += 1;
+                kinds |= goban.kinds(point.neighbours());
+                region.extend(point.neighbours().into_iter().filter(|&at| {
+                    goban.cell(at) == Cell::Empty && !std::mem::replace(&mut seen[at], true)
+                }));
+            }
+            visit(&region, sole_color(kinds));
+        }
+    }
+}
+
+/// Black's lead in stones and surrounded points.
+pub(crate) fn area_lead(goban: &Goban) -> i32 {
+    let mut lead = goban.stone_count(Color::Black) as i32 - goban.stone_count(Color::White) as i32;
+    for_each_region(goban, |region, owner| lead += owner * region.len() as i32);
+    lead
+}
+
+/// Black's lead in surrounded points, leaving out regions that touch a stone `in_seki`.
+pub(crate) fn territory_lead(goban: &Goban, in_seki: impl Fn(Point) -> bool) -> i32 {
+    let mut lead = 0;
+    for_each_region(goban, |region, owner| {
+        if !region.iter().flat_map(|point| point.neighbours()).any(&in_seki) {
+            lead += owner * region.len() as i32;
+        }
+    });
+    lead
+}

@@ -1,0 +1,80 @@
+//! What a stone on an empty point would do, found without playing it.
+
+use arrayvec::ArrayVec;
+use plyboard_core::Color;
+
+use crate::goban::{Cell, Goban, stone_hash};
+use crate::point::Point;
+
+impl Goban {
+    /// Whether the stone would be left with a liberty, after any captures.
+    #[inline]
+    pub fn would_breathe(&self, color: Color, point: Point) -> bool {
+        let (own, enemy) = (Cell::stone(color), Cell::stone(!color));
+        point.neighbours().into_iter().fold(false, |breathes, neighbour| {
+            let (cell, last) = (self.cell(neighbour), self.is_last_liberty(neighbour, point));
+            breathes | (cell == Cell::Empty) | (cell == own) & !last | (cell == enemy) & last
+        })
+    }
+
+    /// Whether `color` surrounds the point, and the opponent holds too few diagonals to make it
+    /// false: at most one, or none on the edge.
+    #[inline]
+    pub fn is_eye(&self, color: Color, point: Point) -> bool {
+        let (own, enemy, border) = (Cell::stone(color), Cell::stone(!color), Cell::Border as u8);
+        let kinds = self.kinds(point.neighbours());
+        let enemies: u8 = point.diagonals().map(|at| u8::from(self.cell(at) == enemy)).iter().sum();
+        (kinds & !border == own as u8) & (enemies + u8::from(kinds & border != 0) < 2)
+    }
+
+    /// The heads of the chains of `color` next to `point`, once each.
+    pub fn chains_around(&self, color: Color, point: Point) -> ArrayVec<Point, 4> {
+        let mut heads = ArrayVec::new();
+        for neighbour in point.neighbours() {
+            if self.cell(neighbour) == Cell::stone(color) && !heads.contains(&self.head(neighbour))
+            {
+                heads.push(self.head(neighbour));
+            }
+        }
+        heads
+    }
+
+    /// The stones of `color` whose last liberty is `point`.
+    pub fn in_atari_at(&self, color: Color, point: Point) -> impl Iterator<Item = Point> {
+        let heads = self.chains_around(color, point).into_iter();
+        heads
+            .filter(move |&head| self.is_last_liberty(head, point))
+            .flat_map(|head| self.chain(head))
+    }
+
+    /// The chain that the stone would be part of.
+    pub fn joined_chain(&self, color: Color, point: Point) -> impl Iterator<Item = Point> {
+        let friends = self.chains_around(color, point).into_iter();
+        friends.flat_map(|head| self.chain(head)).chain([point])
+    }
+
+    /// The stones that would leave the board: the opponent's or, in a suicide, the mover's.
+    pub fn casualties(&self, color: Color, point: Point) -> Vec<(Color, Point)> {
+        if self.would_breathe(color, point) {
+            self.in_atari_at(!color, point).map(|stone| (!color, stone)).collect()
+        } else {
+            self.joined_chain(color, point).map(|stone| (color, stone)).collect()
+        }
+    }
+
+    /// What [`hash`](Self::hash) would become.
+    pub fn hash_after(&self, color: Color, point: Point) -> u64 {
+        let changes = self.casualties(color, point).into_iter().chain([(color, point)]);
+        changes.fold(self.hash(), |hash, (color, stone)| hash ^ stone_hash(color, stone))
+    }
+
+    /// Whether the stone would capture nothing and leave its chain with at most one liberty.
+    pub fn is_self_atari(&self, color: Color, point: Point) -> bool {
+        let mut liberties = self
+            .joined_chain(color, point)
+            .flat_map(Point::neighbours)
+            .filter(|&at| at != point && self.cell(at) == Cell::Empty);
+        let first = liberties.next();
+        liberties.all(|other| Some(other) == first) && self.in_atari_at(!color, point).count() == 0
+    }
+}

@@ -1,0 +1,49 @@
+//! Sizes, notation and the table of strategies.
+
+use std::sync::atomic::AtomicBool;
+
+use plyboard_core::perft::Interrupted;
+use plyboard_core::{Action, Board, Color, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_search::{alphabeta, mcts, one_ply};
+
+use crate::Othello;
+use crate::kernel::dispatch;
+use crate::perft::Perft;
+use crate::position::ROW;
+
+impl Board for Othello {
+    const ID: &str = "othello";
+    const TITLE: &str = "Othello";
+    const DEFAULT_SIZE: Size = Size::square(8);
+    const SIZES: &str = "4x4, 6x6 and 8x8";
+    const FIRST_ROW_ON_TOP: bool = true;
+    const STRATEGIES: &[StrategyEntry<Self>] =
+        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry()];
+
+    fn strongest(_: Size) -> StrategyEntry<Self> {
+        alphabeta::entry()
+    }
+
+    fn start(size: Size) -> Option<Self> {
+        (size.width == size.height && matches!(size.width, 4 | 6 | 8))
+            .then(|| Self::new(size.width.into()))
+    }
+
+    #[inline]
+    fn size(&self) -> Size {
+        Size::square((self.cells as u8).trailing_ones() as u8)
+    }
+
+    fn action(&self, mv: Move) -> Action {
+        Action::Place(Vertex::new((mv.index() % ROW) as u8, (mv.index() / ROW) as u8))
+    }
+
+    fn mark(&self, vertex: Vertex) -> Mark {
+        let bit = ROW * usize::from(vertex.row) + usize::from(vertex.column);
+        Mark::of_bit(Color::BOTH.map(|color| self.discs(color)), bit)
+    }
+
+    fn perft(&self, depth: u8, interrupt: &AtomicBool) -> Result<u64, Interrupted> {
+        dispatch(Perft { own: self.own, other: self.other, cells: self.cells, depth, interrupt })
+    }
+}

@@ -1,0 +1,13 @@
+//! Othello.
+//!
+//! A cell is bit `8 * row + column` on every size of board, and that is also its move's index.
+//!
+//! This crate is internal to Plyboard: its API may change in any release.
+
+mod board;
+mod kernel;
+mod perft;
+mod position;
+mod strategies;
+
+pub use position::Othello;

@@ -1,0 +1,123 @@
+//! The root of the search: one iteration after another.
+
+use std::cmp::Reverse;
+
+use plyboard_core::{Bound, Candidate, Move, Report, Rng, Root};
+
+use super::Heuristic;
+use super::score::{Score, Window};
+use super::worker::{Stopped, Worker};
+
+struct RootMove {
+    mv: Move,
+    /// Added to the score when moves are ranked, and only then, to vary the play.
+    bonus: i32,
+    score: Score,
+    bound: Bound,
+    /// The depth that `score` is from.
+    depth: u8,
+    nodes: u64,
+}
+
+impl RootMove {
+    fn rank(&self) -> Score {
+        self.score.plus(self.bonus)
+    }
+}
+
+pub(super) struct Deepening<'a, P> {
+    worker: Worker<'a>,
+    position: &'a P,
+    /// Never empty. Best first, even in the middle of an iteration.
+    moves: Vec<RootMove>,
+    /// How many moves get an exact score.
+    lines: usize,
+    /// The last depth that was finished.
+    depth: u8,
+}
+
+impl<'a, P: Heuristic> Deepening<'a, P> {
+    pub fn new(
+        worker: Worker<'a>,
+        root: &'a Root<P>,
+        lines: usize,
+        variety: u8,
+        rng: &mut Rng,
+    ) -> Self {
+        let unsearched = |&mv| RootMove {
+            mv,
+            bonus: rng.below(usize::from(variety) + 1) as i32,
+            score: Score(0),
+            bound: Bound::Exact,
+            depth: 0,
+            nodes: 0,
+        };
+        let mut moves: Vec<_> = root.moves.iter().map(unsearched).collect();
+        rng.shuffle(&mut moves);
+        Self { worker, position: &root.position, moves, lines, depth: 0 }
+    }
+
+    /// Deepens until a limit or the end of the game, reporting after each iteration.
+    pub fn lead(mut self, progress: &mut dyn FnMut(&Report)) -> Report {
+        while self.iterate(self.depth + 1).is_ok() {
+            let report = self.report();
+            progress(&report);
+            if self.is_finished() || self.worker.limits().has_spent(1.0) {
+                return report;
+            }
+        }
+        self.report()
+    }
+
+    /// Fills the table for the leader. Its own bonuses and order send it down other lines first.
+    pub fn help(mut self) {
+        while !self.is_finished() && self.iterate(self.depth + 1).is_ok() {}
+        self.worker.publish_nodes();
+    }
+
+    /// Whether the depth limit is reached, or the game ends by force within the depth searched.
+    fn is_finished(&self) -> bool {
+        let final_vacancies = self.moves[0].score.final_vacancies().unwrap_or(0);
+        u32::from(self.depth) + final_vacancies >= self.position.vacancies()
+            || self.worker.limits().depth.is_some_and(|limit| self.depth >= limit)
+    }
+
+    fn iterate(&mut self, depth: u8) -> Result<(), Stopped> {
+        for index in 0..self.moves.len() {
+            let RootMove { mv, bonus, .. } = self.moves[index];
+            let doubted = index >= self.lines;
+            let to_beat =
+                if doubted { self.moves[self.lines - 1].rank() } else { -Score::INFINITE };
+            let window = Window { alpha: to_beat.plus(-bonus), beta: Score::INFINITE };
+
+            let nodes_before = self.worker.nodes();
+            let result = self.worker.score_move(self.position, mv, depth, window, doubted);
+            let searched = &mut self.moves[index];
+            searched.nodes += self.worker.nodes() - nodes_before;
+            searched.score = result?;
+            (searched.bound, searched.depth) = (window.bound(searched.score), depth);
+            // The sort is stable, so a move that only ties stays behind.
+            self.moves[..=index].sort_by_key(|searched| Reverse(searched.rank()));
+        }
+        self.depth = depth;
+        Ok(())
+    }
+
+    fn report(&mut self) -> Report {
+        let candidate = |searched: &RootMove| {
+            let solved = u32::from(searched.depth) >= self.position.vacancies();
+            Candidate {
+                mv: searched.mv,
+                visits: searched.nodes,
+                value: searched.score.value(searched.bound, solved),
+                continuation: self.worker.expected_line(self.position.after(searched.mv)),
+            }
+        };
+        Report {
+            best: self.moves[0].mv,
+            candidates: self.moves.iter().map(candidate).collect(),
+            nodes: self.worker.publish_nodes(),
+            depth: self.depth,
+        }
+    }
+}

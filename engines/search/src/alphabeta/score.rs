@@ -1,0 +1,102 @@
+//! One scale for estimates and results.
+
+use std::ops::Neg;
+
+use plyboard_core::{Bound, Outcome, Position, Value};
+
+/// A position's worth to the side to move.
+///
+/// Estimates lie within [`WIN`](Self::WIN) of zero. A win is `WIN` plus these bits, and a loss is
+/// its negation:
+///
+/// ```text
+/// margin | vacancies at the end (8 bits) | zero (8 bits)
+/// ```
+///
+/// So a larger win beats a quicker one, and a quicker one beats a slower one. The score depends on
+/// the final position alone, so the table can store it without regard to ply. The zero bits leave
+/// room for a bonus that can reorder only equal results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Score(pub i32);
+
+impl Score {
+    pub const INFINITE: Self = Self(1 << 30);
+    const WIN: i32 = 1 << 28;
+    const MARGIN_SHIFT: u32 = 16;
+    const VACANCY_SHIFT: u32 = 8;
+
+    /// The score of a finished game.
+    #[inline]
+    pub fn of_outcome(position: &impl Position, outcome: Outcome) -> Self {
+        let margin = outcome.margin(position.to_move()) as i32;
+        let haste = (position.vacancies() as i32) << Self::VACANCY_SHIFT;
+        Self(margin.signum() * (Self::WIN + (margin.abs() << Self::MARGIN_SHIFT) + haste))
+    }
+
+    #[inline]
+    pub fn plus(self, amount: i32) -> Self {
+        Self(self.0 + amount)
+    }
+
+    /// The vacancies left when the game ends, if this is a win or a loss.
+    pub fn final_vacancies(self) -> Option<u32> {
+        (self.0.abs() >= Self::WIN).then(|| (self.0.unsigned_abs() >> Self::VACANCY_SHIFT) & 0xFF)
+    }
+
+    /// The score for a report. `solved` says that the search reached the end of every line.
+    pub fn value(self, bound: Bound, solved: bool) -> Value {
+        if self.final_vacancies().is_some() {
+            let margin = (self.0.abs() - Self::WIN) >> Self::MARGIN_SHIFT;
+            Value::Margin(self.0.signum() * margin, bound)
+        } else if solved {
+            Value::Margin(0, bound)
+        } else {
+            Value::Estimate(self.0, bound)
+        }
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+/// The scores that matter at a node: those above `alpha` and below `beta`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    /// The window that asks only whether a score exceeds this one's `alpha`.
+    #[inline]
+    pub fn narrowed(self) -> Self {
+        Self { beta: self.alpha.plus(1), ..self }
+    }
+
+    /// What a result of searching with this window says about the true score.
+    #[inline]
+    pub fn bound(self, score: Score) -> Bound {
+        if score <= self.alpha {
+            Bound::AtMost
+        } else if score >= self.beta {
+            Bound::AtLeast
+        } else {
+            Bound::Exact
+        }
+    }
+}
+
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

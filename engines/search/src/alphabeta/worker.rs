@@ -1,0 +1,162 @@
+//! The recursive search, as one thread runs it.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use plyboard_core::{Bound, Limits, Move};
+
+use super::Heuristic;
+use super::ordering::MoveStack;
+use super::score::{Score, Window};
+use super::table::{Entry, Table};
+use crate::team::Team;
+
+/// The nodes between looks at the clock.
+const NODES_PER_CLAIM: u32 = 512;
+/// Nearer the leaves, a probe's cache miss costs more than the search that it might save.
+const LEAST_TABLE_DEPTH: u8 = 2;
+
+/// A limit was reached, so the subtree's score is unknown.
+pub(super) struct Stopped;
+
+/// What the threads of a search have in common.
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub team: &'a Team<'a>,
+    pub nodes: AtomicU64,
+}
+
+pub(super) struct Worker<'a> {
+    shared: &'a Shared<'a>,
+    moves: MoveStack,
+    nodes: u64,
+    /// How many of `nodes` are in the shared count.
+    published: u64,
+    /// The nodes that may be searched before the next claim.
+    allowance: u32,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        Self { shared, moves: MoveStack::new(), nodes: 0, published: 0, allowance: 0 }
+    }
+
+    pub fn limits(&self) -> &'a Limits<'a> {
+        &self.shared.team.limits
+    }
+
+    /// The nodes that this thread has searched.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Adds this thread's nodes to the shared count, and returns that.
+    pub fn publish_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - self.published;
+        self.published = self.nodes;
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// The score of `mv` for the side that plays it, searched to `depth` counting `mv` itself.
+    /// A move that is `doubted` is first only tested against `alpha`, which is cheaper.
+    ///
+    /// A score outside the window is a bound on the true one. At depth 1 this cannot be stopped.
+    #[inline]
+    pub fn score_move<P: Heuristic>(
+        &mut self,
+        position: &P,
+        mv: Move,
+        depth: u8,
+        window: Window,
+        doubted: bool,
+    ) -> Result<Score, Stopped> {
+        let child = position.after(mv);
+        let moves_again = child.to_move() == position.to_move();
+        let mut search = |window: Window| {
+            if moves_again {
+                self.search(&child, depth - 1, window)
+            } else {
+                self.search(&child, depth - 1, -window).map(|score| -score)
+            }
+        };
+        if doubted && depth > 1 {
+            let score = search(window.narrowed())?;
+            if window.bound(score) != Bound::Exact {
+                return Ok(score);
+            }
+        }
+        search(window)
+    }
+
+    #[inline]
+    fn search<P: Heuristic>(
+        &mut self,
+        position: &P,
+        depth: u8,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        self.nodes += 1;
+        self.allowance = self.allowance.saturating_sub(1);
+        match position.outcome() {
+            Some(outcome) => Ok(Score::of_outcome(position, outcome)),
+            None if depth == 0 => Ok(Score(position.evaluate())),
+            None => self.search_moves(position, depth, window),
+        }
+    }
+
+    fn search_moves<P: Heuristic>(
+        &mut self,
+        position: &P,
+        depth: u8,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        if self.allowance == 0 {
+            self.renew_allowance()?;
+        }
+        let key = (depth >= LEAST_TABLE_DEPTH).then(|| position.key());
+        let known = key.and_then(|key| self.shared.table.get(key));
+        if let Some(entry) = known
+            && entry.depth >= depth
+            && (entry.bound == Bound::Exact || entry.bound == window.bound(entry.score))
+        {
+            return Ok(entry.score);
+        }
+
+        let (mut score, mut best) = (-Score::INFINITE, Move::PASS);
+        let frame = self.moves.push(position, known.map(|entry| entry.best));
+        while let Some(mv) = self.moves.next(frame) {
+            let remaining = Window { alpha: window.alpha.max(score), ..window };
+            let doubted = score > -Score::INFINITE;
+            let found = self.score_move(position, mv, depth, remaining, doubted)?;
+            if found > score {
+                (score, best) = (found, mv);
+            }
+            if found >= window.beta {
+                self.moves.cut_off(frame, position.to_move(), mv, depth);
+            }
+        }
+        if let Some(key) = key {
+            self.shared.table.put(key, Entry { score, bound: window.bound(score), best, depth });
+        }
+        Ok(score)
+    }
+
+    #[cold]
+    fn renew_allowance(&mut self) -> Result<(), Stopped> {
+        self.publish_nodes();
+        self.allowance = self.shared.team.claim(NODES_PER_CLAIM);
+        if self.allowance == 0 { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The table's best moves from `position` on.
+    pub fn expected_line<P: Heuristic>(&self, mut position: P) -> Vec<Move> {
+        let mut line = Vec::new();
+        while let Some(entry) = self.shared.table.get(position.key())
+            && position.legal_moves().any(|mv| mv == entry.best)
+        {
+            line.push(entry.best);
+            position.play(entry.best);
+        }
+        line
+    }
+}

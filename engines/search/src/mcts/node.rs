@@ -1,0 +1,120 @@
+//! One move in the tree, with its statistics.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use bytemuck::Zeroable;
+use plyboard_core::Move;
+
+/// Rewards are summed in fixed point, so that one atomic addition does it.
+const REWARD_SCALE: f32 = 65536.0;
+
+/// A run of siblings in the arena. It is empty for a node that has not been expanded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Block {
+    pub first: u32,
+    pub length: u16,
+}
+
+impl Block {
+    #[inline]
+    pub fn new(first: usize, length: usize) -> Self {
+        Self { first: first as u32, length: length as u16 }
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.length)
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+}
+
+/// A node's contents apart from its children.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub mv: Move,
+    pub visits: u32,
+    reward: u64,
+}
+
+impl Record {
+    #[inline]
+    pub fn unvisited(mv: Move) -> Self {
+        Self { mv, visits: 0, reward: 0 }
+    }
+}
+
+#[derive(Zeroable)]
+pub(super) struct Node {
+    /// `first child (32) | child count (16) | move (16)`, in one word so that it changes at once.
+    link: AtomicU64,
+    /// The total for the side that made the move.
+    reward: AtomicU64,
+    /// Counted on the way down and rewarded on the way up. In between a visit looks like a loss,
+    /// which turns other threads to other moves.
+    visits: AtomicU32,
+}
+
+impl Node {
+    #[inline]
+    pub fn mv(&self) -> Move {
+        Move::new(self.link.load(Relaxed) as usize)
+    }
+
+    #[inline]
+    pub fn children(&self) -> Block {
+        let link = self.link.load(Acquire);
+        Block { first: (link >> 32) as u32, length: (link >> 16) as u16 }
+    }
+
+    /// Publishes children that are fully written, unless another thread has done so first.
+    #[inline]
+    pub fn adopt(&self, children: Block) {
+        let leaf = self.mv().index() as u64;
+        let link = u64::from(children.first) << 32 | u64::from(children.length) << 16 | leaf;
+        // Losing the race only wastes the block.
+        let _ = self.link.compare_exchange(leaf, link, Release, Relaxed);
+    }
+
+    #[inline]
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn total_reward(&self) -> f32 {
+        // By way of a signed integer, which x86 converts in one instruction.
+        self.reward.load(Relaxed) as i64 as f32 / REWARD_SCALE
+    }
+
+    pub fn win_rate(&self) -> f32 {
+        self.total_reward() / self.visits().max(1) as f32
+    }
+
+    #[inline]
+    pub fn add_visits(&self, count: u32) {
+        self.visits.fetch_add(count, Relaxed);
+    }
+
+    #[inline]
+    pub fn add_reward(&self, reward: f32) {
+        self.reward.fetch_add(u64::from((reward * REWARD_SCALE) as u32), Relaxed);
+    }
+
+    pub fn record(&self) -> Record {
+        Record { mv: self.mv(), visits: self.visits(), reward: self.reward.load(Relaxed) }
+    }
+
+    /// Makes this a leaf. No other thread may be able to reach it.
+    #[inline]
+    pub fn reset(&self, record: Record) {
+        self.link.store(record.mv.index() as u64, Relaxed);
+        self.reward.store(record.reward, Relaxed);
+        self.visits.store(record.visits, Relaxed);
+    }
+}

@@ -1,0 +1,95 @@
+//! Carrying the relevant part of the last search's tree over to the next.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use plyboard_core::{Limits, Move, Position, Rng, Root};
+
+use super::node::{Block, Node, Record};
+use super::tree::{RESERVED, Tree};
+
+/// The longest gap between two searches that is bridged. A run of boxes can be this long.
+const MAX_GAP_PLIES: usize = 64;
+/// The part of the soft time bound that may go on compaction.
+const TIME_SHARE: f64 = 0.1;
+const BLOCKS_PER_CLOCK_READING: usize = 64;
+/// A root that inherited more visits could not count a long search's on top.
+const MAX_INHERITED_VISITS: u32 = 1 << 30;
+
+/// A block that is still in its old place, and the new index of its parent.
+type Pending = Reverse<(Block, u32)>;
+
+/// Makes `root` the root of the tree, which was grown for `previous`, and keeps what is known
+/// about it. Its children become exactly the root's moves.
+pub(super) fn replant<P: Position>(
+    tree: &mut Tree,
+    previous: Option<&P>,
+    root: &Root<P>,
+    limits: &Limits,
+    rng: &mut Rng,
+) {
+    let old_root = previous.and_then(|previous| find(tree, previous, root));
+    let old_root = old_root.filter(|node| node.visits() <= MAX_INHERITED_VISITS);
+    let mut known = vec![None; Move::LIMIT];
+    for child in old_root.map_or(&[][..], |node| tree.children(node)) {
+        known[child.mv().index()] = Some((child.record(), child.children()));
+    }
+
+    let mut moves = root.moves.clone();
+    rng.shuffle(&mut moves);
+    tree.root().reset(Record::unvisited(Move::PASS));
+    tree.root().adopt(Block::new(1, moves.len()));
+    let mut pending = BinaryHeap::new();
+    for (index, mv) in (1..).zip(moves) {
+        let (record, children) =
+            known[mv.index()].unwrap_or((Record::unvisited(mv), Block::default()));
+        tree.node(index as usize).reset(record);
+        tree.root().add_visits(record.visits);
+        if !children.is_empty() {
+            pending.push(Reverse((children, index)));
+        }
+    }
+    let used = compact(tree, pending, limits);
+    tree.truncate(used);
+}
+
+/// The node for the root's position, if the last few moves lead to it from `previous`.
+fn find<'t, P: Position>(tree: &'t Tree, previous: &P, root: &Root<P>) -> Option<&'t Node> {
+    (0..=root.history.len().min(MAX_GAP_PLIES)).find_map(|gap| {
+        let (mut node, mut position) = (tree.root(), previous.clone());
+        for &mv in &root.history[root.history.len() - gap..] {
+            node = tree.children(node).iter().find(|child| child.mv() == mv)?;
+            position.play(mv);
+        }
+        (position.key() == root.position.key()).then_some(node)
+    })
+}
+
+/// Slides the pending blocks and their descendants to the front, and returns the slots in use.
+///
+/// Blocks move in the order in which they lie, so none is overwritten before it has moved. That is
+/// also roughly oldest first, so stopping early, for time or to leave half the arena free, loses
+/// only the tips: a node stays a leaf, with its statistics, until its children have moved.
+fn compact(tree: &Tree, mut pending: BinaryHeap<Pending>, limits: &Limits) -> usize {
+    let max_pending = tree.spare_bytes() / size_of::<Pending>();
+    let mut used = RESERVED;
+    for moved in 0.. {
+        let Some(Reverse((old, parent))) = pending.pop() else { break };
+        let out_of_time = || limits.must_stop() || limits.has_spent(TIME_SHARE);
+        if used > tree.capacity() / 2 || (moved % BLOCKS_PER_CLOCK_READING == 0 && out_of_time()) {
+            break;
+        }
+        debug_assert!(used <= old.range().start);
+        let new = Block::new(used, old.length.into());
+        for (index, node) in new.range().zip(tree.block(old)) {
+            let children = node.children();
+            tree.node(index).reset(node.record());
+            if !children.is_empty() && pending.len() < max_pending {
+                pending.push(Reverse((children, index as u32)));
+            }
+        }
+        tree.node(parent as usize).adopt(new);
+        used = new.range().end;
+    }
+    used
+}

@@ -1,0 +1,61 @@
+//! `random` and `greedy`: strategies that judge each move at a glance.
+
+use plyboard_core::{Move, Position, Report, Root, Search, Strategy, StrategyEntry};
+
+/// A game's rule of thumb.
+pub trait Greed: Position {
+    /// The rule in a line.
+    const SUMMARY: &str;
+
+    /// How much the rule likes a legal move.
+    fn appeal(&self, mv: Move) -> i32;
+}
+
+/// The table row for `random`.
+pub const fn random<P: Position>() -> StrategyEntry<P> {
+    StrategyEntry {
+        name: "random",
+        summary: "any sensible move, each as likely as the next",
+        options: &[],
+        stops_at_depth: true,
+        build: |_| Box::new(OnePly(|_: &P, _| 0)),
+    }
+}
+
+/// The table row for `greedy`.
+pub const fn greedy<P: Greed>() -> StrategyEntry<P> {
+    StrategyEntry {
+        name: "greedy",
+        summary: P::SUMMARY,
+        options: &[],
+        stops_at_depth: true,
+        build: |_| Box::new(OnePly(P::appeal)),
+    }
+}
+
+/// The [`Greed::appeal`] for games won by a line: win, else block.
+pub fn win_else_block(wins: bool, blocks: bool) -> i32 {
+    if wins { 2 } else { i32::from(blocks) }
+}
+
+/// Picks uniformly among the moves that its function likes most, and passes only if it must.
+struct OnePly<F>(F);
+
+impl<P, F: Fn(&P, Move) -> i32 + Send> Strategy<P> for OnePly<F> {
+    fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report {
+        let (mut best, mut best_appeal, mut ties) = (Move::PASS, i32::MIN, 0);
+        for &mv in root.moves.iter().filter(|&&mv| mv != Move::PASS) {
+            let appeal = self.0(&root.position, mv);
+            if appeal > best_appeal {
+                (best_appeal, ties) = (appeal, 0);
+            }
+            if appeal == best_appeal {
+                ties += 1;
+                if search.rng.below(ties) == 0 {
+                    best = mv;
+                }
+            }
+        }
+        Report::unsearched(best)
+    }
+}

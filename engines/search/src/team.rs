@@ -1,0 +1,53 @@
+//! The threads of one search, and the work limit that they share.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread;
+
+use plyboard_core::{Limits, Rng};
+
+/// A leading thread, which decides when the search is done, and its helpers.
+pub(crate) struct Team<'a> {
+    pub limits: Limits<'a>,
+    claimed: AtomicU64,
+    dismissed: AtomicBool,
+}
+
+impl<'a> Team<'a> {
+    pub fn new(limits: Limits<'a>) -> Self {
+        Self { limits, claimed: AtomicU64::new(0), dismissed: AtomicBool::new(false) }
+    }
+
+    /// Runs `lead` on this thread and `help` on the others, until `lead` returns.
+    pub fn run<T>(
+        &self,
+        threads: NonZeroUsize,
+        rng: &mut Rng,
+        lead: impl FnOnce(Rng) -> T,
+        help: impl Fn(Rng) + Sync,
+    ) -> T {
+        thread::scope(|scope| {
+            // Starting many threads takes time, which a short search may not have.
+            for _ in (1..threads.get()).take_while(|_| !self.limits.must_stop()) {
+                let (rng, help) = (rng.fork(), &help);
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, move || help(rng)) {
+                    log::warn!("searching with fewer threads: {error}");
+                    break;
+                }
+            }
+            let result = lead(rng.fork());
+            self.dismissed.store(true, Ordering::Relaxed);
+            result
+        })
+    }
+
+    /// Asks leave to search `wanted` more nodes, and returns how many may be. Zero means stop.
+    pub fn claim(&self, wanted: u32) -> u32 {
+        if self.dismissed.load(Ordering::Relaxed) || self.limits.must_stop() {
+            return 0;
+        }
+        let Some(limit) = self.limits.nodes else { return wanted };
+        let taken = self.claimed.fetch_add(wanted.into(), Ordering::Relaxed);
+        limit.saturating_sub(taken).min(wanted.into()) as u32
+    }
+}

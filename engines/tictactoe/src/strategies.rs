@@ -1,0 +1,35 @@
+//! What the general strategies know about tic-tac-toe.
+
+use plyboard_core::{Move, Position};
+use plyboard_search::alphabeta::Heuristic;
+use plyboard_search::one_ply::{Greed, win_else_block};
+
+use crate::TicTacToe;
+use crate::position::LINES;
+
+impl Greed for TicTacToe {
+    const SUMMARY: &str = "win, else block, else play at random";
+
+    fn appeal(&self, mv: Move) -> i32 {
+        let mover = self.to_move();
+        win_else_block(self.completes_line(mover, mv), self.completes_line(!mover, mv))
+    }
+}
+
+impl Heuristic for TicTacToe {
+    const NEGLIGIBLE: u8 = 0;
+
+    /// The mover's marks on lines that it can still complete, less the opponent's.
+    fn evaluate(&self) -> i32 {
+        let prospects = |own: u16, other: u16| -> i32 {
+            let open = LINES.iter().filter(|&line| line & other == 0);
+            open.map(|line| (line & own).count_ones().pow(2) as i32).sum()
+        };
+        let (own, other) = (self.marks[self.to_move()], self.marks[!self.to_move()]);
+        prospects(own, other) - prospects(other, own)
+    }
+
+    fn promise(&self, mv: Move) -> i16 {
+        self.appeal(mv) as i16
+    }
+}

@@ -1,0 +1,71 @@
+//! The grammar of a command line: `[id] name arguments… [# comment]`.
+
+use std::fmt;
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{digit1, space0, space1};
+use nom::combinator::{all_consuming, eof, opt, peek};
+use nom::sequence::{preceded, terminated};
+use nom::{IResult, Parser};
+
+use crate::Failure;
+use crate::line::{MAX_LINE_BYTES, RawLine};
+
+/// The number that a controller put before a command. It is echoed digit for digit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CommandId(String);
+
+impl CommandId {
+    pub(crate) fn from_digits(digits: &[u8]) -> Self {
+        Self(String::from_utf8_lossy(digits).into_owned())
+    }
+}
+
+impl fmt::Display for CommandId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// A line that is owed a reply.
+pub(crate) struct Command {
+    pub id: Option<CommandId>,
+    /// The name and arguments, never blank, or why they cannot be read.
+    pub text: Result<String, Failure>,
+}
+
+/// What a line of input asks for.
+pub(crate) enum Input {
+    Command(Command),
+    Interrupt,
+    Nothing,
+}
+
+impl Input {
+    pub fn parse(line: &RawLine) -> Self {
+        let cleaned = line.cleaned();
+        let (id, body) = id_and_body(&cleaned).map_or((None, &[][..]), |(_, parts)| parts);
+        let text = match str::from_utf8(body.trim_ascii()) {
+            _ if line.truncated => {
+                Err(format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20))
+            }
+            Ok("") if id.is_some() => Err("an id needs a command".to_owned()),
+            Ok("") if interrupt(&cleaned).is_ok() => return Self::Interrupt,
+            Ok("") => return Self::Nothing,
+            Ok(text) => Ok(text.to_owned()),
+            Err(_) => Err("the line is not valid UTF-8".to_owned()),
+        };
+        Self::Command(Command { id, text: text.map_err(Failure::Syntax) })
+    }
+}
+
+/// Works on bytes, so that a comment may be in any encoding.
+fn id_and_body(line: &[u8]) -> IResult<&[u8], (Option<CommandId>, &[u8])> {
+    let id = terminated(digit1, peek(alt((space1, tag("#"), eof)))).map(CommandId::from_digits);
+    preceded(space0, (opt(id), take_till(|byte| byte == b'#'))).parse(line)
+}
+
+fn interrupt(line: &[u8]) -> IResult<&[u8], ()> {
+    all_consuming((space0, tag("#"), space0, tag("interrupt"), space0)).map(drop).parse(line)
+}

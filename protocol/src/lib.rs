@@ -1,0 +1,35 @@
+//! The Go Text Protocol on the wire: framing, a server loop and a client. It knows no game.
+//!
+//! This crate is internal to Plyboard: its API may change in any release.
+//!
+//! ```
+//! use plyboard_protocol::{Answer, Request, serve};
+//!
+//! fn add(total: &mut u32, request: &Request) -> Answer {
+//!     let [amount] = request.arguments()?;
+//!     *total += plyboard_protocol::parse::<u32>(amount)?;
+//!     Ok(total.to_string())
+//! }
+//!
+//! let mut output = Vec::new();
+//! serve(&mut 0, &[("add", add)], &b"add 2\n7 add 3\n"[..], &mut output)?;
+//! assert_eq!(output, b"= 2\n\n=7 5\n\n");
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod client;
+mod command;
+mod failure;
+mod inbox;
+mod line;
+mod reply;
+mod request;
+mod server;
+
+pub use client::{Client, ClientError};
+pub use command::CommandId;
+pub use failure::{Failure, quoted};
+pub use line::MAX_LINE_BYTES;
+pub use reply::{Reply, Status};
+pub use request::{Answer, Request, parse};
+pub use server::{EXCHANGE_LOG, Handler, serve};

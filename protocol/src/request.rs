@@ -1,0 +1,53 @@
+//! A command as its handler sees it.
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::atomic::AtomicBool;
+
+use crate::Failure;
+
+/// A handler's result: the reply's text, or why the command changed nothing.
+pub type Answer = Result<String, Failure>;
+
+/// The arguments of the running command, and the flag that interrupts it.
+pub struct Request<'a> {
+    words: &'a [&'a str],
+    interrupt: &'a AtomicBool,
+    watched: Cell<bool>,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn new(words: &'a [&'a str], interrupt: &'a AtomicBool) -> Self {
+        Self { words, interrupt, watched: Cell::new(false) }
+    }
+
+    /// The arguments of a command that takes exactly `N`.
+    pub fn arguments<const N: usize>(&self) -> Result<[&'a str; N], Failure> {
+        self.words.try_into().map_err(|_| {
+            let plural = if N == 1 { "" } else { "s" };
+            Failure::Syntax(format!("expected {N} argument{plural}, got {}", self.words.len()))
+        })
+    }
+
+    /// The arguments of a command that takes any number.
+    pub fn words(&self) -> &'a [&'a str] {
+        self.words
+    }
+
+    /// The flag that `# interrupt` raises. Asking for it makes this the command that a pending
+    /// interrupt is spent on.
+    pub fn interrupt(&self) -> &'a AtomicBool {
+        self.watched.set(true);
+        self.interrupt
+    }
+
+    pub(crate) fn watched_interrupt(&self) -> bool {
+        self.watched.get()
+    }
+}
+
+/// Reads one argument. The syntax error quotes it, and adds the reason that `T` gives.
+pub fn parse<T: FromStr<Err: Display>>(word: &str) -> Result<T, Failure> {
+    word.parse().map_err(|reason| Failure::bad_word(word, reason))
+}

@@ -1,0 +1,53 @@
+//! The client, against shell scripts that misbehave.
+#![cfg(unix)]
+
+use std::process::Command;
+use std::time::Duration;
+
+use plyboard_protocol::{Client, ClientError};
+
+const PATIENT: Duration = Duration::from_secs(60);
+
+fn mock(script: &str, timeout: Duration) -> Client {
+    Client::spawn(Command::new("sh").args(["-c", script]), timeout).expect("sh starts")
+}
+
+#[test]
+fn replies_may_have_crlf_ids_and_stray_empty_lines() {
+    let script = r"read a; printf '\n=1 x\r\ny\r\n\r\n\n'; read b; printf '? no\n\n'";
+    let mut engine = mock(script, PATIENT);
+    assert_eq!(engine.ask("1 first").unwrap(), "x\ny");
+    assert!(matches!(engine.ask("second"), Err(ClientError::Refused(text)) if text == "no"));
+    assert!(matches!(engine.ask("third"), Err(ClientError::Exited)));
+}
+
+#[test]
+fn a_flood_on_standard_error_does_not_block_the_engine() {
+    let mut engine = mock(r"read a; head -c 3000000 /dev/zero >&2; printf '= ok\n\n'", PATIENT);
+    assert_eq!(engine.ask("name").unwrap(), "ok");
+}
+
+#[test]
+fn an_engine_that_does_not_read_is_a_stall() {
+    let mut engine = mock("exec sleep 60", Duration::from_millis(50));
+    assert!(matches!(engine.ask(&"x".repeat(500_000)), Err(ClientError::Stalled(_))));
+}
+
+#[test]
+fn output_that_is_no_reply_is_malformed() {
+    for script in [r"read a; printf 'hello\n\n'", "exec yes"] {
+        assert!(matches!(mock(script, PATIENT).ask("name"), Err(ClientError::Malformed(_))));
+    }
+}
+
+#[test]
+fn text_cannot_smuggle_in_a_second_command() {
+    let mut engine = mock("exec cat", PATIENT);
+    assert!(matches!(engine.ask("name\nquit"), Err(ClientError::NotOneCommand(_))));
+}
+
+#[test]
+fn a_missing_program_is_named() {
+    let error = Client::spawn(&mut Command::new("no-such-engine"), PATIENT).err().unwrap();
+    assert!(error.to_string().starts_with("cannot start no-such-engine: "));
+}

@@ -1,0 +1,5 @@
+//! The `plyboard` tool.
+
+fn main() -> std::process::ExitCode {
+    plyboard::tool::main()
+}

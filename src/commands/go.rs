@@ -1,0 +1,150 @@
+//! What Go adds: komi, rules, handicaps, setup stones and the status of stones.
+
+use plyboard_core::{Board, Color, Game, Size, Vertex};
+use plyboard_go::{GoGame, Rules, SetupError, fixed_handicap, free_handicap};
+use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
+
+use super::{DONE, joined, kata_rules, pairs, tell};
+use crate::engine::Commit;
+use crate::values::Count;
+
+type Session = crate::engine::Session<GoGame>;
+
+/// The Go engine's own flags.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// chinese, chinese-kgs, japanese, korean, aga, new-zealand or tromp-taylor
+    #[arg(long, value_name = "NAME", default_value = "chinese")]
+    rules: Rules,
+
+    /// Play lost games to the end
+    #[arg(long)]
+    no_resign: bool,
+}
+
+impl Flags {
+    pub(crate) fn apply(self, session: &mut Session) {
+        session.game.set_rules(self.rules);
+        session.may_resign = !self.no_resign;
+    }
+
+    pub(crate) fn set(
+        session: &mut Session,
+        name: &str,
+        value: &str,
+    ) -> Option<Result<(), Failure>> {
+        match name {
+            "rules" => Some(parse(value).map(|rules| session.game.set_rules(rules))),
+            "no-resign" => Some(parse(value).map(|never: bool| session.may_resign = !never)),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn handlers() -> Vec<Handler<Session>> {
+    vec![
+        ("komi", komi),
+        ("get_komi", |session, request| tell(request, session.game.komi())),
+        ("fixed_handicap", |session, request| place_handicap(session, request, fixed_handicap)),
+        ("place_free_handicap", |session, request| place_handicap(session, request, free_handicap)),
+        ("set_free_handicap", set_free_handicap),
+        ("set_position", |session, request| set_up(session, &stones(request)?)),
+        ("gogui-setup", gogui_setup),
+        ("gogui-setup_player", gogui_setup_player),
+        ("captures", captures),
+        ("final_status_list", final_status_list),
+        ("kgs-rules", kgs_rules),
+        ("kata-set-rules", kata_set_rules),
+        ("kata-get-rules", |session, request| {
+            tell(request, kata_rules::write(session.game.rules()))
+        }),
+        ("kgs-genmove_cleanup", |session, request| {
+            session.generate_move(request, Commit::Play, |game, color| Ok(game.cleanup_turn(color)))
+        }),
+        ("kgs-game_over", |_, _| DONE),
+    ]
+}
+
+fn komi(session: &mut Session, request: &Request) -> Answer {
+    let [komi] = request.arguments()?;
+    session.game.set_komi(parse(komi)?);
+    DONE
+}
+
+fn place_handicap(
+    session: &mut Session,
+    request: &Request,
+    placement: fn(Size, usize) -> Option<Vec<Vertex>>,
+) -> Answer {
+    let [count] = request.arguments()?;
+    let Count(count) = parse(count)?;
+    require_empty(&session.game)?;
+    let stones =
+        placement(session.game.board().size(), count).ok_or(Failure::InvalidNumberOfStones)?;
+    session.game.set_up_handicap(&stones).map_err(bad_vertex_list)?;
+    Ok(joined(stones, " "))
+}
+
+fn set_free_handicap(session: &mut Session, request: &Request) -> Answer {
+    let vertex = |word: &&str| {
+        word.parse().map_err(|_| Failure::BadVertexList(format!("{} is no vertex", quoted(word))))
+    };
+    require_empty(&session.game)?;
+    let stones = request.words().iter().map(vertex).collect::<Result<Vec<_>, _>>()?;
+    if stones.len() < 2 {
+        return Err(Failure::BadVertexList("a handicap has at least two stones".to_owned()));
+    }
+    session.game.set_up_handicap(&stones).map_err(bad_vertex_list).and(DONE)
+}
+
+fn gogui_setup(session: &mut Session, request: &Request) -> Answer {
+    let all: Vec<_> = session.game.stones().chain(stones(request)?).collect();
+    set_up(session, &all)
+}
+
+fn gogui_setup_player(session: &mut Session, request: &Request) -> Answer {
+    let [color] = request.arguments()?;
+    session.game.set_to_move(parse(color)?);
+    DONE
+}
+
+fn captures(session: &mut Session, request: &Request) -> Answer {
+    let [color] = request.arguments()?;
+    Ok(session.game.prisoners(parse(color)?).to_string())
+}
+
+fn final_status_list(session: &mut Session, request: &Request) -> Answer {
+    let [status] = request.arguments()?;
+    let chains = session.game.chains_with_status(parse(status)?);
+    Ok(joined(chains.into_iter().map(|chain| joined(chain, " ")), "\n"))
+}
+
+fn kgs_rules(session: &mut Session, request: &Request) -> Answer {
+    let [name] = request.arguments()?;
+    let rules = parse(name)?;
+    session.game.set_rules(if rules == Rules::CHINESE { Rules::CHINESE_KGS } else { rules });
+    DONE
+}
+
+fn kata_set_rules(session: &mut Session, request: &Request) -> Answer {
+    let rules = kata_rules::read(&request.words().join(" "), session.game.rules())?;
+    session.game.set_rules(rules);
+    DONE
+}
+
+fn stones(request: &Request) -> Result<Vec<(Color, Vertex)>, Failure> {
+    pairs(request)?.iter().map(|[color, vertex]| Ok((parse(color)?, parse(vertex)?))).collect()
+}
+
+fn set_up(session: &mut Session, stones: &[(Color, Vertex)]) -> Answer {
+    session.game.set_up(stones).map_err(bad_vertex_list).and(DONE)
+}
+
+fn require_empty(game: &GoGame) -> Result<(), Failure> {
+    game.stones().next().map_or(Ok(()), |_| Err(Failure::BoardNotEmpty))
+}
+
+fn bad_vertex_list(error: SetupError) -> Failure {
+    Failure::BadVertexList(error.to_string())
+}

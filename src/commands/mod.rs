@@ -1,0 +1,43 @@
+//! The protocol's commands, a module for each family.
+//!
+//! A handler reads and checks all its arguments before it changes anything.
+
+mod clocks;
+pub(crate) mod go;
+mod kata_rules;
+mod own;
+pub(crate) mod quarry;
+mod standard;
+pub(crate) mod strict;
+
+use std::fmt::Display;
+
+use plyboard_protocol::{Answer, Failure, Handler, Request};
+
+use crate::engine::Session;
+use crate::games::Dialect;
+
+/// Every command of one engine.
+pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
+    [standard::handlers(), G::handlers(), clocks::handlers(), own::handlers()].concat()
+}
+
+/// The answer of a command that has nothing to say.
+const DONE: Answer = Ok(String::new());
+
+/// Answers a command that takes no arguments.
+fn tell(request: &Request, text: impl Display) -> Answer {
+    request.arguments().map(|[]| text.to_string())
+}
+
+fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// Arguments that are a colour and a move, any number of times.
+fn pairs<'a>(request: &Request<'a>) -> Result<&'a [[&'a str; 2]], Failure> {
+    match request.words().as_chunks() {
+        (pairs, []) => Ok(pairs),
+        _ => Err(Failure::Syntax("expected pairs of a colour and a vertex".to_owned())),
+    }
+}

@@ -1,0 +1,65 @@
+//! The `plyboard-` commands.
+
+use plyboard_core::{Board, OptionError, perft};
+use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
+
+use super::{DONE, tell};
+use crate::engine::{Player, Session};
+use crate::games::Dialect;
+use crate::values::Within;
+
+pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
+    vec![
+        ("plyboard-strategies", |_, request| {
+            tell(request, Player::<G::Board>::strategy_names().join("\n"))
+        }),
+        ("plyboard-strategy", strategy),
+        ("plyboard-set", set),
+        ("plyboard-perft", perft),
+    ]
+}
+
+fn strategy<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    if request.words().is_empty() {
+        return Ok(session.player.strategy_name().to_owned());
+    }
+    let [name] = request.arguments()?;
+    select(session, name).and(DONE)
+}
+
+fn select<G: Dialect>(session: &mut Session<G>, name: &str) -> Result<(), Failure> {
+    let unknown = |error| Failure::Other { kind: "unknown strategy", cause: format!("{error}") };
+    session.player.select(name).map_err(unknown)
+}
+
+fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    match request.arguments()? {
+        ["strategy", name] => select(session, name)?,
+        ["size", size] => {
+            session.resize(parse(size)?)?;
+            session.rectangle = session.game.board().grid();
+        }
+        [key, value] => (session.player.set_flag(key, value))
+            .or_else(|| G::set_flag(session, key, value))
+            .unwrap_or_else(|| set_option(session, key, value))?,
+    }
+    DONE
+}
+
+fn set_option<G: Dialect>(session: &mut Session<G>, key: &str, value: &str) -> Result<(), Failure> {
+    let size = session.game.board().size();
+    session.player.set_option(size, key, value).map_err(|error| match error {
+        OptionError::Unknown(_) => Failure::Other {
+            kind: "unknown setting",
+            cause: format!("{} is not a flag that can change, and {error}", quoted(key)),
+        },
+        OptionError::BadValue(_) => Failure::bad_word(value, error),
+    })
+}
+
+fn perft<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let [depth] = request.arguments()?;
+    let Within::<0, { perft::MAX_DEPTH as u64 }>(depth) = parse(depth)?;
+    let leaves = session.game.board().perft(depth as u8, request.interrupt());
+    leaves.map(|leaves| leaves.to_string()).map_err(|_| Failure::Interrupted)
+}

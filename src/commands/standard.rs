@@ -1,0 +1,118 @@
+//! Setting up a game and playing it, in every engine.
+
+use cpu_time::ProcessTime;
+use plyboard_core::{Board, Game, Position, Size};
+use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
+
+use super::{DONE, joined, pairs, tell};
+use crate::diagram::{diagram, stone_letter};
+use crate::engine::{Commit, Session, refusal};
+use crate::games::Dialect;
+use crate::values::Count;
+
+pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
+    vec![
+        ("name", |_, request| tell(request, format_args!("Plyboard {}", G::Board::TITLE))),
+        ("version", |_, request| tell(request, env!("CARGO_PKG_VERSION"))),
+        ("boardsize", boardsize),
+        ("rectangular_boardsize", rectangular_boardsize),
+        ("clear_board", clear_board),
+        ("play", |session, request| play(&mut session.game, request.arguments()?).and(DONE)),
+        ("gogui-play_sequence", play_sequence),
+        ("genmove", |session, request| session.generate_move(request, Commit::Play, G::turn)),
+        ("reg_genmove", |session, request| {
+            session.generate_move(request, Commit::OnlySuggest, G::turn)
+        }),
+        ("undo", |session, request| request.arguments().and_then(|[]| undo(&mut session.game, 1))),
+        ("gg-undo", gg_undo),
+        ("all_legal", all_legal),
+        ("showboard", showboard),
+        ("final_score", final_score),
+        ("cputime", cputime),
+    ]
+}
+
+fn boardsize<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    if request.words().len() == 2 {
+        return rectangular_boardsize(session, request);
+    }
+    let [side] = request.arguments()?;
+    let side = grid_side(side)?;
+    let is_padded_rectangle = !G::PLAIN_GTP && side == session.rectangle.longer_side();
+    resize(session, if is_padded_rectangle { session.rectangle } else { Size::square(side) })
+}
+
+fn rectangular_boardsize<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let [width, height] = request.arguments()?;
+    let grid = Size::new(grid_side(width)?, grid_side(height)?);
+    resize(session, grid)?;
+    session.rectangle = grid;
+    DONE
+}
+
+fn grid_side(word: &str) -> Result<u8, Failure> {
+    let Count(side) = parse(word)?;
+    side.try_into().map_err(|_| Failure::UnacceptableSize(format!("{} is too large", quoted(word))))
+}
+
+fn resize<G: Dialect>(session: &mut Session<G>, grid: Size) -> Answer {
+    let no_such_grid = || Failure::UnacceptableSize(format!("no board has {grid} vertices"));
+    session.resize(G::Board::size_of_grid(grid).ok_or_else(no_such_grid)?)?;
+    DONE
+}
+
+fn clear_board<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let [] = request.arguments()?;
+    session.restart();
+    DONE
+}
+
+fn play(game: &mut impl Game, [color, action]: [&str; 2]) -> Result<(), Failure> {
+    let color = parse(color)?;
+    let action = game.board().parse_action(action).map_err(|why| Failure::bad_word(action, why))?;
+    game.play(color, action).map_err(refusal)
+}
+
+fn play_sequence<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let mut game = session.game.clone();
+    pairs(request)?.iter().try_for_each(|&pair| play(&mut game, pair))?;
+    session.game = game;
+    DONE
+}
+
+fn gg_undo<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let [steps] = if request.words().is_empty() { ["1"] } else { request.arguments()? };
+    undo(&mut session.game, parse::<Count>(steps)?.0)
+}
+
+fn undo(game: &mut impl Game, steps: usize) -> Answer {
+    if steps > game.steps() {
+        return Err(Failure::CannotUndo);
+    }
+    (0..steps).for_each(|_| game.undo());
+    DONE
+}
+
+fn all_legal<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let [color] = request.arguments()?;
+    Ok(joined(session.game.legal_vertices(parse(color)?), " "))
+}
+
+fn showboard<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    let board = session.game.board();
+    let state = match board.outcome() {
+        Some(_) => "game over".to_owned(),
+        None => format!("{} ({}) to move", board.to_move(), stone_letter(board.to_move())),
+    };
+    tell(request, format_args!("\n{}\n{state}", diagram(board)))
+}
+
+fn final_score<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    tell(request, session.game.score().ok_or(Failure::CannotScore)?)
+}
+
+fn cputime<G: Dialect>(_: &mut Session<G>, request: &Request) -> Answer {
+    let unknown = |error| Failure::Other { kind: "no CPU time", cause: format!("{error}") };
+    let time = ProcessTime::try_now().map_err(unknown)?.as_duration();
+    tell(request, format_args!("{:.3}", time.as_secs_f64()))
+}

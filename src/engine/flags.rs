@@ -1,0 +1,83 @@
+//! An engine's command line.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use plyboard_core::{Board, Size};
+
+use super::player::AUTO;
+use super::settings::Settings;
+use crate::games::Dialect;
+
+#[derive(Args)]
+pub(super) struct Flags<Own: Args> {
+    /// How to choose moves
+    #[arg(long, value_name = "NAME", default_value = AUTO)]
+    pub strategy: String,
+
+    /// Describe the strategies and their options, and exit
+    #[arg(long)]
+    pub list_strategies: bool,
+
+    /// One of the strategy's own settings; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub option: Vec<String>,
+
+    #[arg(long, value_name = "N|WxH")]
+    pub size: Option<Size>,
+
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// Append the log and the whole protocol exchange to a file; RUST_LOG sets the level
+    #[arg(long, value_name = "FILE")]
+    pub log_file: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub own: Own,
+}
+
+/// The name of a game's engine, without any extension.
+pub(crate) fn program_name<B: Board>() -> String {
+    format!("plyboard-{}", B::ID)
+}
+
+/// The engine's command line, with this game's defaults in its help.
+pub(crate) fn command<G: Dialect>() -> clap::Command {
+    let (sizes, size) = (G::Board::SIZES, G::Board::DEFAULT_SIZE);
+    let parse_size = move |text: &str| {
+        text.parse::<Size>().map_err(|expected| format!("{expected}; the sizes are {sizes}"))
+    };
+    let move_time_help = format!(
+        "The time for a move without a clock; if given, also a cap under one [default: {}]",
+        G::MOVE_TIME.as_secs_f64()
+    );
+    Flags::<G::Flags>::augment_args(clap::Command::new(program_name::<G::Board>()))
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(format!("Plays {} over GTP on standard input and output", G::Board::TITLE))
+        .long_about(None)
+        .args_override_self(true)
+        .mut_args(|arg| {
+            let takes_values = arg.get_action().takes_values();
+            arg.allow_negative_numbers(takes_values)
+        })
+        .mut_arg("size", |arg| {
+            arg.help(format!("The board: {sizes} [default: {size}]")).value_parser(parse_size)
+        })
+        .mut_arg("move_time", |arg| arg.help(move_time_help))
+}
+
+/// The text for `--list-strategies`.
+pub(super) fn strategy_list<B: Board>() -> String {
+    let usual = B::strongest(B::DEFAULT_SIZE).name;
+    let mut text =
+        format!("{AUTO:<12}the strongest for the board: {usual} on {}\n", B::DEFAULT_SIZE);
+    for entry in B::STRATEGIES {
+        text += &format!("{:<12}{}\n", entry.name, entry.summary);
+        for option in entry.options {
+            text += &format!("    --option {}={}  ({option})\n", option.name, option.default);
+            text += &format!("        {}\n", option.summary);
+        }
+    }
+    text
+}

@@ -1,0 +1,66 @@
+//! The engine's own account of both clocks.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use plyboard_core::Color;
+use plyboard_core::time::{Clock, Flag, Horizon, Overtime, TimeBudget, TimeControl};
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Terms {
+    /// The controller has not said.
+    #[default]
+    Unknown,
+    /// The controller has said that there is no clock.
+    Unlimited,
+    Timed(TimeControl),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Timekeeper {
+    terms: Terms,
+    clocks: [Option<Clock>; 2],
+}
+
+impl Timekeeper {
+    /// Replaces the time control, and starts both clocks on it.
+    pub fn set(&mut self, control: Option<TimeControl>) {
+        self.terms = control.map_or(Terms::Unlimited, Terms::Timed);
+        self.restart();
+    }
+
+    pub fn restart(&mut self) {
+        self.clocks = match self.terms {
+            Terms::Timed(control) => [Some(Clock::new(control)); 2],
+            Terms::Unknown | Terms::Unlimited => [None; 2],
+        };
+    }
+
+    /// Takes a `time_left`. If no time control was ever given, the reading has to stand for one.
+    pub fn correct(&mut self, color: Color, time: Duration, count: u32) {
+        if matches!(self.terms, Terms::Unknown) {
+            self.clocks[color] = Some(Clock::new(match NonZeroU32::new(count) {
+                None => TimeControl { main: time, overtime: Overtime::None },
+                Some(stones) => {
+                    let overtime = Overtime::Canadian { period: time, stones };
+                    TimeControl { main: Duration::ZERO, overtime }
+                }
+            }));
+        } else if let Some(clock) = &mut self.clocks[color] {
+            clock.correct(time, count);
+        }
+    }
+
+    /// `None` if there is no clock.
+    pub fn budget(&self, color: Color, horizon: Horizon, lag: Duration) -> Option<TimeBudget> {
+        self.clocks[color].map(|clock| TimeBudget::for_move(&clock, horizon, lag))
+    }
+
+    pub fn charge(&mut self, color: Color, spent: Duration) {
+        if let Some(clock) = &mut self.clocks[color] {
+            let fallen = if clock.charge(spent) == Flag::Fallen { ", flag fallen" } else { "" };
+            let (time, count) = clock.reading();
+            log::info!("{color} took {spent:.3?}, clock {time:.3?} {count}{fallen}");
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The one place where games are registered.
+
+use std::time::Duration;
+
+use plyboard_core::{Board, Game, Size, StrictGame};
+pub use plyboard_go::GoGame;
+use plyboard_protocol::{Failure, Handler};
+
+use crate::commands::{go, quarry, strict};
+use crate::engine::Session;
+
+/// A game of Othello.
+pub type OthelloGame = StrictGame<plyboard_othello::Othello>;
+/// A game of Connect 4.
+pub type Connect4Game = StrictGame<plyboard_connect4::Connect4>;
+/// A game of Dots-and-Boxes.
+pub type DotsGame = StrictGame<plyboard_dots::Dots>;
+/// A game of tic-tac-toe.
+pub type TicTacToeGame = StrictGame<plyboard_tictactoe::TicTacToe>;
+
+/// How a game appears to controllers and on the command line.
+pub trait Dialect: Game {
+    /// The flags that only this engine has.
+    type Flags: clap::Args;
+
+    /// The time for a move when nothing else limits it.
+    const MOVE_TIME: Duration = Duration::from_secs(1);
+    /// Whether the game speaks plain GTP, so that every Go program can show it. If not, it borrows
+    /// the protocol, and a rectangle is padded to a square for the controller.
+    const PLAIN_GTP: bool = false;
+    /// The sizes that `plyboard bench` measures.
+    const BENCH_SIZES: &[Size] = &[Self::Board::DEFAULT_SIZE];
+    /// A perft from the start that takes a moderate time.
+    const BENCH_PERFT_DEPTH: u8;
+
+    /// The commands that this engine has besides the common ones.
+    fn handlers() -> Vec<Handler<Session<Self>>>;
+
+    /// Applies this engine's own flags.
+    fn configure(_session: &mut Session<Self>, _flags: Self::Flags) {}
+
+    /// Changes one of this engine's own flags. `None` if it has no such flag.
+    fn set_flag(
+        _session: &mut Session<Self>,
+        _name: &str,
+        _value: &str,
+    ) -> Option<Result<(), Failure>> {
+        None
+    }
+}
+
+/// For an engine with no flags of its own.
+#[derive(clap::Args)]
+pub struct NoFlags {}
+
+impl Dialect for GoGame {
+    type Flags = go::Flags;
+
+    const MOVE_TIME: Duration = Duration::from_secs(3);
+    const PLAIN_GTP: bool = true;
+    const BENCH_SIZES: &[Size] = &[Size::square(9), Size::square(19)];
+    const BENCH_PERFT_DEPTH: u8 = 3;
+
+    fn handlers() -> Vec<Handler<Session<Self>>> {
+        go::handlers()
+    }
+
+    fn configure(session: &mut Session<Self>, flags: go::Flags) {
+        flags.apply(session);
+    }
+
+    fn set_flag(
+        session: &mut Session<Self>,
+        name: &str,
+        value: &str,
+    ) -> Option<Result<(), Failure>> {
+        go::Flags::set(session, name, value)
+    }
+}
+
+impl Dialect for OthelloGame {
+    type Flags = NoFlags;
+
+    const BENCH_PERFT_DEPTH: u8 = 11;
+
+    fn handlers() -> Vec<Handler<Session<Self>>> {
+        [strict::handlers(), quarry::handlers()].concat()
+    }
+}
+
+impl Dialect for Connect4Game {
+    type Flags = NoFlags;
+
+    const BENCH_PERFT_DEPTH: u8 = 9;
+
+    fn handlers() -> Vec<Handler<Session<Self>>> {
+        strict::handlers()
+    }
+}
+
+impl Dialect for DotsGame {
+    type Flags = NoFlags;
+
+    const BENCH_SIZES: &[Size] = &[Size::square(3), Size::square(5)];
+    const BENCH_PERFT_DEPTH: u8 = 4;
+
+    fn handlers() -> Vec<Handler<Session<Self>>> {
+        strict::handlers()
+    }
+}
+
+impl Dialect for TicTacToeGame {
+    type Flags = NoFlags;
+
+    const BENCH_PERFT_DEPTH: u8 = 9;
+
+    fn handlers() -> Vec<Handler<Session<Self>>> {
+        strict::handlers()
+    }
+}
+
+/// A game, as the tool's users name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum GameId {
+    Go,
+    Othello,
+    Connect4,
+    Dots,
+    Tictactoe,
+}
+
+/// Work that can be done for any game.
+pub(crate) trait ForGame {
+    type Output;
+
+    fn run<G: Dialect>(self) -> Self::Output;
+}
+
+impl GameId {
+    pub fn all() -> impl Iterator<Item = Self> {
+        <Self as clap::ValueEnum>::value_variants().iter().copied()
+    }
+
+    pub fn run<W: ForGame>(self, work: W) -> W::Output {
+        match self {
+            Self::Go => work.run::<GoGame>(),
+            Self::Othello => work.run::<OthelloGame>(),
+            Self::Connect4 => work.run::<Connect4Game>(),
+            Self::Dots => work.run::<DotsGame>(),
+            Self::Tictactoe => work.run::<TicTacToeGame>(),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What is measured. Every case starts from the empty board.
+
+use std::hint::black_box;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use plyboard_core::time::TimeBudget;
+use plyboard_core::{
+    Board, Limits, Mebibytes, Options, Report, Rng, Root, Search, Setup, StrategyEntry,
+};
+
+use crate::engine::program_name;
+use crate::games::{Dialect, ForGame};
+
+const SEED: u64 = 1;
+/// The engines' default, since a table's size affects its speed.
+const MEMORY: Mebibytes = Mebibytes(256);
+const PLAYOUTS_PER_CLOCK_READING: u64 = 64;
+const SIGNATURE_NODES: u64 = 20_000;
+
+pub(super) struct Suite {
+    pub program: String,
+    pub cases: Vec<Case>,
+}
+
+pub(super) struct Case {
+    /// Such as `go-9x9-playouts`.
+    pub name: String,
+    pub unit: &'static str,
+    work: Work,
+}
+
+enum Work {
+    /// Does a fixed piece of work, and returns how many units it was.
+    Fixed(Box<dyn Fn(&mut Rng) -> u64>),
+    /// Searches with empty tables.
+    Search(Box<dyn Fn(Limits, NonZeroUsize) -> Report>),
+}
+
+impl Case {
+    pub fn is_search(&self) -> bool {
+        matches!(self.work, Work::Search(_))
+    }
+
+    /// Units a second of elapsed time, from repeating the work for at least `time`.
+    pub fn rate(&self, time: Duration, threads: NonZeroUsize) -> f64 {
+        let limits = Limits { time: Some(TimeBudget::fixed(time)), ..Limits::none() };
+        let (started, mut rng, mut units) = (limits.started, Rng::new(SEED), 0);
+        loop {
+            units += match &self.work {
+                Work::Fixed(work) => work(&mut rng),
+                Work::Search(search) => search(limits, threads).nodes,
+            };
+            if limits.must_stop() {
+                return units as f64 / started.elapsed().as_secs_f64();
+            }
+        }
+    }
+
+    /// A number that changes when a search behaves differently, but not when it only gets faster.
+    pub fn signature(&self) -> u64 {
+        let Work::Search(search) = &self.work else { return 0 };
+        let report =
+            search(Limits { nodes: Some(SIGNATURE_NODES), ..Limits::none() }, NonZeroUsize::MIN);
+        (1..).zip(&report.candidates).map(|(rank, candidate)| rank * candidate.visits).sum()
+    }
+}
+
+/// Collects a game's cases.
+pub(super) struct Collect;
+
+impl ForGame for Collect {
+    type Output = Suite;
+
+    fn run<G: Dialect>(self) -> Suite {
+        let starts = G::BENCH_SIZES.iter().copied().filter_map(G::Board::start);
+        let cases = starts.flat_map(|start| cases_from(start, G::BENCH_PERFT_DEPTH)).collect();
+        Suite { program: program_name::<G::Board>(), cases }
+    }
+}
+
+fn cases_from<B: Board>(start: B, perft_depth: u8) -> Vec<Case> {
+    let case = |job: &str, unit, work| Case {
+        name: format!("{}-{}-{job}", B::ID, start.size()),
+        unit,
+        work,
+    };
+    let mut cases = vec![
+        case("perft", "leaves", perft(start.clone(), perft_depth)),
+        case("playouts", "playouts", playouts(start.clone())),
+    ];
+    for (name, unit) in [("mcts", "simulations"), ("alphabeta", "nodes")] {
+        let entry = B::STRATEGIES.iter().find(|entry| entry.name == name);
+        cases.extend(entry.map(|entry| case(name, unit, search(start.clone(), entry))));
+    }
+    cases
+}
+
+fn perft(start: impl Board, depth: u8) -> Work {
+    Work::Fixed(Box::new(move |_| start.perft(depth, Limits::none().interrupt).unwrap_or(0)))
+}
+
+fn playouts(start: impl Board) -> Work {
+    Work::Fixed(Box::new(move |rng| {
+        for _ in 0..PLAYOUTS_PER_CLOCK_READING {
+            black_box(start.clone().playout(rng));
+        }
+        PLAYOUTS_PER_CLOCK_READING
+    }))
+}
+
+fn search<B: Board>(start: B, entry: &'static StrategyEntry<B>) -> Work {
+    let root = Root::new(start);
+    Work::Search(Box::new(move |limits, threads| {
+        let mut strategy = (entry.build)(&Setup { memory: MEMORY, options: Options::default() });
+        strategy.choose(
+            &root,
+            Search { limits, threads, rng: &mut Rng::new(SEED), progress: &mut |_| {} },
+        )
+    }))
+}

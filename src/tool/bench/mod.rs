@@ -1,0 +1,108 @@
+//! `plyboard bench`.
+
+mod cases;
+mod peer;
+mod startup;
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+
+use clap::Args;
+
+use self::cases::{Case, Suite};
+use self::peer::Peer;
+use crate::games::GameId;
+use crate::values::{Seconds, Threads, Within};
+
+#[derive(Args)]
+pub(super) struct Bench {
+    /// Measure only this game
+    game: Option<GameId>,
+
+    /// Measure only the cases whose name contains this
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    only: String,
+
+    /// The length of one measurement
+    #[arg(long, value_name = "SECONDS", default_value = "0.5")]
+    seconds: Seconds,
+
+    /// How many times each is taken; the median is reported
+    #[arg(long, value_name = "N", default_value = "3")]
+    rounds: Within<1, 1000>,
+
+    /// The threads to compare with one thread; 1 leaves the comparison out
+    #[arg(long, value_name = "N|auto", default_value = "2")]
+    threads: Threads,
+
+    /// A command that does a case's work and prints its rate a second last; may be repeated
+    #[arg(long, value_name = "CASE=COMMAND")]
+    peer: Vec<Peer>,
+}
+
+impl Bench {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let games = GameId::all().filter(|&game| self.game.is_none_or(|only| only == game));
+        let suites: Vec<_> = games.map(|game| game.run(cases::Collect)).collect();
+        let cases = self.select(&suites)?;
+
+        let threads = format!("{} threads", self.threads.0);
+        write_row(out, ["case", "unit", "per second", &threads, "peer", "ratio"])?;
+        for case in cases {
+            self.measure(case, out)?;
+        }
+        if self.only.is_empty() {
+            writeln!(out)?;
+            for suite in &suites {
+                startup::measure(&suite.program, self.rounds.0, out)?;
+            }
+            let signature: u64 =
+                suites.iter().flat_map(|suite| &suite.cases).map(Case::signature).sum();
+            writeln!(out, "\nsignature {signature}")?;
+        }
+        Ok(())
+    }
+
+    fn select<'a>(&self, suites: &'a [Suite]) -> anyhow::Result<Vec<&'a Case>> {
+        let all = || suites.iter().flat_map(|suite| &suite.cases);
+        let names = || all().map(|case| case.name.as_str()).collect::<Vec<_>>().join(", ");
+        if let Some(peer) = self.peer.iter().find(|peer| all().all(|case| case.name != peer.case)) {
+            anyhow::bail!("there is no case '{}'; the cases are {}", peer.case, names());
+        }
+        let cases: Vec<_> = all().filter(|case| case.name.contains(&self.only)).collect();
+        anyhow::ensure!(!cases.is_empty(), "no case matches; the cases are {}", names());
+        Ok(cases)
+    }
+
+    /// Each round takes our figures and the peer's one after another, and ratios are taken within
+    /// a round, so that a machine whose speed drifts is fair to both.
+    fn measure(&self, case: &Case, out: &mut impl Write) -> anyhow::Result<()> {
+        let peer = self.peer.iter().rfind(|peer| peer.case == case.name);
+        let threads = Some(self.threads.0).filter(|threads| case.is_search() && threads.get() > 1);
+        let [mut rates, mut speedups, mut peer_rates, mut ratios] = [const { Vec::new() }; 4];
+        for _ in 0..self.rounds.0 {
+            let rate = case.rate(self.seconds.0, NonZeroUsize::MIN);
+            rates.push(rate);
+            speedups.extend(threads.map(|threads| case.rate(self.seconds.0, threads) / rate));
+            if let Some(peer_rate) = peer.map(Peer::rate).transpose()? {
+                peer_rates.push(peer_rate);
+                ratios.push(rate / peer_rate);
+            }
+        }
+        let whole = |figures| median(figures).map_or("-".to_owned(), |rate| format!("{rate:.0}"));
+        let times =
+            |figures| median(figures).map_or("-".to_owned(), |ratio| format!("{ratio:.2}x"));
+        let figures = [whole(rates), times(speedups), whole(peer_rates), times(ratios)];
+        write_row(out, [&case.name, case.unit, &figures[0], &figures[1], &figures[2], &figures[3]])
+    }
+}
+
+fn write_row(out: &mut impl Write, row: [&str; 6]) -> anyhow::Result<()> {
+    let [case, unit, rate, speedup, peer, ratio] = row;
+    Ok(writeln!(out, "{case:<25}{unit:<12}{rate:>11}{speedup:>11}{peer:>11}{ratio:>8}")?)
+}
+
+fn median(mut figures: Vec<f64>) -> Option<f64> {
+    figures.sort_by(f64::total_cmp);
+    figures.get(figures.len() / 2).copied()
+}

@@ -1,0 +1,41 @@
+//! `plyboard completions`.
+
+use std::io::Write;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::Tool;
+use crate::engine::{self, Player};
+use crate::games::{Dialect, ForGame, GameId};
+
+#[derive(Args)]
+pub(super) struct Completions {
+    shell: Shell,
+
+    /// Complete this game's engine in place of the tool
+    game: Option<GameId>,
+}
+
+impl Completions {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let mut command = self.game.map_or_else(Tool::command, |game| game.run(EngineCommand));
+        let name = command.get_name().to_owned();
+        // Into memory first, since the generator panics if its output is closed.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
+        Ok(out.write_all(&script)?)
+    }
+}
+
+struct EngineCommand;
+
+impl ForGame for EngineCommand {
+    type Output = clap::Command;
+
+    fn run<G: Dialect>(self) -> clap::Command {
+        let names = PossibleValuesParser::new(Player::<G::Board>::strategy_names());
+        engine::command::<G>().mut_arg("strategy", |arg| arg.value_parser(names))
+    }
+}

@@ -1,0 +1,45 @@
+//! The `plyboard` tool.
+
+mod bench;
+mod completions;
+mod gui_config;
+
+use std::env;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+
+use crate::engine::finish;
+
+/// Benchmarks and set-up for the Plyboard engines
+#[derive(Parser)]
+#[command(name = "plyboard", version)]
+enum Tool {
+    /// Measure speed, beside other programs if any are given, and print a node-count signature
+    Bench(bench::Bench),
+    /// Print the entries that add the engines to a GUI, with this machine's paths
+    GuiConfig(gui_config::GuiConfig),
+    /// Print shell completions for the tool or for an engine
+    Completions(completions::Completions),
+}
+
+/// Runs the subcommand on the command line.
+pub fn main() -> ExitCode {
+    let out = &mut io::stdout();
+    finish(match Tool::parse() {
+        Tool::Bench(bench) => bench.run(out),
+        Tool::GuiConfig(config) => config.run(out),
+        Tool::Completions(completions) => completions.run(out),
+    })
+}
+
+/// The path of a program that is installed beside this one.
+fn sibling(program: &str) -> anyhow::Result<PathBuf> {
+    let own = env::current_exe().context("cannot tell where plyboard is installed")?;
+    let path = own.with_file_name(format!("{program}{}", env::consts::EXE_SUFFIX));
+    anyhow::ensure!(path.is_file(), "{} is missing: install it beside plyboard", path.display());
+    Ok(path)
+}
