@@ -1,7 +1,10 @@
 //! The transposition table, which threads share without locks.
+//!
+//! It grows a bucket at a time as it is written to (linear hashing). Scattering a short search over
+//! all the memory that it may use would cost two page faults a store, more than the search itself.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use bytemuck::Zeroable;
 use plyboard_core::{Bound, Key, Mebibytes, Move};
@@ -11,6 +14,9 @@ use crate::memory::zeroed_table;
 
 const CACHE_LINE_BYTES: usize = 64;
 const SLOTS_PER_BUCKET: usize = CACHE_LINE_BYTES / size_of::<Slot>();
+const INITIAL_BUCKETS: usize = 256;
+/// The table grows at the pace that keeps it half full.
+const STORES_PER_NEW_BUCKET: usize = SLOTS_PER_BUCKET / 2;
 
 /// What an earlier search of a position found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +36,8 @@ pub(super) struct Entry {
 struct Packed(u64);
 
 impl Packed {
+    const VACANT: Self = Self(0);
+
     #[inline]
     fn new(entry: Entry, generation: u8) -> Self {
         let bound = match entry.bound {
@@ -83,6 +91,12 @@ impl Slot {
         let data = self.data.load(Relaxed);
         (self.check.load(Relaxed) ^ data, Packed(data))
     }
+
+    #[inline]
+    fn write(&self, bits: u64, Packed(data): Packed) {
+        self.check.store(bits ^ data, Relaxed);
+        self.data.store(data, Relaxed);
+    }
 }
 
 pub(super) struct Table {
@@ -90,7 +104,9 @@ pub(super) struct Table {
     /// The first slot that starts a cache line. An over-aligned allocation would do without this,
     /// but is zeroed eagerly.
     first: usize,
-    buckets: usize,
+    max_buckets: usize,
+    /// How many buckets are in use.
+    buckets: AtomicUsize,
     generation: u8,
 }
 
@@ -98,7 +114,30 @@ impl Table {
     pub fn new(memory: Mebibytes) -> Self {
         let slots = zeroed_table::<Slot>(memory.bytes() / size_of::<Slot>(), 2 * SLOTS_PER_BUCKET);
         let first = slots.as_ptr().align_offset(CACHE_LINE_BYTES) % SLOTS_PER_BUCKET;
-        Self { buckets: (slots.len() - first) / SLOTS_PER_BUCKET, slots, first, generation: 0 }
+        let max_buckets = (slots.len() - first) / SLOTS_PER_BUCKET;
+        let buckets = INITIAL_BUCKETS.min(max_buckets).into();
+        Self { slots, first, max_buckets, buckets, generation: 0 }
+    }
+
+    /// Makes room for as many entries as `stores` may have added. A race with another thread can
+    /// lose an entry, but cannot corrupt one.
+    pub fn grow(&self, stores: usize) {
+        let grown = |buckets: usize| self.max_buckets.min(buckets + stores / STORES_PER_NEW_BUCKET);
+        let advance = |buckets| Some(grown(buckets)).filter(|&grown| grown > buckets);
+        let Ok(before) = self.buckets.fetch_update(Relaxed, Relaxed, advance) else { return };
+        for new in before..grown(before) {
+            let split = new - (1 << new.ilog2());
+            for (from, to) in self.bucket(split).iter().zip(self.bucket(new)) {
+                let (bits, packed) = from.read();
+                if bucket_index(bits, new + 1) == new {
+                    to.write(bits, packed);
+                    from.write(0, Packed::VACANT);
+                } else {
+                    // So that the page's first touch is a write, which takes one fault and not two.
+                    to.write(0, Packed::VACANT);
+                }
+            }
+        }
     }
 
     /// Begins a new search. Older entries stay valid, but are the first to be replaced.
@@ -108,7 +147,8 @@ impl Table {
 
     #[inline]
     pub fn get(&self, key: Key) -> Option<Entry> {
-        let found = self.bucket(key).iter().map(Slot::read).find(|&(bits, _)| bits == key.bits());
+        let found =
+            self.bucket_for(key).iter().map(Slot::read).find(|&(bits, _)| bits == key.bits());
         found?.1.entry()
     }
 
@@ -119,18 +159,28 @@ impl Table {
             let (bits, old) = slot.read();
             (bits != key.bits(), old.generation() == self.generation, old.depth())
         };
-        if let Some(slot) = self.bucket(key).iter().min_by_key(worth) {
-            let Packed(data) = Packed::new(entry, self.generation);
-            slot.check.store(key.bits() ^ data, Relaxed);
-            slot.data.store(data, Relaxed);
+        if let Some(slot) = self.bucket_for(key).iter().min_by_key(worth) {
+            slot.write(key.bits(), Packed::new(entry, self.generation));
         }
     }
 
     #[inline]
-    fn bucket(&self, key: Key) -> &[Slot] {
-        let bucket = ((u128::from(key.bits()) * self.buckets as u128) >> 64) as usize;
-        &self.slots[self.first + bucket * SLOTS_PER_BUCKET..][..SLOTS_PER_BUCKET]
+    fn bucket_for(&self, key: Key) -> &[Slot] {
+        self.bucket(bucket_index(key.bits(), self.buckets.load(Relaxed)))
     }
+
+    #[inline]
+    fn bucket(&self, index: usize) -> &[Slot] {
+        &self.slots[self.first + index * SLOTS_PER_BUCKET..][..SLOTS_PER_BUCKET]
+    }
+}
+
+/// A key's low bits, less the top one of them if that bucket has not been split off yet.
+#[inline]
+fn bucket_index(bits: u64, buckets: usize) -> usize {
+    let span = buckets.next_power_of_two();
+    let index = bits as usize & (span - 1);
+    std::hint::select_unpredictable(index < buckets, index, index ^ (span / 2))
 }
 
 #[cfg(test)]
@@ -144,7 +194,6 @@ mod tests {
     #[test]
     fn a_full_bucket_gives_up_stale_entries_before_shallow_ones() {
         let mut table = Table::new(Mebibytes(0));
-        table.buckets = 1;
         let key = |number: u8| Key::of([number.into()]);
         table.put(key(9), entry(9));
         table.age();
@@ -152,5 +201,17 @@ mod tests {
         assert_eq!(table.get(key(9)), None);
         assert_eq!(table.get(key(1)), None);
         (2..=5).for_each(|depth| assert_eq!(table.get(key(depth)), Some(entry(depth))));
+    }
+
+    #[test]
+    fn entries_survive_growth_up_to_the_memory_limit() {
+        let table = Table::new(Mebibytes(1));
+        let keys = || (0..100).map(|number| Key::of([number]));
+        keys().for_each(|key| table.put(key, entry(3)));
+        for _ in 0..100 {
+            table.grow(777);
+            assert!(keys().all(|key| table.get(key) == Some(entry(3))));
+        }
+        assert_eq!(table.buckets.load(Relaxed), table.max_buckets);
     }
 }

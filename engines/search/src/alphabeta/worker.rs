@@ -34,11 +34,13 @@ pub(super) struct Worker<'a> {
     published: u64,
     /// The nodes that may be searched before the next claim.
     allowance: u32,
+    /// The table entries written since the last claim.
+    stores: usize,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
-        Self { shared, moves: MoveStack::new(), nodes: 0, published: 0, allowance: 0 }
+        Self { shared, moves: MoveStack::new(), nodes: 0, published: 0, allowance: 0, stores: 0 }
     }
 
     pub fn limits(&self) -> &'a Limits<'a> {
@@ -137,6 +139,7 @@ impl<'a> Worker<'a> {
         }
         if let Some(key) = key {
             self.shared.table.put(key, Entry { score, bound: window.bound(score), best, depth });
+            self.stores += 1;
         }
         Ok(score)
     }
@@ -144,6 +147,7 @@ impl<'a> Worker<'a> {
     #[cold]
     fn renew_allowance(&mut self) -> Result<(), Stopped> {
         self.publish_nodes();
+        self.shared.table.grow(std::mem::take(&mut self.stores));
         self.allowance = self.shared.team.claim(NODES_PER_CLAIM);
         if self.allowance == 0 { Err(Stopped) } else { Ok(()) }
     }
