@@ -46,7 +46,7 @@ impl<'a, P: Heuristic> Deepening<'a, P> {
     ) -> Self {
         let unsearched = |&mv| RootMove {
             mv,
-            bonus: rng.below(usize::from(variety) + 1) as i32,
+            bonus: rng.below((usize::from(variety) + 1) * Score::UNIT as usize) as i32,
             score: Score(0),
             bound: Bound::Exact,
             depth: 0,

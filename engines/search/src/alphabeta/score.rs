@@ -4,26 +4,35 @@ use std::ops::Neg;
 
 use plyboard_core::{Bound, Outcome, Position, Value};
 
+use super::Heuristic;
+
 /// A position's worth to the side to move.
 ///
-/// Estimates lie within [`WIN`](Self::WIN) of zero. A win is `WIN` plus these bits, and a loss is
-/// its negation:
+/// An estimate is the evaluation times [`UNIT`](Self::UNIT). A win is [`WIN`](Self::WIN) plus these
+/// bits, and a loss is its negation:
 ///
 /// ```text
-/// margin | vacancies at the end (8 bits) | zero (8 bits)
+/// margin | vacancies at the end (8 bits) | zero (12 bits)
 /// ```
 ///
 /// So a larger win beats a quicker one, and a quicker one beats a slower one. The score depends on
-/// the final position alone, so the table can store it without regard to ply. The zero bits leave
-/// room for a bonus that can reorder only equal results.
+/// the final position alone, so the table can store it without regard to ply. The unit and the zero
+/// bits leave room for a bonus that reorders only equal estimates, or only equal results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Score(pub i32);
 
 impl Score {
     pub const INFINITE: Self = Self(1 << 30);
+    pub const UNIT: i32 = 16;
     const WIN: i32 = 1 << 28;
-    const MARGIN_SHIFT: u32 = 16;
-    const VACANCY_SHIFT: u32 = 8;
+    const MARGIN_SHIFT: u32 = 20;
+    const VACANCY_SHIFT: u32 = 12;
+
+    /// The score of an unfinished game.
+    #[inline]
+    pub fn of_estimate(position: &impl Heuristic) -> Self {
+        Self(position.evaluate() * Self::UNIT)
+    }
 
     /// The score of a finished game.
     #[inline]
@@ -51,7 +60,7 @@ impl Score {
         } else if solved {
             Value::Margin(0, bound)
         } else {
-            Value::Estimate(self.0, bound)
+            Value::Estimate(self.0 / Self::UNIT, bound)
         }
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Worker<'a> {
         self.allowance = self.allowance.saturating_sub(1);
         match position.outcome() {
             Some(outcome) => Ok(Score::of_outcome(position, outcome)),
-            None if depth == 0 => Ok(Score(position.evaluate())),
+            None if depth == 0 => Ok(Score::of_estimate(position)),
             None => self.search_moves(position, depth, window),
         }
     }
