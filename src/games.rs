@@ -28,6 +28,8 @@ pub trait Dialect: Game {
     /// Whether the game speaks plain GTP, so that every Go program can show it. If not, it borrows
     /// the protocol, and a rectangle is padded to a square for the controller.
     const PLAIN_GTP: bool = false;
+    /// What Quarry's settings call the game, if Quarry has it.
+    const QUARRY_GAME: Option<&str> = None;
     /// The sizes that `plyboard bench` measures.
     const BENCH_SIZES: &[Size] = &[Self::Board::DEFAULT_SIZE];
     /// A perft from the start that takes a moderate time.
@@ -58,6 +60,7 @@ impl Dialect for GoGame {
 
     const MOVE_TIME: Duration = Duration::from_secs(3);
     const PLAIN_GTP: bool = true;
+    const QUARRY_GAME: Option<&str> = Some("Go");
     const BENCH_SIZES: &[Size] = &[Size::square(9), Size::square(19)];
     const BENCH_PERFT_DEPTH: u8 = 3;
 
@@ -81,6 +84,7 @@ impl Dialect for GoGame {
 impl Dialect for OthelloGame {
     type Flags = NoFlags;
 
+    const QUARRY_GAME: Option<&str> = Some("Reversi");
     const BENCH_PERFT_DEPTH: u8 = 11;
 
     fn handlers() -> Vec<Handler<Session<Self>>> {

@@ -42,6 +42,11 @@ pub(crate) fn program_name<B: Board>() -> String {
     format!("plyboard-{}", B::ID)
 }
 
+/// The name that the engine gives to controllers.
+pub(crate) fn engine_name<B: Board>() -> String {
+    format!("Plyboard {}", B::TITLE)
+}
+
 /// The engine's command line, with this game's defaults in its help.
 pub(crate) fn command<G: Dialect>() -> clap::Command {
     let (sizes, size) = (G::Board::SIZES, G::Board::DEFAULT_SIZE);
