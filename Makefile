@@ -1,0 +1,50 @@
+CARGO ?= cargo
+BIN := $(or $(CARGO_TARGET_DIR),target)/release
+
+# What `make interop` checks against. A check whose variable is empty is left out, and says so.
+GNUGO ?= $(shell PATH="$$PATH:/usr/games"; command -v gnugo)
+TWOGTP ?= $(shell command -v gogui-twogtp)
+RINGMASTER ?= $(shell command -v ringmaster)
+NODE_MODULES ?=
+DATA ?=
+
+.PHONY: build demo test install lint bench interop
+
+build:
+	$(CARGO) build --release --locked
+
+demo: build
+	@echo 'Connect 4, alphabeta against mcts, over GTP:'
+	@{ printf 'name\nboardsize 7\n'; \
+	   for turn in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21; do \
+	     printf 'plyboard-strategy alphabeta\ngenmove black\nplyboard-strategy mcts\ngenmove white\n'; \
+	   done; \
+	   printf 'showboard\nfinal_score\nquit\n'; \
+	 } | RUST_LOG=gtp=info "$(BIN)/plyboard-connect4" --move-time 0.1 2>&1 >/dev/null \
+	   | sed -e 's/^\[[^]]*\] //' -e '/^>> =$$/d' -e '/^<< plyboard-strategy/d'
+
+test:
+	$(CARGO) test --workspace --locked
+
+install:
+	$(CARGO) install --path . --locked $(if $(PREFIX),--root "$(PREFIX)")
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace --lib --no-deps --document-private-items --locked
+
+bench: build
+	"$(BIN)/plyboard" bench $(BENCH)
+
+# Runs the tests whose names contain $(2), if the variable $(1) says where their peer is.
+interop-check = $(if $($(1)), \
+	$(1)="$($(1))" $(CARGO) test --workspace --locked --test interop -- --ignored $(2), \
+	@echo 'Left out, since $(1) is not set: $(2)')
+
+interop:
+	$(call interop-check,GNUGO,gnugo)
+	$(call interop-check,DATA,public_data)
+	$(call interop-check,NODE_MODULES,sabaki)
+	$(call interop-check,RINGMASTER,ringmaster)
+	$(call interop-check,TWOGTP,twogtp)

@@ -1,0 +1,69 @@
+//! Real controllers, driving the engines.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use crate::setting;
+use crate::support::{GAMES, output_of};
+
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A controller that runs in `folder`, and finds our engines on its PATH.
+fn controller(program: &str, folder: &Path) -> Command {
+    let engines = Path::new(env!("CARGO_BIN_EXE_plyboard")).with_file_name("");
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([engines].into_iter().chain(env::split_paths(&inherited)));
+    let mut command = Command::new(program);
+    command.current_dir(folder).env("PATH", path.expect("a valid PATH"));
+    command
+}
+
+#[test]
+#[ignore = "needs Node.js and @sabaki/gtp"]
+fn sabaki_keeps_the_engine_in_step() {
+    let mut node = controller("node", Path::new(PROJECT));
+    node.arg("tests/peers/sabaki.js").env("NODE_PATH", setting("NODE_MODULES"));
+    assert_eq!(output_of(&mut node), "in step\n");
+}
+
+#[test]
+#[ignore = "needs gomill"]
+fn ringmaster_plays_and_scores_a_match() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{PROJECT}/tests/peers/ringmaster.ctl"), folder.path().join("match.ctl"))
+        .unwrap();
+    for action in ["check", "run"] {
+        output_of(controller(&setting("RINGMASTER"), folder.path()).args([
+            "--quiet",
+            "match.ctl",
+            action,
+        ]));
+    }
+    let history = fs::read_to_string(folder.path().join("match.hist")).unwrap();
+    let won_on_points = |line: &&str| line.contains("mcts beat random") && line.ends_with(".5");
+    assert_eq!(history.lines().filter(won_on_points).count(), 6, "{history}");
+}
+
+#[test]
+#[ignore = "needs GoGui"]
+fn twogtp_finishes_timed_matches_from_the_shipped_configs() {
+    for game in GAMES {
+        let folder = tempfile::tempdir().unwrap();
+        let mut twogtp = controller(&setting("TWOGTP"), folder.path());
+        twogtp.args(["-config", &format!("{PROJECT}/gui-configs/gogui-twogtp/{game}.conf")]);
+        output_of(twogtp.args(["-games", "2", "-time", "4s"]));
+
+        let table = fs::read_to_string(folder.path().join(format!("plyboard-{game}.dat"))).unwrap();
+        let rows: Vec<Vec<_>> = table
+            .lines()
+            .filter(|line| !line.starts_with('#'))
+            .map(|row| row.split('\t').collect())
+            .collect();
+        assert_eq!(rows.len(), 2, "{table}");
+        for row in rows {
+            let (results, error) = (&row[1..3], row[11]);
+            assert!(results[0] == results[1] && results[0] != "?" && error == "0", "{table}");
+        }
+    }
+}

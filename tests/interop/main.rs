@@ -1,0 +1,13 @@
+//! Checks that need other programs or outside data. `make interop` runs them, and passes each the
+//! place of what it needs in an environment variable.
+
+mod controllers;
+mod gnugo;
+mod public_data;
+#[allow(dead_code, reason = "the other test program uses the rest")]
+#[path = "../programs/support.rs"]
+mod support;
+
+fn setting(name: &str) -> String {
+    std::env::var(name).unwrap_or_else(|_| panic!("set {name}, or run this through `make interop`"))
+}

@@ -1,0 +1,67 @@
+//! Rules and search against public game records and solved positions.
+
+use std::fs;
+
+use plyboard::games::{Connect4Game, OthelloGame};
+use plyboard_core::{Action, Board, Color, Game, Position, Vertex};
+
+use crate::setting;
+use crate::support::{ask, engine};
+
+const WTHOR_HEADER_BYTES: usize = 16;
+const WTHOR_GAME_BYTES: usize = 68;
+
+/// The archive stores no passes, and its scores give the empty cells to the winner.
+#[test]
+#[ignore = "needs the data folder"]
+fn every_wthor_game_replays_to_its_recorded_score() {
+    let files = fs::read_dir(format!("{}/othello/wthor", setting("DATA"))).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    let (mut games, mut unfinished, mut other_score) = (0, 0, 0);
+    for path in
+        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("wtb")))
+    {
+        for record in fs::read(path).unwrap()[WTHOR_HEADER_BYTES..].chunks_exact(WTHOR_GAME_BYTES) {
+            let (black_discs, moves) = (record[6], &record[8..]);
+            let mut game = OthelloGame::new("8".parse().unwrap()).unwrap();
+            for code in moves.iter().take_while(|&&code| code != 0) {
+                let action = Action::Place(Vertex::new(code % 10 - 1, code / 10 - 1));
+                game.play(game.board().to_move(), action).unwrap();
+            }
+            games += 1;
+            match game.score().map(|outcome| outcome.margin(Color::Black)) {
+                None => unfinished += 1,
+                Some(margin) => {
+                    other_score += u32::from(margin != 2.0 * f64::from(black_discs) - 64.0)
+                }
+            }
+        }
+    }
+    assert_eq!((games, unfinished, other_score), (129_485, 413, 0));
+}
+
+/// With both sides played by the search, a game must end just when Pons' score says that it does.
+#[test]
+#[ignore = "needs the data folder"]
+fn alphabeta_plays_connect4_endgames_perfectly() {
+    let positions = fs::read_to_string(format!("{}/connect4/Test_L3_R1", setting("DATA"))).unwrap();
+    let mut engine = engine("plyboard-connect4 --strategy alphabeta --depth 42");
+    for (columns, score) in positions.lines().map(|line| line.split_once(' ').unwrap()) {
+        let mut game = Connect4Game::new("7x6".parse().unwrap()).unwrap();
+        let mut columns = columns.chars();
+        let mover = Color::BOTH[columns.clone().count() % 2];
+        ask(&mut engine, "clear_board");
+        while game.score().is_none() {
+            let color = game.board().to_move();
+            let text = match columns.next() {
+                Some(column) => {
+                    ask(&mut engine, &format!("play {color} {column}")) + &column.to_string()
+                }
+                None => ask(&mut engine, &format!("genmove {color}")),
+            };
+            game.play(color, game.board().parse_action(&text).unwrap()).unwrap();
+        }
+        let sign = game.score().unwrap().margin(mover) as i32;
+        assert_eq!((sign * (22 - game.steps().div_ceil(2) as i32)).to_string(), score);
+    }
+}

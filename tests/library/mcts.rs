@@ -1,0 +1,94 @@
+//! Tree search: its choices, its counts, and what it keeps between moves.
+
+use plyboard::games::Connect4Game;
+use plyboard_connect4::Connect4;
+use plyboard_core::{Board, Game, Mark, Position, Report, Root, Turn, Value};
+use plyboard_go::Go;
+use plyboard_othello::Othello;
+
+use crate::support::{Searcher, SolvedDots, after, legal_move, nodes, solved_dots, start};
+
+fn visits(report: &Report) -> u64 {
+    report.candidates.iter().map(|candidate| candidate.visits).sum()
+}
+
+#[test]
+fn finds_wins_and_blocks_for_either_colour() {
+    for (moves, best) in [("A B A B A C", "A4"), ("A B A B A", "A4"), ("G A B A B A C", "A4")] {
+        let board = after::<Connect4>("7x6", moves);
+        let report = Searcher::new("mcts", &[]).search(&board, nodes(5000));
+        assert_eq!(report.best, legal_move(&board, best), "{moves}");
+    }
+}
+
+/// Most moves in these endgames take a box, so a search that negated at every ply would fail.
+#[test]
+fn judges_solved_dots_endgames_rightly() {
+    let mut searcher = Searcher::new("mcts", &[]);
+    for SolvedDots { board, margin, .. } in solved_dots(7) {
+        let owned = |color| {
+            board.grid().vertices().filter(|&at| board.mark(at) == Mark::Stone(color)).count()
+                as i32
+        };
+        let wins = owned(board.to_move()) - owned(!board.to_move()) + margin > 0;
+        let value = searcher.search(&board, nodes(20_000)).candidates[0].value;
+        assert!(matches!(value, Value::WinRate(rate) if (rate - f32::from(wins)).abs() < 0.25));
+    }
+}
+
+#[test]
+fn runs_exactly_the_simulations_asked_for_on_any_threads() {
+    for threads in [1, 2, 5] {
+        let mut searcher = Searcher::new("mcts", &[]).on_threads(threads);
+        let report = searcher.search(&start::<Othello>("8"), nodes(54_321));
+        assert_eq!((report.nodes, visits(&report)), (54_321, 54_321));
+        assert!(report.candidates.is_sorted_by(|a, b| a.visits >= b.visits));
+    }
+}
+
+/// The arena is far too small for these searches, so each move compacts a full one.
+#[test]
+fn keeps_the_subtree_of_the_moves_played_through_a_whole_game() {
+    let mut game = Connect4Game::starting_at(start("7x6"));
+    let mut searcher = Searcher::new("mcts", &[]).on_threads(3);
+    let mut under_last_move = 0;
+    while let Ok(Turn::Choose(root)) = game.turn(game.board().to_move()) {
+        let report = searcher.choose(&root, nodes(100_000));
+        let inherited = visits(&report) - report.nodes;
+        assert!(inherited <= under_last_move && inherited >= under_last_move * 9 / 10);
+        under_last_move = report.candidates[0].visits;
+        game.play(root.position.to_move(), root.position.action(report.best)).unwrap();
+    }
+    assert!(game.steps() >= 7);
+}
+
+#[test]
+fn starts_afresh_on_an_unrelated_position() {
+    let mut searcher = Searcher::new("mcts", &[]);
+    searcher.search(&start::<Connect4>("7x6"), nodes(5000));
+    assert_eq!(visits(&searcher.search(&start("7x7"), nodes(100))), 100);
+}
+
+#[test]
+fn a_reused_tree_offers_only_the_roots_moves() {
+    let mut root = Root::new(start::<Go>("5"));
+    let mut searcher = Searcher::new("mcts", &[]);
+    let favourite = searcher.choose(&root, nodes(5000)).best;
+    root.moves.retain(|&mv| mv != favourite);
+    let report = searcher.choose(&root, nodes(10));
+    assert!(visits(&report) > 10 && report.candidates.iter().all(|it| it.mv != favourite));
+}
+
+#[test]
+fn reports_candidates_as_it_goes() {
+    let mut searcher = Searcher::new("mcts", &[]);
+    let board = start::<Go>("9");
+    // Reports are paced by the clock, so the search is lengthened until it has lasted long enough.
+    for doublings in 0..12 {
+        searcher.search(&board, nodes(2000 << doublings));
+        if let Some(report) = searcher.progress.first() {
+            return assert!(report.candidates.len() > 1);
+        }
+    }
+    panic!("no progress was reported");
+}

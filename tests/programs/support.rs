@@ -1,0 +1,97 @@
+//! Running the built programs.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use plyboard_protocol::{Client, Reply};
+
+pub const GAMES: [&str; 5] = ["go", "othello", "connect4", "dots", "tictactoe"];
+/// This only turns a hang into a failure.
+pub const TIMEOUT: Duration = Duration::from_secs(120);
+
+/// A command line such as `plyboard-go --size 9`, with one of our programs first.
+pub fn command(line: &str) -> Command {
+    let mut words = line.split_whitespace();
+    let program = words.next().expect("a program");
+    let mut command =
+        Command::new(Path::new(env!("CARGO_BIN_EXE_plyboard")).with_file_name(program));
+    command.args(words).env_remove("RUST_LOG");
+    command
+}
+
+/// Runs a program to its end on the given input.
+pub fn run(command: &mut Command, input: &[u8]) -> Output {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().expect("the program starts");
+    let mut stdin = child.stdin.take().expect("a pipe");
+    thread::scope(|scope| {
+        // The program may exit before it has read everything.
+        scope.spawn(move || stdin.write_all(input).ok());
+        child.wait_with_output().expect("the program ends")
+    })
+}
+
+/// The output of a program that must succeed.
+pub fn output_of(command: &mut Command) -> String {
+    let output = run(command, b"");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).expect("UTF-8")
+}
+
+/// Pipes in a whole script. The engine must frame each reply exactly, stay silent on standard error
+/// and exit with status 0.
+pub fn replies(line: &str, script: impl AsRef<[u8]>) -> Vec<Reply> {
+    let output = run(&mut command(line), script.as_ref());
+    assert_eq!(
+        (output.status.code(), String::from_utf8_lossy(&output.stderr)),
+        (Some(0), "".into())
+    );
+    let text = String::from_utf8(output.stdout).expect("replies are UTF-8");
+    let replies: Vec<_> = text.split_terminator("\n\n").filter_map(Reply::parse).collect();
+    assert_eq!(replies.iter().map(Reply::to_string).collect::<String>(), text);
+    replies
+}
+
+/// Checks a script with a line for each command: `command`, which must succeed silently, or
+/// `command -> reply`, where the reply starts with `=` or `?` and `|` stands for a line break.
+#[track_caller]
+pub fn check(line: &str, script: &str) {
+    let steps = script.lines().map(str::trim).filter(|step| !step.is_empty());
+    let steps: Vec<_> = steps.map(|step| step.split_once(" -> ").unwrap_or((step, "="))).collect();
+    let replies =
+        replies(line, steps.iter().map(|(command, _)| format!("{command}\n")).collect::<String>());
+    assert_eq!(replies.len(), steps.len());
+    for ((command, expected), reply) in steps.into_iter().zip(replies) {
+        assert_eq!(reply.to_string().trim_end().replace('\n', "|"), expected, "{command}");
+    }
+}
+
+/// An engine to converse with.
+pub fn engine(line: &str) -> Client {
+    Client::spawn(&mut command(line), TIMEOUT).expect("the engine starts")
+}
+
+/// Sends commands that are separated by semicolons, and returns the last reply.
+#[track_caller]
+pub fn ask(engine: &mut Client, commands: &str) -> String {
+    let mut last = String::new();
+    for command in commands.split(';') {
+        last = engine.ask(command).unwrap_or_else(|error| panic!("{command}: {error}"));
+    }
+    last
+}
+
+/// Has the engine play both colours in strict alternation, as gogui-twogtp does.
+pub fn self_play(engine: &mut Client) -> Vec<String> {
+    let mut moves = Vec::new();
+    for color in ["b", "w"].into_iter().cycle() {
+        moves.push(ask(engine, &format!("genmove {color}")));
+        if moves.ends_with(&["pass".into(), "pass".into()]) || moves.ends_with(&["resign".into()]) {
+            break;
+        }
+    }
+    moves
+}

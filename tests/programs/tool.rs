@@ -1,0 +1,88 @@
+//! The `plyboard` tool.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{GAMES, command, output_of, run};
+
+#[test]
+fn the_shipped_gui_configs_are_what_the_tool_writes() {
+    for (gui, file) in
+        [("sabaki", "sabaki.json"), ("gogui", "gogui.xml"), ("quarry", "quarry.conf")]
+    {
+        let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("gui-configs").join(file);
+        let written = output_of(&mut command(&format!("plyboard gui-config {gui} --on-path")));
+        assert_eq!(written, fs::read_to_string(shipped).unwrap());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_awkward_folder_stays_text_in_every_gui_config() {
+    // Beside the build, so that the programs can be linked and need not be copied.
+    let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let folder = root.path().canonicalize().unwrap().join(r"R&D <it's> a\b");
+    fs::create_dir(&folder).unwrap();
+    let install =
+        |name: &str| fs::hard_link(command(name).get_program(), folder.join(name)).unwrap();
+    let config = |gui| {
+        let mut command = Command::new(folder.join("plyboard"));
+        command.args(["gui-config", gui]);
+        command
+    };
+    install("plyboard");
+    let missing = run(&mut config("sabaki"), b"");
+    assert!(String::from_utf8_lossy(&missing.stderr).contains("plyboard-go is missing"));
+
+    GAMES.iter().for_each(|game| install(&format!("plyboard-{game}")));
+    let sabaki: serde_json::Value =
+        serde_json::from_str(&output_of(&mut config("sabaki"))).unwrap();
+    assert_eq!(sabaki["engines.list"][0]["path"].as_str(), folder.join("plyboard-go").to_str());
+    assert!(output_of(&mut config("gogui")).contains(r"R&amp;D &lt;it's> a\b/plyboard-dots&quot;"));
+    assert!(output_of(&mut config("quarry")).contains(r"R&D <it'\\''s> a\\b/plyboard-othello'"));
+}
+
+#[test]
+fn completions_cover_the_tool_and_the_engines() {
+    assert!(output_of(&mut command("plyboard completions bash")).contains("gui-config"));
+    assert!(
+        output_of(&mut command("plyboard completions zsh go")).contains("auto random greedy mcts")
+    );
+}
+
+#[test]
+fn the_signature_does_not_depend_on_time() {
+    let signature = |seconds| {
+        let line = format!("plyboard bench dots --rounds 1 --seconds {seconds}");
+        output_of(&mut command(&line)).lines().last().unwrap().to_owned()
+    };
+    let short = signature(0.001);
+    assert!(short.starts_with("signature ") && short == signature(0.02));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_peer_is_measured_or_its_failure_is_named() {
+    let bench = |peer: &str| {
+        let mut command = command("plyboard bench tictactoe --only playouts --seconds 0.01 --peer");
+        command.arg(peer);
+        command
+    };
+    let table = output_of(&mut bench("tictactoe-3x3-playouts=echo 'a rate of' 1000"));
+    let row: Vec<_> = table.lines().nth(1).unwrap().split_whitespace().collect();
+    let [rate, peer, ratio] =
+        [2, 4, 5].map(|at| row[at].trim_end_matches('x').parse::<f64>().unwrap());
+    assert!(peer == 1000.0 && (rate / peer - ratio).abs() < 0.01, "{table}");
+
+    for (peer, expected) in [
+        ("tictactoe-3x3-playouts=echo fast", "did not print a positive rate"),
+        ("tictactoe-3x3-playouts=no-such-peer", "cannot start the peer"),
+        ("chess=echo 1", "there is no case 'chess'"),
+    ] {
+        let output = run(&mut bench(peer), b"");
+        assert!(
+            !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(expected)
+        );
+    }
+}
