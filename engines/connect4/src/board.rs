@@ -3,7 +3,10 @@
 use std::sync::atomic::AtomicBool;
 
 use plyboard_core::perft::{self, EarlyEnd, Interrupted};
-use plyboard_core::{Action, Board, Color, Expected, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_core::time::Horizon;
+use plyboard_core::{
+    Action, Board, Color, Expected, Mark, Move, Position, Size, StrategyEntry, Vertex,
+};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
 use crate::Connect4;
@@ -49,6 +52,11 @@ impl Board for Connect4 {
 
     fn mark(&self, vertex: Vertex) -> Mark {
         Mark::of_bit(Color::BOTH.map(|color| self.discs(color)), self.layout.bit(vertex))
+    }
+
+    /// A game is usually decided or solved while half the board is still empty.
+    fn horizon(&self) -> Horizon {
+        Horizon { expected: self.vacancies() / 5, most: self.vacancies().div_ceil(2) }
     }
 
     fn perft(&self, depth: u8, interrupt: &AtomicBool) -> Result<u64, Interrupted> {

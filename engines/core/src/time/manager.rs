@@ -23,7 +23,7 @@ pub struct Horizon {
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeBudget {
-    /// After this, a search stops at its next good stopping point.
+    /// What a search aims to take. It ends at a good stopping point near this.
     pub soft: Duration,
     /// At this, it stops whatever it is doing. Never below `soft`.
     pub hard: Duration,

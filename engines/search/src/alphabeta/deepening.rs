@@ -8,6 +8,10 @@ use super::Heuristic;
 use super::score::{Score, Window};
 use super::worker::{Stopped, Worker};
 
+/// An iteration takes about as long as all before it, so starting none after this part of the soft
+/// bound spends about that bound on average.
+const LAST_START: f64 = 0.55;
+
 struct RootMove {
     mv: Move,
     /// Added to the score when moves are ranked, and only then, to vary the play.
@@ -62,7 +66,7 @@ impl<'a, P: Heuristic> Deepening<'a, P> {
         while self.iterate(self.depth + 1).is_ok() {
             let report = self.report();
             progress(&report);
-            if self.is_finished() || self.worker.limits().has_spent(1.0) {
+            if self.is_finished() || self.is_too_late() {
                 return report;
             }
         }
@@ -73,6 +77,12 @@ impl<'a, P: Heuristic> Deepening<'a, P> {
     pub fn help(mut self) {
         while !self.is_finished() && self.iterate(self.depth + 1).is_ok() {}
         self.worker.publish_nodes();
+    }
+
+    /// Whether to save the rest of the time. With equal bounds it cannot be saved, so it is used.
+    fn is_too_late(&self) -> bool {
+        let limits = self.worker.limits();
+        limits.time.is_some_and(|time| time.soft < time.hard) && limits.has_spent(LAST_START)
     }
 
     /// Whether the depth limit is reached, or the game ends by force within the depth searched.
