@@ -13,15 +13,21 @@ DATA ?=
 build:
 	$(CARGO) build --release --locked
 
+# Enough turns for the longest game are sent at once. The passes after its end are not shown.
 demo: build
-	@echo 'Connect 4, alphabeta against mcts, over GTP:'
-	@{ printf 'name\nboardsize 7\n'; \
-	   for turn in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21; do \
-	     printf 'plyboard-strategy alphabeta\ngenmove black\nplyboard-strategy mcts\ngenmove white\n'; \
+	@echo 'Connect 4 over GTP: alphabeta (black) against mcts (white).'
+	@{ echo name; \
+	   for turn in $$(seq 21); do \
+	     printf 'plyboard-strategy %s\ngenmove %s\n' alphabeta black mcts white; \
 	   done; \
-	   printf 'showboard\nfinal_score\nquit\n'; \
+	   printf '%s\n' showboard final_score; \
 	 } | RUST_LOG=gtp=info "$(BIN)/plyboard-connect4" --move-time 0.1 2>&1 >/dev/null \
-	   | sed -e 's/^\[[^]]*\] //' -e '/^>> =$$/d' -e '/^<< plyboard-strategy/d'
+	   | while IFS= read -r line; do case "$$line" in \
+	       *'] << '*) command=$${line#*<< } ;; \
+	       *'] >> =' | *'] >> = pass') ;; \
+	       *'] >> '*) printf '%-15s%s\n' "$$command" "$${line#*>> }" ;; \
+	       *) printf '%s\n' "$$line" ;; \
+	     esac; done
 
 test:
 	$(CARGO) test --workspace --locked

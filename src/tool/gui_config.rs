@@ -101,7 +101,7 @@ fn gogui(engines: &[Engine]) -> anyhow::Result<(String, String)> {
     xml += "\n  <node name=\"program\">\n";
     xml += &format!("    <map>\n{}    </map>\n", entry("size", &engines.len().to_string()));
     let mut advice = String::from(
-        "Importing this file into GoGui replaces its list of programs.\n\
+        "File > Import > Programs reads this file, and replaces GoGui's list of programs.\n\
         To leave the list as it is, start GoGui with one of:",
     );
     for (index, Engine { name, path, .. }) in engines.iter().enumerate() {
