@@ -157,6 +157,11 @@ impl Goban {
         self.liberties[self.head[stone]].are_only(point)
     }
 
+    /// The last liberty of the chain at `stone`, if there is a stone and it is in atari.
+    pub fn atari_point(&self, stone: Point) -> Option<Point> {
+        self.cells[stone].color().and_then(|_| self.liberties[self.head[stone]].sole())
+    }
+
     /// The [`Cell`] bits of `points` together.
     #[inline]
     pub fn kinds(&self, points: [Point; 4]) -> u8 {

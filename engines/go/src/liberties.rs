@@ -39,10 +39,22 @@ impl Liberties {
         SINGLE[point]
     }
 
+    /// The liberty, if there is exactly one.
+    pub fn sole(self) -> Option<Point> {
+        let sum = (self.0 >> COUNT_BITS) % (1 << SUM_BITS);
+        let mean = Point::from_index(sum.checked_div(self.count())? as usize);
+        self.are_only(mean).then_some(mean)
+    }
+
+    #[inline]
+    fn count(self) -> u64 {
+        self.0 % (1 << COUNT_BITS)
+    }
+
     /// Whether there is no liberty other than `point`.
     #[inline]
     pub fn are_only(self, point: Point) -> bool {
-        self.0 == (self.0 % (1 << COUNT_BITS)).wrapping_mul(Self::at(point).0)
+        self.0 == self.count().wrapping_mul(Self::at(point).0)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use plyboard_core::{Color, Expected, Rng};
+use plyboard_core::{Color, Expected, Position, Rng};
 
 use crate::Go;
 use crate::goban::{Cell, Goban};
@@ -16,6 +16,8 @@ const DEAD_OWNERSHIP: f32 = 0.3;
 const SETTLED_OWNERSHIP: f32 = 0.6;
 /// Giving up this many stones can be a way to kill, so it is not taken for a sign of seki.
 const LARGEST_THROW_IN: usize = 3;
+/// No larger sacrifice leaves a dead shape.
+const LARGEST_NAKADE: usize = 6;
 
 /// The fate of a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,32 @@ fn is_standoff(goban: &Goban, point: Point) -> bool {
         })
 }
 
+/// Whether a move is sensible, and neither breaks a seki nor throws a large chain away.
+fn is_careful(position: &Go, point: Point) -> bool {
+    let (goban, mover) = (&position.goban, position.to_move());
+    let throws_away = || {
+        goban.is_self_atari(mover, point)
+            && goban.joined_chain(mover, point).count() > LARGEST_NAKADE
+    };
+    position.is_sensible(point) && !is_standoff(goban, point) && !throws_away()
+}
+
+/// Captures the stone just played, or saves a chain that it put in atari. Without these answers,
+/// finished walls fall to moves that no player would fear.
+fn answer_atari(position: &Go, last: Point) -> Option<Point> {
+    let (goban, mover) = (&position.goban, position.to_move());
+    let threatened = goban
+        .chains_around(mover, last)
+        .into_iter()
+        .filter(|&head| goban.atari_point(head).is_some());
+    let rescues = threatened.flat_map(|head| {
+        let around = goban.chain(head).flat_map(Point::neighbours);
+        around.filter(|&at| goban.cell(at) == Cell::stone(!mover)).chain([head])
+    });
+    let mut points = [last].into_iter().chain(rescues).filter_map(|stone| goban.atari_point(stone));
+    points.find(|&point| position.check(mover, point).is_ok() && !goban.is_self_atari(mover, point))
+}
+
 /// The owners of each point over some playouts.
 pub(crate) struct Ownership<'a> {
     position: &'a Go,
@@ -67,12 +95,15 @@ impl<'a> Ownership<'a> {
         Self { position, balance: Grid::filled(0), playouts: 0, rng }
     }
 
-    /// Adds a playout that leaves seki alone. The sides take turns to start.
+    /// Adds a playout. The sides take turns to start.
     pub fn sample(&mut self) {
         let mut end = self.position.clone();
         end.state = TurnState::fresh(Color::BOTH[self.playouts as usize % 2]);
-        end.play_out(&mut self.rng, |position, point| {
-            position.is_sensible(point) && !is_standoff(&position.goban, point)
+        let mut last = None;
+        end.play_out(|position| {
+            let answer = last.and_then(|last| answer_atari(position, last));
+            last = answer.or_else(|| position.draw(&mut self.rng, is_careful));
+            last
         });
         end.goban.stones().for_each(|(color, stone)| self.balance[stone] += sign(color));
         for_each_region(&end.goban, |region, owner| {

@@ -82,21 +82,26 @@ impl Go {
                 & (ko != Some(point))
     }
 
-    /// Plays on to the end, each move drawn uniformly from the points that are `playable`.
+    /// Plays on to the end, with the points that `choose` gives, and a pass for `None`.
     #[inline]
-    pub(crate) fn play_out(&mut self, rng: &mut Rng, playable: impl Fn(&Self, Point) -> bool) {
+    pub(crate) fn play_out(&mut self, mut choose: impl FnMut(&mut Self) -> Option<Point>) {
         for _ in 0..PLAYOUT_MOVES_PER_POINT * self.goban.size().area() {
             if self.is_over() {
                 break;
             }
-            let point = self.draw(rng, &playable);
+            let point = choose(self);
             self.advance(point);
         }
     }
 
-    /// Draws without replacement, by moving each refused point behind those still to be tried.
+    /// One of the `playable` points, each as likely as the next. A refused point is moved behind
+    /// those still to be tried, so that it is not drawn again.
     #[inline]
-    fn draw(&mut self, rng: &mut Rng, playable: impl Fn(&Self, Point) -> bool) -> Option<Point> {
+    pub(crate) fn draw(
+        &mut self,
+        rng: &mut Rng,
+        playable: impl Fn(&Self, Point) -> bool,
+    ) -> Option<Point> {
         for untried in (1..=self.goban.empties().len()).rev() {
             let slot = rng.below(untried);
             let point = self.goban.empties()[slot];
@@ -179,7 +184,7 @@ impl Position for Go {
     }
 
     fn playout(&mut self, rng: &mut Rng) -> Outcome {
-        self.play_out(rng, Self::is_sensible);
+        self.play_out(|position| position.draw(rng, Self::is_sensible));
         self.count()
     }
 }
