@@ -33,7 +33,9 @@ fn time_settings<G: Dialect>(session: &mut Session<G>, request: &Request) -> Ans
 
 fn time_left<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
     let [color, time, number] = request.arguments()?;
-    session.time.correct(parse(color)?, seconds(time)?, count(number)?);
+    // A controller that does not enforce the clock may report it overdrawn.
+    let time = unless_negative(time)?.unwrap_or_default();
+    session.time.correct(parse(color)?, time, count(number)?);
     DONE
 }
 
@@ -46,9 +48,10 @@ fn named_time_settings<G: Dialect>(session: &mut Session<G>, request: &Request) 
         ("byoyomi", &[main, period, periods]) => timed(main, byo_yomi(period, periods)?)?,
         ("canadian", &[main, period, stones]) => canadian([main, period, stones])?,
         ("fischer", &[main, increment]) => timed(main, fischer(increment, None, None)?)?,
-        ("fischer-capped", &[main, increment, main_limit, move_limit]) => {
-            timed(main, fischer(increment, limit(main_limit)?, limit(move_limit)?)?)?
-        }
+        ("fischer-capped", &[main, increment, main_limit, move_limit]) => timed(
+            main,
+            fischer(increment, unless_negative(main_limit)?, unless_negative(move_limit)?)?,
+        )?,
         _ => return Err(Failure::Syntax(USAGE.to_owned())),
     };
     session.time.set(control);
@@ -80,8 +83,7 @@ fn fischer(
     Ok(Overtime::Fischer { increment: seconds(increment)?, main_limit, move_limit })
 }
 
-/// A negative limit means none.
-fn limit(word: &str) -> Result<Option<Duration>, Failure> {
+fn unless_negative(word: &str) -> Result<Option<Duration>, Failure> {
     match word.strip_prefix('-') {
         Some(magnitude) => seconds(magnitude).map(|_| None),
         None => seconds(word).map(Some),

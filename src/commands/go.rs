@@ -49,7 +49,7 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
         ("fixed_handicap", |session, request| place_handicap(session, request, fixed_handicap)),
         ("place_free_handicap", |session, request| place_handicap(session, request, free_handicap)),
         ("set_free_handicap", set_free_handicap),
-        ("set_position", |session, request| set_up(session, &stones(request)?)),
+        ("set_position", set_position),
         ("gogui-setup", gogui_setup),
         ("gogui-setup_player", gogui_setup_player),
         ("captures", captures),
@@ -99,8 +99,11 @@ fn set_free_handicap(session: &mut Session, request: &Request) -> Answer {
 }
 
 fn gogui_setup(session: &mut Session, request: &Request) -> Answer {
-    let all: Vec<_> = session.game.stones().chain(stones(request)?).collect();
-    set_up(session, &all)
+    session.game.add_stones(&stones(request)?).map_err(bad_vertex_list).and(DONE)
+}
+
+fn set_position(session: &mut Session, request: &Request) -> Answer {
+    session.game.set_up(&stones(request)?).map_err(bad_vertex_list).and(DONE)
 }
 
 fn gogui_setup_player(session: &mut Session, request: &Request) -> Answer {
@@ -135,10 +138,6 @@ fn kata_set_rules(session: &mut Session, request: &Request) -> Answer {
 
 fn stones(request: &Request) -> Result<Vec<(Color, Vertex)>, Failure> {
     pairs(request)?.iter().map(|[color, vertex]| Ok((parse(color)?, parse(vertex)?))).collect()
-}
-
-fn set_up(session: &mut Session, stones: &[(Color, Vertex)]) -> Answer {
-    session.game.set_up(stones).map_err(bad_vertex_list).and(DONE)
 }
 
 fn require_empty(game: &GoGame) -> Result<(), Failure> {

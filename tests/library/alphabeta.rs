@@ -6,7 +6,7 @@ use plyboard_connect4::Connect4;
 use plyboard_core::{Board, Bound, Limits, Move, Value};
 use plyboard_dots::Dots;
 use plyboard_othello::Othello;
-use plyboard_search::alphabeta::Heuristic;
+use plyboard_search::alphabeta::{DECISIVE, Heuristic};
 use plyboard_tictactoe::TicTacToe;
 
 use crate::support::{
@@ -119,6 +119,15 @@ fn takes_the_quickest_win() {
     let report = Searcher::new("alphabeta", &[]).search(&board, Limits::none());
     assert!(["B1", "F1"].contains(&board.action(report.best).to_string().as_str()));
     assert_eq!(report.depth, 1);
+}
+
+#[test]
+fn a_stopped_search_does_not_play_a_move_that_it_has_just_refuted() {
+    let board = after::<Connect4>("7x6", "4 5 6 5 4 3 2 7 5 1 6");
+    for limit in (10..1000).step_by(10) {
+        let report = Searcher::new("alphabeta", &[]).search(&board, nodes(limit));
+        assert!(on_one_scale(report.candidates[0].value).0 > -DECISIVE, "{limit}");
+    }
 }
 
 #[test]

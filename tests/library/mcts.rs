@@ -1,8 +1,11 @@
 //! Tree search: its choices, its counts, and what it keeps between moves.
 
+use std::time::Duration;
+
 use plyboard::games::Connect4Game;
 use plyboard_connect4::Connect4;
-use plyboard_core::{Board, Game, Mark, Position, Report, Root, Turn, Value};
+use plyboard_core::time::TimeBudget;
+use plyboard_core::{Board, Game, Limits, Mark, Position, Report, Root, Turn, Value};
 use plyboard_go::Go;
 use plyboard_othello::Othello;
 
@@ -19,6 +22,13 @@ fn finds_wins_and_blocks_for_either_colour() {
         let report = Searcher::new("mcts", &[]).search(&board, nodes(5000));
         assert_eq!(report.best, legal_move(&board, best), "{moves}");
     }
+}
+
+#[test]
+fn sees_a_win_in_one_with_no_time_at_all() {
+    let board = after::<Connect4>("7x6", "A B A B A B");
+    let limits = Limits { time: Some(TimeBudget::fixed(Duration::ZERO)), ..Limits::none() };
+    assert_eq!(Searcher::new("mcts", &[]).search(&board, limits).best, legal_move(&board, "A4"));
 }
 
 /// Most moves in these endgames take a box, so a search that negated at every ply would fail.

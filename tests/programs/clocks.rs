@@ -59,6 +59,7 @@ fn an_empty_clock_still_gives_a_move() {
         "time_settings 0 0 0",
         "time_settings 36000 0 0;time_left b 0 0",
         "time_left black 0 0",
+        "time_settings 36000 0 0;time_left b -0.2 0",
         "kgs-time_settings canadian 0 0.001 5;boardsize 9",
         "kgs-time_settings byoyomi 0 0.001 3;clear_board",
         "kata-time_settings fischer-capped 36000 10 -1 0.001",

@@ -119,12 +119,14 @@ fn white_is_compensated_for_a_handicap_as_the_rules_say() {
         "komi 0
         set_free_handicap A2 B2 C2 B1 B3
         final_score -> = B+4
+        gogui-setup b A1
+        final_score -> = B+4
         kgs-rules aga
         final_score -> = B+5
         kgs-rules new_zealand
         final_score -> = B+9
         kgs-rules japanese
-        final_score -> = B+4",
+        final_score -> = B+3",
     );
 }
 
@@ -164,6 +166,17 @@ fn stones_in_seki_live_and_have_no_territory() {
         final_score -> = 0
         kgs-rules chinese
         final_score -> = W+1",
+    );
+}
+
+#[test]
+fn cleanup_does_not_break_a_seki() {
+    check_position(
+        "--nodes 500 --seed 1",
+        ".XXX.OOO. XXXXOOOOO",
+        "komi -5.5
+        play w pass
+        kgs-genmove_cleanup b -> = pass",
     );
 }
 

@@ -1,13 +1,11 @@
 //! What the general strategies know about Connect 4.
 
 use plyboard_core::{Color, Move, Position};
-use plyboard_search::alphabeta::Heuristic;
+use plyboard_search::alphabeta::{DECISIVE, Heuristic};
 use plyboard_search::one_ply::{Greed, win_else_block};
 
 use crate::Connect4;
 
-/// A line that cannot be stopped, one or two moves past the horizon.
-const IMMINENT_WIN: i32 = 10_000;
 const THREAT: i32 = 16;
 /// As the board fills, Black is given the odd rows and White the even ones, so a threat on one's
 /// own rows is the kind that wins endgames. This is its worth on top of [`THREAT`].
@@ -53,9 +51,9 @@ impl Heuristic for Connect4 {
         let (own, other) = (self.threats(mover), self.threats(!mover));
         let must_block = other & self.landings();
         if own & self.landings() != 0 {
-            IMMINENT_WIN
+            DECISIVE
         } else if must_block & must_block.wrapping_sub(1) != 0 || must_block << 1 & other != 0 {
-            -IMMINENT_WIN
+            -DECISIVE
         } else {
             // A threat right above one of the opponent's never gets its turn.
             self.prospects(mover, own & !(other << 1)) - self.prospects(!mover, other & !(own << 1))

@@ -45,8 +45,9 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(winner) = self.winner() else { return f.write_str("0") };
         // Rounding hides the binary error that a komi such as 6.1 leaves in the margin.
-        let margin = format!("{:.9}", self.margin(winner));
-        write!(f, "{}+{}", ["B", "W"][winner], margin.trim_end_matches('0').trim_end_matches('.'))
+        let margin = self.margin(winner);
+        let rounded = Some((margin * 1e9).round() / 1e9).filter(|rounded| rounded.is_normal());
+        write!(f, "{}+{}", ["B", "W"][winner], rounded.unwrap_or(margin))
     }
 }
 
@@ -58,6 +59,7 @@ mod tests {
     fn margins_are_written_without_noise() {
         assert_eq!(Outcome::new(Color::Black, 10).to_string(), "B+10");
         assert_eq!(Outcome::new(Color::Black, 6.0 - 6.1).to_string(), "W+0.1");
+        assert_eq!(Outcome::new(Color::White, 1e-12).to_string(), "W+0.000000000001");
         assert_eq!(Outcome::new(Color::White, 0).to_string(), "0");
     }
 }

@@ -127,6 +127,17 @@ fn overspending_is_caught_by_the_simulation() {
 }
 
 #[test]
+fn time_saved_in_a_period_is_spent_only_once_the_controller_confirms_it() {
+    let mut clock = clock(0.0, canadian(10.0, 10));
+    let hard =
+        |clock: &Clock| TimeBudget::for_move(clock, Horizon { expected: 9, most: 9 }, LAG).hard;
+    (0..8).for_each(|_| assert_eq!(clock.charge(Duration::ZERO), Flag::Standing));
+    assert!(hard(&clock) < secs(1.0));
+    clock.correct(secs(10.0), 2);
+    assert!((secs(4.0)..secs(5.0)).contains(&hard(&clock)));
+}
+
+#[test]
 fn an_empty_clock_allows_no_time() {
     let horizon = Horizon { expected: 10, most: 20 };
     let budget = TimeBudget::for_move(&clock(0.0, Overtime::None), horizon, LAG);

@@ -47,7 +47,10 @@ impl Board for Go {
     /// Captures free points again, so neither figure falls to zero as the board fills.
     fn horizon(&self) -> Horizon {
         let area = self.size().area() as u32;
-        Horizon { expected: self.vacancies() / 3 + area / 16, most: (self.vacancies() + area) / 2 }
+        Horizon {
+            expected: self.vacancies() / 3 + area / 16,
+            most: self.vacancies() / 2 + area / 5,
+        }
     }
 }
 

@@ -96,10 +96,22 @@ impl GoGame {
     /// Starts again from these black stones, with White to move and compensated as the rules say.
     pub fn set_up_handicap(&mut self, stones: &[Vertex]) -> Result<(), SetupError> {
         self.set_up(&stones.iter().map(|&vertex| (Color::Black, vertex)).collect::<Vec<_>>())?;
-        self.handicap = stones.len() as u32;
-        self.update_search_komi();
-        self.set_to_move(Color::White);
+        self.resume(stones.len() as u32, Color::White);
         Ok(())
+    }
+
+    /// Starts again with these stones added. The handicap and the side to move stay.
+    pub fn add_stones(&mut self, added: &[(Color, Vertex)]) -> Result<(), SetupError> {
+        let (handicap, to_move) = (self.handicap, self.position.to_move());
+        self.set_up(&self.stones().chain(added.iter().copied()).collect::<Vec<_>>())?;
+        self.resume(handicap, to_move);
+        Ok(())
+    }
+
+    fn resume(&mut self, handicap: u32, to_move: Color) {
+        self.handicap = handicap;
+        self.update_search_komi();
+        self.set_to_move(to_move);
     }
 
     /// Says whose turn it is.

@@ -44,7 +44,7 @@ impl FromStr for Status {
 }
 
 /// Whether either side would put a sizeable chain in atari by playing on an empty point.
-fn is_standoff(goban: &Goban, point: Point) -> bool {
+pub(crate) fn is_standoff(goban: &Goban, point: Point) -> bool {
     let both = Cell::Black as u8 | Cell::White as u8;
     goban.kinds(point.neighbours()) & both == both
         && Color::BOTH.into_iter().all(|color| {

@@ -3,7 +3,8 @@
 use plyboard_core::{Move, Report, Root, Search, Strategy, Value};
 
 use crate::Go;
-use crate::life::Ownership;
+use crate::life::{Ownership, is_standoff};
+use crate::point::Point;
 
 /// The playouts that decide whether a game is settled, time allowing.
 const SETTLING_PLAYOUTS: usize = 200;
@@ -37,9 +38,10 @@ impl<S: Strategy<Go>> Strategy<Go> for PassWhenSettled<S> {
     }
 }
 
-/// The same root, but with a pass only if there is nothing else.
+/// The same root, but with a pass only if every other move would break a seki.
 pub(crate) fn without_pass(mut root: Root<Go>) -> Root<Go> {
-    if root.moves.len() > 1 {
+    let mut points = root.moves.iter().filter_map(|&mv| Point::from_move(mv));
+    if points.any(|point| !is_standoff(&root.position.goban, point)) {
         root.moves.retain(|&mv| mv != Move::PASS);
     }
     root

@@ -46,6 +46,11 @@ impl<'a> Team<'a> {
         if self.dismissed.load(Ordering::Relaxed) || self.limits.must_stop() {
             return 0;
         }
+        self.claim_whatever_the_time(wanted)
+    }
+
+    /// Like [`claim`](Self::claim), for the little work without which a move would be random.
+    pub fn claim_whatever_the_time(&self, wanted: u32) -> u32 {
         let Some(limit) = self.limits.nodes else { return wanted };
         let taken = self.claimed.fetch_add(wanted.into(), Ordering::Relaxed);
         limit.saturating_sub(taken).min(wanted.into()) as u32

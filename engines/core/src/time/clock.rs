@@ -60,6 +60,8 @@ pub struct Clock {
     pub(super) period: Duration,
     /// The stones still to play in it, or the periods still held. Never zero.
     pub(super) count: u32,
+    /// Whether the controller has said where in overtime the player is.
+    pub(super) in_step: bool,
 }
 
 impl Clock {
@@ -70,7 +72,7 @@ impl Clock {
             | Overtime::ByoYomi { period, periods: count } => (period, count.get()),
             Overtime::None | Overtime::Fischer { .. } => (Duration::ZERO, 1),
         };
-        Self { overtime: control.overtime, main: control.main, period, count }
+        Self { overtime: control.overtime, main: control.main, period, count, in_step: false }
     }
 
     /// The clock as `time_left` gives it: the main time and 0, or the period's time and its count.
@@ -92,6 +94,7 @@ impl Clock {
         };
         if count > 0 && self.has_periods() {
             (self.main, self.period, self.count) = (Duration::ZERO, refined(self.period), count);
+            self.in_step = true;
         } else {
             *self = Self::new(TimeControl { main: refined(self.main), overtime: self.overtime });
         }

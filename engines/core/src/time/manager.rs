@@ -43,11 +43,16 @@ impl TimeBudget {
             Overtime::None => 0.0,
             Overtime::Fischer { increment, .. } => increment.as_secs_f64(),
             Overtime::ByoYomi { .. } => usable(clock.period),
-            // Never above an even share of a whole period: a controller that sends no `time_left`
-            // may have entered overtime on another move than we did.
-            Overtime::Canadian { period, stones } => (usable(clock.period)
-                / f64::from(clock.count))
-            .min(usable(period) / f64::from(stones.get())),
+            Overtime::Canadian { period, stones } => {
+                let share = usable(clock.period) / f64::from(clock.count);
+                // A controller that sends no `time_left` may have entered overtime on another move
+                // than we did. An even share of a whole period is safe wherever its periods fall.
+                if clock.in_step {
+                    share
+                } else {
+                    share.min(usable(period) / f64::from(stones.get()))
+                }
+            }
         } - lag;
 
         let reserve = (-income).max(0.0) * f64::from(horizon.most);

@@ -32,7 +32,7 @@ impl RootMove {
 pub(super) struct Deepening<'a, P> {
     worker: Worker<'a>,
     position: &'a P,
-    /// Never empty. Best first, even in the middle of an iteration.
+    /// Never empty. Those searched in the current iteration come first, best first.
     moves: Vec<RootMove>,
     /// How many moves get an exact score.
     lines: usize,
@@ -70,6 +70,8 @@ impl<'a, P: Heuristic> Deepening<'a, P> {
                 return report;
             }
         }
+        // A move that the last iteration did not reach is better than one that it has refuted.
+        self.moves.sort_by_key(|searched| searched.score.is_hopeless());
         self.report()
     }
 

@@ -19,12 +19,15 @@ use self::table::Table;
 use self::worker::{Shared, Worker};
 use crate::team::Team;
 
+/// The evaluation of a position that is as good as won.
+pub const DECISIVE: i32 = 10_000;
+
 /// What alpha-beta needs to know about a game. Every move must fill a vacancy.
 pub trait Heuristic: Position {
     /// A difference in evaluation that is too small to matter.
     const NEGLIGIBLE: u8;
 
-    /// How good an unfinished position is for the side to move, within a million either way.
+    /// How good an unfinished position is for the side to move, within [`DECISIVE`] either way.
     fn evaluate(&self) -> i32;
 
     /// How promising a legal move looks. Higher ones are searched first.

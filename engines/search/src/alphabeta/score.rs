@@ -4,7 +4,7 @@ use std::ops::Neg;
 
 use plyboard_core::{Bound, Outcome, Position, Value};
 
-use super::Heuristic;
+use super::{DECISIVE, Heuristic};
 
 /// A position's worth to the side to move.
 ///
@@ -45,6 +45,11 @@ impl Score {
     #[inline]
     pub fn plus(self, amount: i32) -> Self {
         Self(self.0 + amount)
+    }
+
+    /// Whether this is a loss, or as good as one.
+    pub fn is_hopeless(self) -> bool {
+        self.0 <= -DECISIVE * Self::UNIT
     }
 
     /// The vacancies left when the game ends, if this is a win or a loss.

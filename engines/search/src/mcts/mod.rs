@@ -82,6 +82,7 @@ impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
         let worker = |rng| Worker::new(tree, &self.evaluator, self.exploration, rng);
         let lead = |rng| {
             let mut worker = worker(rng);
+            worker.warm_up(&root.position, &team);
             let mut reported = Instant::now();
             while worker.run_batch(&root.position, &team) {
                 if limits.has_spent(1.0) && summary::is_stable(tree) {

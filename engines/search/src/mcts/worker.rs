@@ -38,6 +38,10 @@ pub(super) struct Worker<'a, P, E> {
     spares: Vec<Box<P>>,
 }
 
+fn largest_batch(position: &impl Position) -> u32 {
+    (MOVES_PER_BATCH / position.vacancies().max(1)).clamp(1, MAX_BATCH)
+}
+
 /// Where a batch is in the tree.
 #[derive(Clone, Copy)]
 struct Place {
@@ -52,12 +56,20 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
         Self { tree, evaluator, exploration, rng, chunk, reluctance: 1, moves, spares }
     }
 
+    /// Runs one full batch's worth of simulations even if there is no time, so that a win in one
+    /// is not missed.
+    pub fn warm_up(&mut self, position: &P, team: &Team) {
+        self.run(position, team.claim_whatever_the_time(largest_batch(position)));
+    }
+
     /// Runs a batch from the root, unless the search is over.
     pub fn run_batch(&mut self, position: &P, team: &Team) -> bool {
-        let visits = self.tree.root().visits();
-        let largest = (MOVES_PER_BATCH / position.vacancies().max(1)).clamp(1, MAX_BATCH);
-        let count = team.claim((visits / VISITS_PER_BATCHED).clamp(1, largest));
-        if count == 0 || visits > MAX_ROOT_VISITS {
+        let wanted = self.tree.root().visits() / VISITS_PER_BATCHED;
+        self.run(position, team.claim(wanted.clamp(1, largest_batch(position))))
+    }
+
+    fn run(&mut self, position: &P, count: u32) -> bool {
+        if count == 0 || self.tree.root().visits() > MAX_ROOT_VISITS {
             return false;
         }
         let quarters_used = self.tree.used() / self.tree.capacity().div_ceil(4);
@@ -103,14 +115,14 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
         total
     }
 
-    /// The first unvisited sibling, or else the one with the highest upper confidence bound.
+    /// An unvisited sibling, or else the one with the highest upper confidence bound.
     #[inline]
     fn select(&self, siblings: &[Node], parent_visits: u32) -> usize {
-        // Siblings are first visited in order, so the last tells whether any is still waiting.
-        if siblings.last().is_some_and(|last| last.visits() == 0) {
-            return siblings
-                .partition_point(|sibling| sibling.visits() > 0)
-                .min(siblings.len() - 1);
+        // A shortcut for young nodes. Any unvisited sibling that it misses wins the comparison.
+        if siblings.last().is_some_and(|last| last.visits() == 0)
+            && let Some(unvisited) = siblings.iter().position(|sibling| sibling.visits() == 0)
+        {
+            return unvisited;
         }
         let width = self.exploration * (parent_visits as f32).ln().sqrt();
         let mut best = 0;
