@@ -7,7 +7,7 @@ use plyboard_core::Rng;
 use plyboard_protocol::Client;
 
 use crate::setting;
-use crate::support::{TIMEOUT, ask, engine};
+use crate::support::{TIMEOUT, ask, engine, self_play};
 
 const SIDES: [usize; 10] = [5, 6, 7, 9, 9, 9, 9, 11, 13, 19];
 const COLORS: [&str; 2] = ["black", "white"];
@@ -61,6 +61,26 @@ fn a_thousand_random_games_agree_on_legality_and_captures() {
 #[ignore = "needs GNU Go"]
 fn random_games_with_suicide_agree() {
     compare_games(100, r#"{"suicide":true}"#, &["--allow-suicide"]);
+}
+
+/// Dead stones are an estimate on both sides, so a few games may differ.
+#[test]
+#[ignore = "needs GNU Go"]
+fn final_scores_of_its_own_games_nearly_always_agree() {
+    let agrees = |seed: &u32| {
+        let seed = seed.to_string();
+        let flags = ["--level", "1", "--chinese-rules", "--never-resign", "--seed", &seed];
+        let mut programs = start(&flags);
+        agreed(&mut programs, "boardsize 9");
+        agreed(&mut programs, "komi 7.5");
+        let [ours, theirs] = &mut programs;
+        for (color, action) in COLORS.iter().cycle().zip(self_play(theirs)) {
+            ask(ours, &format!("play {color} {action}"));
+        }
+        ask(ours, "final_score") == ask(theirs, "final_score")
+    };
+    let agreements = (2001..=2020).filter(agrees).count();
+    assert!(agreements >= 18, "{agreements} of 20");
 }
 
 #[test]

@@ -155,6 +155,16 @@ fn dead_stones_are_lifted_unless_the_rules_count_them() {
 }
 
 #[test]
+fn stones_in_a_wide_territory_are_dead() {
+    check_position(
+        "",
+        "....XOO.. ...X.XO.. .....XO.. ..X..XXO. .X..XXXO. ..O.XOOO. ..OXXXXO. ...OXOOO. ...OXXO..",
+        "final_status_list dead -> = D1 D2|C3 C4
+        final_score -> = B+19.5",
+    );
+}
+
+#[test]
 fn stones_in_seki_live_and_have_no_territory() {
     check_position(
         "--rules japanese",

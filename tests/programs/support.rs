@@ -88,7 +88,7 @@ pub fn ask(engine: &mut Client, commands: &str) -> String {
 pub fn self_play(engine: &mut Client) -> Vec<String> {
     let mut moves = Vec::new();
     for color in ["b", "w"].into_iter().cycle() {
-        moves.push(ask(engine, &format!("genmove {color}")));
+        moves.push(ask(engine, &format!("genmove {color}")).to_lowercase());
         if moves.ends_with(&["pass".into(), "pass".into()]) || moves.ends_with(&["resign".into()]) {
             break;
         }

@@ -10,10 +10,10 @@ use crate::point::{Grid, Point};
 use crate::position::TurnState;
 use crate::scoring::{for_each_region, sign};
 
-/// A chain is dead if its points are this far the opponent's, on a scale from 0 to 1.
-const DEAD_OWNERSHIP: f32 = 0.3;
-/// A point is settled if it is this far one side's.
+/// A point is settled if it is this far one side's, on a scale from 0 to 1.
 const SETTLED_OWNERSHIP: f32 = 0.6;
+/// A point is nobody's if it is no further one side's than this.
+const NEUTRAL_OWNERSHIP: f32 = 0.3;
 /// Giving up this many stones can be a way to kill, so it is not taken for a sign of seki.
 const LARGEST_THROW_IN: usize = 3;
 /// No larger sacrifice leaves a dead shape.
@@ -126,14 +126,14 @@ impl<'a> Ownership<'a> {
         })
     }
 
-    /// The status of each stone. It is the same throughout a chain.
+    /// The status of each stone. A chain is dead if it is lost more often than not.
     pub fn statuses(&self) -> Grid<Option<Status>> {
         let goban = &self.position.goban;
         let mut statuses = Grid::filled(None);
         for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
-            let lost = |stone| self.share(stone) * sign(!color) as f32 - DEAD_OWNERSHIP;
+            let lost = |stone| self.balance[stone] * sign(!color);
             let mut around = goban.chain(head).flat_map(Point::neighbours);
-            let status = if goban.chain(head).map(lost).sum::<f32>() > 0.0 {
+            let status = if goban.chain(head).map(lost).sum::<i32>() > 0 {
                 Status::Dead
             } else if around.any(|at| goban.cell(at) == Cell::Empty && self.stays_neutral(at)) {
                 Status::Seki
@@ -146,6 +146,6 @@ impl<'a> Ownership<'a> {
     }
 
     fn stays_neutral(&self, point: Point) -> bool {
-        is_standoff(&self.position.goban, point) && self.share(point).abs() < DEAD_OWNERSHIP
+        is_standoff(&self.position.goban, point) && self.share(point).abs() < NEUTRAL_OWNERSHIP
     }
 }
