@@ -6,14 +6,14 @@ use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, joined, pairs, tell};
 use crate::diagram::{diagram, stone_letter};
-use crate::engine::{Commit, Session, engine_name, refusal};
+use crate::engine::{Commit, Session, VERSION, engine_name, refusal};
 use crate::games::Dialect;
 use crate::values::Count;
 
 pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
     vec![
         ("name", |_, request| tell(request, engine_name::<G::Board>())),
-        ("version", |_, request| tell(request, env!("CARGO_PKG_VERSION"))),
+        ("version", |_, request| tell(request, VERSION)),
         ("boardsize", boardsize),
         ("rectangular_boardsize", rectangular_boardsize),
         ("clear_board", clear_board),

@@ -9,6 +9,9 @@ use super::player::AUTO;
 use super::settings::Settings;
 use crate::games::Dialect;
 
+/// The version that the engines give to controllers and on the command line.
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 #[derive(Args)]
 pub(super) struct Flags<Own: Args> {
     /// How to choose moves
@@ -58,7 +61,7 @@ pub(crate) fn command<G: Dialect>() -> clap::Command {
         G::MOVE_TIME.as_secs_f64()
     );
     Flags::<G::Flags>::augment_args(clap::Command::new(program_name::<G::Board>()))
-        .version(env!("CARGO_PKG_VERSION"))
+        .version(VERSION)
         .about(format!("Plays {} over GTP on standard input and output", G::Board::TITLE))
         .long_about(None)
         .args_override_self(true)

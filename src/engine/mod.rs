@@ -16,7 +16,7 @@ use plyboard_core::Board;
 use plyboard_protocol::quoted;
 
 use self::flags::Flags;
-pub(crate) use self::flags::{command, engine_name, program_name};
+pub(crate) use self::flags::{VERSION, command, engine_name, program_name};
 pub(crate) use self::player::Player;
 pub use self::session::Session;
 pub(crate) use self::session::{Commit, refusal, start_position};

@@ -7,10 +7,8 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::sibling;
-use crate::engine::{engine_name, program_name};
+use crate::engine::{VERSION, engine_name, program_name};
 use crate::games::{Dialect, ForGame, GameId};
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Args)]
 pub(super) struct GuiConfig {
@@ -79,7 +77,14 @@ impl GuiConfig {
 }
 
 fn sabaki(engines: &[Engine]) -> (String, String) {
-    let entry = |engine: &Engine| json!({ "name": engine.name, "path": engine.path, "args": "", "commands": "" });
+    let entry = |Engine { name, path, .. }: &Engine| {
+        json!({
+            "name": name,
+            "path": path,
+            "args": "",
+            "commands": "",
+        })
+    };
     let settings = json!({ "engines.list": engines.iter().map(entry).collect::<Vec<_>>() });
     let advice = "Close Sabaki, and add the entry to engines.list in its settings.json.\n\
         Or give the same path under Engines > Manage Engines.";
