@@ -5,7 +5,7 @@ use thiserror::Error;
 use crate::{Action, Board, Color, Outcome, Report, Root, Size, Vertex};
 
 /// The longest game, passes included.
-const MAX_STEPS: usize = 100_000;
+pub const MAX_STEPS: usize = 100_000;
 
 /// Why a move was refused.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub enum IllegalMove {
     Occupied,
     #[error("the ko may not be retaken at once")]
     Ko,
+    #[error("the move repeats an earlier position")]
+    Superko,
     #[error("the move is suicide")]
     Suicide,
     #[error("the game has reached the limit of {MAX_STEPS} moves")]

@@ -26,7 +26,7 @@ mod vertex;
 pub use bits::set_bits;
 pub use board::{Board, Mark};
 pub use color::Color;
-pub use game::{Game, IllegalMove, Turn};
+pub use game::{Game, IllegalMove, MAX_STEPS, Turn};
 pub use limits::{Limits, Mebibytes};
 pub use options::{OptionError, OptionSpec, Options};
 pub use outcome::Outcome;

@@ -63,7 +63,7 @@ impl FromStr for Vertex {
 }
 
 /// What a player does on a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// Places a stone, a disc or an edge.
     Place(Vertex),

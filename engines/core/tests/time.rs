@@ -43,7 +43,10 @@ fn check_run(mut clock: Clock, moves: &[(f64, (f64, u32))], too_long: f64) {
         assert_eq!(clock.charge(secs(spent)), Flag::Standing);
         assert_eq!(clock.reading(), (secs(time), count));
     }
-    assert_eq!(clock.charge(secs(too_long)), Flag::Fallen);
+    let (allowance, flag_after) = (clock.allowance(), |spent| { clock }.charge(spent));
+    assert_eq!(flag_after(allowance), Flag::Standing);
+    assert_eq!(flag_after(allowance + Duration::from_nanos(1)), Flag::Fallen);
+    assert_eq!(flag_after(secs(too_long)), Flag::Fallen);
 }
 
 #[test]

@@ -95,14 +95,16 @@ impl<'a> Ownership<'a> {
         Self { position, balance: Grid::filled(0), playouts: 0, rng }
     }
 
-    /// Adds a playout. The sides take turns to start.
-    pub fn sample(&mut self) {
+    /// Adds a playout. The sides take turns to start. Returns whether either had a move to make:
+    /// if not, every playout is the same.
+    pub fn sample(&mut self) -> bool {
         let mut end = self.position.clone();
         end.state = TurnState::fresh(Color::BOTH[self.playouts as usize % 2]);
-        let mut last = None;
+        let (mut last, mut moved) = (None, false);
         end.play_out(|position| {
             let answer = last.and_then(|last| answer_atari(position, last));
             last = answer.or_else(|| position.draw(&mut self.rng, is_careful));
+            moved |= last.is_some();
             last
         });
         end.goban.stones().for_each(|(color, stone)| self.balance[stone] += sign(color));
@@ -110,6 +112,7 @@ impl<'a> Ownership<'a> {
             region.iter().for_each(|&point| self.balance[point] += owner);
         });
         self.playouts += 1;
+        moved
     }
 
     /// From -1, always White's, to 1, always Black's.

@@ -10,6 +10,9 @@ use plyboard_core::Expected;
 pub struct Komi(f64);
 
 impl Komi {
+    /// The usual komi in a handicap game.
+    pub const HALF: Self = Self(0.5);
+
     /// The komi as a number.
     pub fn points(self) -> f64 {
         self.0
@@ -112,6 +115,19 @@ impl Rules {
         Self { suicide: true, handicap_bonus: HandicapBonus::None, ..Self::AGA };
     const TROMP_TAYLOR: Self =
         Self { ko: KoRule::Positional, removes_dead: false, ..Self::NEW_ZEALAND };
+
+    /// The rule set's usual name, if it has one.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::CHINESE => Some("chinese"),
+            Self::CHINESE_KGS => Some("chinese-kgs"),
+            Self::JAPANESE => Some("japanese"),
+            Self::AGA => Some("aga"),
+            Self::NEW_ZEALAND => Some("new-zealand"),
+            Self::TROMP_TAYLOR => Some("tromp-taylor"),
+            _ => None,
+        }
+    }
 }
 
 impl Default for Rules {

@@ -100,6 +100,21 @@ impl Clock {
         }
     }
 
+    /// The longest that the next move can take without the flag falling.
+    pub fn allowance(&self) -> Duration {
+        match self.overtime {
+            Overtime::None => self.main,
+            Overtime::Fischer { move_limit, .. } => {
+                self.main.min(move_limit.unwrap_or(Duration::MAX))
+            }
+            Overtime::Canadian { .. } => self.main.saturating_add(self.period),
+            Overtime::ByoYomi { period, .. } => {
+                let later_periods = period.saturating_mul(self.count - 1);
+                self.main.saturating_add(self.period).saturating_add(later_periods)
+            }
+        }
+    }
+
     /// Charges one move. A clock whose flag has fallen runs on, since few controllers enforce it.
     pub fn charge(&mut self, spent: Duration) -> Flag {
         let excess = spent.saturating_sub(self.main);

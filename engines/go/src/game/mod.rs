@@ -1,5 +1,7 @@
 //! A game of Go in progress.
 
+mod count;
+
 use std::collections::HashMap;
 
 use plyboard_core::{
@@ -8,15 +10,10 @@ use plyboard_core::{
 use thiserror::Error;
 
 use crate::goban::Goban;
-use crate::life::{Ownership, Status};
-use crate::point::{Grid, Point};
+use crate::point::Point;
 use crate::position::TurnState;
 use crate::rules::{KoRule, Komi, Rules, Scoring};
-use crate::scoring::{area_lead, sign, territory_lead};
 use crate::{Go, manners};
-
-/// The playouts behind the estimate of dead stones.
-const SCORING_PLAYOUTS: usize = 1000;
 
 /// Why stones cannot be set up.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -96,7 +93,7 @@ impl GoGame {
     /// Starts again from these black stones, with White to move and compensated as the rules say.
     pub fn set_up_handicap(&mut self, stones: &[Vertex]) -> Result<(), SetupError> {
         self.set_up(&stones.iter().map(|&vertex| (Color::Black, vertex)).collect::<Vec<_>>())?;
-        self.resume(stones.len() as u32, Color::White);
+        self.begin(stones.len() as u32, Color::White);
         Ok(())
     }
 
@@ -104,11 +101,11 @@ impl GoGame {
     pub fn add_stones(&mut self, added: &[(Color, Vertex)]) -> Result<(), SetupError> {
         let (handicap, to_move) = (self.handicap, self.position.to_move());
         self.set_up(&self.stones().chain(added.iter().copied()).collect::<Vec<_>>())?;
-        self.resume(handicap, to_move);
+        self.begin(handicap, to_move);
         Ok(())
     }
 
-    fn resume(&mut self, handicap: u32, to_move: Color) {
+    fn begin(&mut self, handicap: u32, to_move: Color) {
         self.handicap = handicap;
         self.update_search_komi();
         self.set_to_move(to_move);
@@ -119,32 +116,24 @@ impl GoGame {
         self.position.hand_to(color);
     }
 
+    /// Goes on after two passes, so that it takes two more to end the game.
+    pub fn resume(&mut self) {
+        self.position.state.passes = 0;
+    }
+
+    /// Whether a move that is otherwise legal would break the rule set's superko.
+    pub fn is_superko(&self, color: Color, vertex: Vertex) -> bool {
+        self.position.size().contains(vertex) && {
+            let point = Point::from_vertex(vertex);
+            self.position.check(color, point).is_ok() && self.repeats(self.rules().ko, color, point)
+        }
+    }
+
     /// Like [`turn`](Game::turn), for a player who must capture dead stones rather than pass.
     pub fn cleanup_turn(&self, color: Color) -> Turn<Go> {
         let mut root = self.root(color);
         root.position.state.passes = 0;
         Turn::Choose(manners::without_pass(root))
-    }
-
-    /// The chains whose estimated status is `status`.
-    pub fn chains_with_status(&self, status: Status) -> Vec<Vec<Vertex>> {
-        let (goban, statuses) = (&self.position.goban, self.statuses());
-        let heads =
-            goban.points().filter(|&at| statuses[at] == Some(status) && goban.head(at) == at);
-        let mut chains: Vec<Vec<_>> =
-            heads.map(|head| goban.chain(head).map(Point::vertex).collect()).collect();
-        chains.iter_mut().for_each(|chain| chain.sort_unstable());
-        chains.sort_unstable();
-        chains
-    }
-
-    fn statuses(&self) -> Grid<Option<Status>> {
-        let mut ownership = Ownership::new(&self.position);
-        // With no playouts, no stone is found dead.
-        if self.rules().removes_dead {
-            (0..SCORING_PLAYOUTS).for_each(|_| ownership.sample());
-        }
-        ownership.statuses()
     }
 
     /// What White is given in the final count.
@@ -260,20 +249,7 @@ impl Game for GoGame {
 
     /// Counts the board as it is now, once the stones that are estimated dead have been lifted.
     fn score(&self) -> Option<Outcome> {
-        let (goban, statuses) = (&self.position.goban, self.statuses());
-        let (dead, alive): (Vec<_>, Vec<_>) =
-            goban.stones().partition(|&(_, stone)| statuses[stone] == Some(Status::Dead));
-        let cleared = Goban::with_stones(goban.size(), alive.into_iter())?;
-        let lead = match self.rules().scoring {
-            Scoring::Area => area_lead(&cleared),
-            Scoring::Territory => {
-                territory_lead(&cleared, |point| statuses[point] == Some(Status::Seki))
-                    + dead.iter().map(|&(owner, _)| sign(!owner)).sum::<i32>()
-                    + self.prisoners(Color::Black) as i32
-                    - self.prisoners(Color::White) as i32
-            }
-        };
-        Some(Outcome::new(Color::Black, f64::from(lead) - self.compensation()))
+        self.count(&self.statuses(), 0)
     }
 
     /// White starts a handicap game far behind, so there twice as many moves must have been played.

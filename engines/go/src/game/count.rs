@@ -1,0 +1,92 @@
+//! The final count, with dead stones estimated or agreed.
+
+use plyboard_core::{Color, Move, Outcome, Vertex};
+
+use super::GoGame;
+use crate::goban::{Cell, Goban};
+use crate::life::{Ownership, Status, is_standoff};
+use crate::point::{Grid, Point};
+use crate::rules::Scoring;
+use crate::scoring::{area_lead, sign, territory_lead};
+
+/// The playouts behind the estimate of dead stones.
+const SCORING_PLAYOUTS: usize = 1000;
+
+impl GoGame {
+    /// The chains whose estimated status is `status`.
+    pub fn chains_with_status(&self, status: Status) -> Vec<Vec<Vertex>> {
+        let (goban, statuses) = (&self.position.goban, self.statuses());
+        let heads =
+            goban.points().filter(|&at| statuses[at] == Some(status) && goban.head(at) == at);
+        let mut chains: Vec<Vec<_>> =
+            heads.map(|head| goban.chain(head).map(Point::vertex).collect()).collect();
+        chains.iter_mut().for_each(|chain| chain.sort_unstable());
+        chains.sort_unstable();
+        chains
+    }
+
+    /// The stones of the chain at `vertex`, if a stone is there.
+    pub fn chain_at(&self, vertex: Vertex) -> Option<Vec<Vertex>> {
+        let goban = &self.position.goban;
+        let stone = goban.size().contains(vertex).then(|| Point::from_vertex(vertex))?;
+        goban.cell(stone).color().map(|_| goban.chain(stone).map(Point::vertex).collect())
+    }
+
+    /// The result if exactly the stones that are `dead` are lifted.
+    ///
+    /// Under territory scoring, each stone played in the last `disputed` steps earns a point, so
+    /// that proving stones dead costs nothing.
+    pub fn count_without(&self, dead: impl Fn(Vertex) -> bool, disputed: usize) -> Option<Outcome> {
+        let goban = &self.position.goban;
+        let in_seki = |stone| {
+            let mut around = goban.chain(stone).flat_map(Point::neighbours);
+            around.any(|at| goban.cell(at) == Cell::Empty && is_standoff(goban, at))
+        };
+        let mut statuses = Grid::filled(None);
+        for (_, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
+            let status = match dead(head.vertex()) {
+                true => Status::Dead,
+                false if in_seki(head) => Status::Seki,
+                false => Status::Alive,
+            };
+            goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
+        }
+        self.count(&statuses, disputed)
+    }
+
+    pub(super) fn statuses(&self) -> Grid<Option<Status>> {
+        let mut ownership = Ownership::new(&self.position);
+        // With no playouts, no stone is found dead.
+        let playouts = if self.rules().removes_dead { SCORING_PLAYOUTS } else { 0 };
+        for _ in 0..playouts {
+            if !ownership.sample() {
+                break;
+            }
+        }
+        ownership.statuses()
+    }
+
+    pub(super) fn count(
+        &self,
+        statuses: &Grid<Option<Status>>,
+        disputed: usize,
+    ) -> Option<Outcome> {
+        let goban = &self.position.goban;
+        let (dead, alive): (Vec<_>, Vec<_>) =
+            goban.stones().partition(|&(_, stone)| statuses[stone] == Some(Status::Dead));
+        let cleared = Goban::with_stones(goban.size(), alive.into_iter())?;
+        let lead = match self.rules().scoring {
+            Scoring::Area => area_lead(&cleared),
+            Scoring::Territory => {
+                let proofs =
+                    self.steps.iter().rev().take(disputed).filter(|it| it.mv != Move::PASS);
+                territory_lead(&cleared, |point| statuses[point] == Some(Status::Seki))
+                    + dead.iter().map(|&(owner, _)| sign(!owner)).sum::<i32>()
+                    + proofs.map(|step| sign(step.color)).sum::<i32>()
+                    + self.prisoners(Color::Black) as i32
+                    - self.prisoners(Color::White) as i32
+            }
+        };
+        Some(Outcome::new(Color::Black, f64::from(lead) - self.compensation()))
+    }
+}
