@@ -1,15 +1,18 @@
 //! The controller's side: an engine as a child process.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
-use std::time::Duration;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
 use crate::line::{MAX_LINE_BYTES, RawLine};
+use crate::tether::Tether;
 use crate::{Reply, Status, quoted};
+
+const EXIT_POLL: Duration = Duration::from_millis(1);
 
 /// Why a command got no useful answer.
 #[derive(Debug, Error)]
@@ -47,35 +50,52 @@ pub struct Client {
     child: Child,
     commands: Sender<String>,
     replies: Receiver<Result<Reply, ClientError>>,
+    drain: Option<JoinHandle<io::Result<u64>>>,
+    tether: Option<Tether>,
     timeout: Duration,
 }
 
 impl Client {
-    /// Starts `command`, with its standard error drained to the log. Each reply may take `timeout`.
+    /// Starts a well-behaved engine, and discards its standard error. Each reply may take `timeout`.
     pub fn spawn(command: &mut Command, timeout: Duration) -> Result<Self, ClientError> {
-        let program = command.get_program().to_string_lossy().into_owned();
-        Self::start(command, timeout).map_err(|cause| ClientError::Start { program, cause })
+        Self::start(command, timeout, io::sink(), None).map_err(|cause| not_started(command, cause))
     }
 
-    fn start(command: &mut Command, timeout: Duration) -> io::Result<Self> {
+    /// Starts any engine, and copies its standard error to `log`. On Unix, neither it nor what it
+    /// starts outlives the client, even if this program is killed.
+    pub fn supervise(
+        command: &mut Command,
+        timeout: Duration,
+        log: impl Write + Send + 'static,
+    ) -> Result<Self, ClientError> {
+        Tether::tie(command)
+            .and_then(|tether| Self::start(command, timeout, log, Some(tether)))
+            .map_err(|cause| not_started(command, cause))
+    }
+
+    fn start(
+        command: &mut Command,
+        timeout: Duration,
+        mut log: impl Write + Send + 'static,
+        tether: Option<Tether>,
+    ) -> io::Result<Self> {
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (commands, outgoing) = mpsc::channel::<String>();
         let (incoming, replies) = mpsc::sync_channel(1);
         // From here on, an early return drops the client and so ends the child.
-        let client = Self { child, commands, replies, timeout };
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+        let mut client = Self { child, commands, replies, drain: None, tether, timeout };
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = pipes else {
             return Err(io::Error::other("the child has no pipes"));
         };
-        let id = client.process_id();
         thread::Builder::new()
             .spawn(move || outgoing.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new().spawn(move || {
             let mut stdout = BufReader::new(stdout);
             std::iter::from_fn(|| read_reply(&mut stdout)).try_for_each(|it| incoming.send(it))
         })?;
-        thread::Builder::new().spawn(move || drain_to_log(id, stderr))?;
+        client.drain = Some(thread::Builder::new().spawn(move || io::copy(&mut stderr, &mut log))?);
         Ok(client)
     }
 
@@ -109,10 +129,32 @@ impl Client {
 
     /// Waits for the next reply.
     pub fn receive(&mut self) -> Result<Reply, ClientError> {
-        self.replies.recv_timeout(self.timeout).map_err(|error| match error {
-            RecvTimeoutError::Timeout => ClientError::Stalled(self.timeout),
+        self.receive_within(self.timeout)
+    }
+
+    /// Waits for the next reply, for another time than the client's own.
+    pub fn receive_within(&mut self, timeout: Duration) -> Result<Reply, ClientError> {
+        self.replies.recv_timeout(timeout).map_err(|error| match error {
+            RecvTimeoutError::Timeout => ClientError::Stalled(timeout),
             RecvTimeoutError::Disconnected => ClientError::Exited,
         })?
+    }
+
+    /// Closes the engine's input, and gives it `grace` to exit and to finish its standard error.
+    /// `None` if it had to be killed.
+    pub fn finish(mut self, grace: Duration) -> Option<ExitStatus> {
+        self.commands = mpsc::channel().0;
+        let started = Instant::now();
+        let wait = |done: &mut dyn FnMut() -> bool| {
+            while !done() && started.elapsed() < grace {
+                thread::sleep(EXIT_POLL);
+            }
+        };
+        wait(&mut || !matches!(self.child.try_wait(), Ok(None)));
+        let status = self.child.try_wait().ok().flatten();
+        self.tether = None;
+        wait(&mut || self.drain.as_ref().is_none_or(JoinHandle::is_finished));
+        status
     }
 
     fn write_line(&mut self, line: &str) -> Result<(), ClientError> {
@@ -128,27 +170,21 @@ impl Drop for Client {
     }
 }
 
-/// Reads up to the next empty line. `None` if the output ends first.
-fn read_reply(output: &mut impl BufRead) -> Option<Result<Reply, ClientError>> {
-    let mut block = String::new();
-    loop {
-        let line = RawLine::read(output).ok()??;
-        if line.bytes.is_empty() && !block.is_empty() {
-            return Some(Reply::parse(&block).ok_or(ClientError::Malformed(block)));
-        }
-        if !block.is_empty() {
-            block.push('\n');
-        }
-        block.push_str(&String::from_utf8_lossy(&line.bytes));
-        if block.len() > MAX_LINE_BYTES {
-            return Some(Err(ClientError::Malformed(block)));
-        }
-    }
+fn not_started(command: &Command, cause: io::Error) -> ClientError {
+    ClientError::Start { program: command.get_program().to_string_lossy().into_owned(), cause }
 }
 
-fn drain_to_log(process_id: u32, stderr: impl Read) {
-    let mut stderr = BufReader::new(stderr);
-    while let Ok(Some(line)) = RawLine::read(&mut stderr) {
-        log::info!("engine {process_id}: {}", String::from_utf8_lossy(&line.bytes));
+/// Reads a reply, or one line that does not begin one. `None` if the output ends first.
+fn read_reply(output: &mut impl BufRead) -> Option<Result<Reply, ClientError>> {
+    let mut next_line =
+        || Some(String::from_utf8_lossy(&RawLine::read(output).ok()??.bytes).into_owned());
+    let mut block = std::iter::from_fn(&mut next_line).find(|line| !line.trim().is_empty())?;
+    while block.starts_with(['=', '?']) && block.len() <= MAX_LINE_BYTES {
+        let line = next_line()?;
+        if line.is_empty() {
+            return Some(Reply::parse(&block).ok_or(ClientError::Malformed(block)));
+        }
+        block.extend(["\n", &line]);
     }
+    Some(Err(ClientError::Malformed(block)))
 }

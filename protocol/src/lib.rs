@@ -25,6 +25,7 @@ mod line;
 mod reply;
 mod request;
 mod server;
+mod tether;
 
 pub use client::{Client, ClientError};
 pub use command::CommandId;

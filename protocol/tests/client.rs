@@ -35,7 +35,7 @@ fn an_engine_that_does_not_read_is_a_stall() {
 
 #[test]
 fn output_that_is_no_reply_is_malformed() {
-    for script in [r"read a; printf 'hello\n\n'", "exec yes"] {
+    for script in ["read a; echo hello; read b", "exec yes", "exec yes ="] {
         assert!(matches!(mock(script, PATIENT).ask("name"), Err(ClientError::Malformed(_))));
     }
 }

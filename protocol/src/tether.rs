@@ -1,0 +1,42 @@
+//! Tying a child's life, and its descendants', to ours.
+
+use std::io;
+use std::process::{Child, Command};
+
+/// Ends the processes tied to it when it is dropped, or when this program dies in any way.
+///
+/// It is a shell that leads their process group, and kills the group when a pipe from us closes.
+/// Being in another group also keeps a terminal's Ctrl-C from them. Where there are no process
+/// groups it does nothing, and a child has only the end of its input to go by.
+pub(crate) struct Tether(Option<Child>);
+
+impl Tether {
+    /// Ties whatever `command` starts.
+    #[cfg(unix)]
+    pub fn tie(command: &mut Command) -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let watchdog = Command::new("/bin/sh")
+            .args(["-c", "trap '' HUP INT TERM; read -r never; kill -s KILL 0"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        command.process_group(watchdog.id().cast_signed());
+        Ok(Self(Some(watchdog)))
+    }
+
+    #[cfg(not(unix))]
+    pub fn tie(_: &mut Command) -> io::Result<Self> {
+        Ok(Self(None))
+    }
+}
+
+impl Drop for Tether {
+    fn drop(&mut self) {
+        // Waiting closes the pipe first, and can fail only if the shell is already gone.
+        let _ = self.0.as_mut().map(Child::wait);
+    }
+}
