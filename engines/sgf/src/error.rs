@@ -1,0 +1,63 @@
+//! Why a record cannot be read.
+
+use plyboard_core::{MAX_STEPS, Size};
+use thiserror::Error;
+
+use crate::MAX_DEPTH;
+
+const SHOWN_CHARACTERS: usize = 20;
+
+/// A fault in a record, and where it is.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("line {line}: {problem}")]
+pub struct SgfError {
+    /// Counted from 1.
+    pub line: usize,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+/// What is wrong with a record.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Problem {
+    #[error("the file ends in the middle of a game")]
+    Truncated,
+    #[error("{0:?} is not SGF; is there a ] before it that lacks its backslash?")]
+    Unexpected(String),
+    #[error("variations are nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+    #[error("the game has more than {MAX_STEPS} moves or setup stones")]
+    TooLong,
+    #[error("{0:?} is not a board size")]
+    BadSize(String),
+    #[error("{0:?} is not a game and a size, such as connect4:7x6")]
+    BadGameName(String),
+    #[error("game type {0:?} is neither Go nor Othello")]
+    OtherGame(String),
+    #[error("{0:?} is not a point of a {1} board")]
+    BadPoint(String, Size),
+    #[error("{0:?} is not a colour")]
+    BadColor(String),
+}
+
+/// A problem at a slice of the text. Its line is counted only if it is reported.
+pub(crate) struct Located<'a> {
+    at: &'a str,
+    problem: Problem,
+}
+
+impl<'a> Located<'a> {
+    /// `problem` is given the start of the offending text.
+    pub fn new(at: &'a str, problem: impl FnOnce(String) -> Problem) -> Self {
+        let first_line = at.lines().next().unwrap_or_default();
+        Self { at, problem: problem(first_line.chars().take(SHOWN_CHARACTERS).collect()) }
+    }
+
+    /// `text` is what the slice was cut from.
+    pub fn in_text(self, text: &str) -> SgfError {
+        let offset = self.at.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        SgfError { line, problem: self.problem }
+    }
+}

@@ -1,0 +1,155 @@
+//! From a main line's properties to a record.
+
+use std::collections::BTreeMap;
+
+use plyboard_core::{Color, MAX_STEPS, Size};
+
+use crate::error::Located;
+use crate::point::Frame;
+use crate::syntax::{self, Event};
+use crate::{Field, Kind, Problem, Record, SgfError, Step};
+
+const OTHELLO_GRID: Size = Size::square(8);
+
+/// The games in `text`, up to the first that cannot be read. One that gives no size is on `grid`.
+pub fn records(text: &str, grid: Size) -> impl Iterator<Item = Result<Record, SgfError>> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let game = syntax::next_game(std::mem::take(&mut rest))?;
+        let mut draft = Draft::default();
+        let read = || {
+            let after = syntax::walk(game, |event| draft.take(event))?;
+            let record = draft.finish(grid)?;
+            rest = after;
+            Ok(record)
+        };
+        Some(read().map_err(|error: Located| error.in_text(text)))
+    })
+}
+
+/// What a property does to the board.
+#[derive(Clone, Copy)]
+enum Verb {
+    Move(Color),
+    Set(Option<Color>),
+    Turn,
+}
+
+/// A record whose points are still text, since its size may be given after them.
+#[derive(Default)]
+struct Draft<'a> {
+    game_type: Option<&'a str>,
+    game_name: Option<&'a str>,
+    size: Option<&'a str>,
+    info: BTreeMap<Field, String>,
+    steps: Vec<(Verb, &'a str)>,
+    /// The current node's moves, which follow its setup wherever they are written.
+    node_moves: Vec<(Verb, &'a str)>,
+    moves: usize,
+    setups: usize,
+}
+
+impl<'a> Draft<'a> {
+    fn take(&mut self, event: Event<'a, '_>) -> Result<(), Located<'a>> {
+        let Event::Value { name, raw } = event else {
+            self.steps.append(&mut self.node_moves);
+            return Ok(());
+        };
+        let verb = match name {
+            "B" => Verb::Move(Color::Black),
+            "W" => Verb::Move(Color::White),
+            "AB" => Verb::Set(Some(Color::Black)),
+            "AW" => Verb::Set(Some(Color::White)),
+            "AE" => Verb::Set(None),
+            "PL" => Verb::Turn,
+            _ => {
+                self.note(name, raw);
+                return Ok(());
+            }
+        };
+        let (steps, count) = match verb {
+            Verb::Move(_) => (&mut self.node_moves, &mut self.moves),
+            _ if raw.trim().is_empty() => return Ok(()),
+            _ => (&mut self.steps, &mut self.setups),
+        };
+        steps.push((verb, raw));
+        count_one(count, raw)
+    }
+
+    /// Keeps the first value given for each fact.
+    fn note(&mut self, name: &str, raw: &'a str) {
+        let given = Some(raw.trim()).filter(|text| !text.is_empty());
+        match name {
+            "GM" => self.game_type = self.game_type.or(given),
+            "XG" => self.game_name = self.game_name.or(given),
+            "SZ" => self.size = self.size.or(given),
+            _ => {
+                let field = Field::PROPERTIES.iter().find(|(_, property)| *property == name);
+                if let (Some(&(field, _)), Some(_)) = (field, given) {
+                    self.info.entry(field).or_insert_with(|| syntax::unescaped(raw));
+                }
+            }
+        }
+    }
+
+    fn finish(mut self, unstated: Size) -> Result<Record, Located<'a>> {
+        self.steps.append(&mut self.node_moves);
+        let kind = self.kind()?;
+        let grid = match self.size {
+            Some(text) => size(text).ok_or_else(|| Located::new(text, Problem::BadSize))?,
+            None if kind == Kind::Othello => OTHELLO_GRID,
+            None => unstated,
+        };
+        let frame = Frame::new(&kind, grid);
+        let (mut steps, mut stones) = (Vec::with_capacity(self.steps.len()), 0);
+        for (verb, raw) in self.steps {
+            let bad_point = || Located::new(raw, |text| Problem::BadPoint(text, grid));
+            match verb {
+                Verb::Move(color) => {
+                    steps.push(Step::Move(color, frame.action(raw).ok_or_else(bad_point)?));
+                }
+                Verb::Set(color) => {
+                    for vertex in frame.rectangle(raw).ok_or_else(bad_point)? {
+                        count_one(&mut stones, raw)?;
+                        steps.push(Step::Set(color, vertex));
+                    }
+                }
+                Verb::Turn => steps.push(Step::Turn(color(raw)?)),
+            }
+        }
+        Ok(Record { kind, grid, info: self.info, steps })
+    }
+
+    fn kind(&self) -> Result<Kind, Located<'a>> {
+        match (self.game_name, self.game_type) {
+            (Some(text), _) => named(text).ok_or_else(|| Located::new(text, Problem::BadGameName)),
+            (None, None | Some("1")) => Ok(Kind::Go),
+            (None, Some("2")) => Ok(Kind::Othello),
+            (None, Some(text)) => Err(Located::new(text, Problem::OtherGame)),
+        }
+    }
+}
+
+fn count_one<'a>(count: &mut usize, at: &'a str) -> Result<(), Located<'a>> {
+    *count += 1;
+    if *count <= MAX_STEPS { Ok(()) } else { Err(Located::new(at, |_| Problem::TooLong)) }
+}
+
+fn named(raw: &str) -> Option<Kind> {
+    // A program that does not know the property may have escaped its colon.
+    let text = syntax::unescaped(raw);
+    let (id, size) = text.split_once(':')?;
+    Some(Kind::Named { id: id.to_owned(), size: size.parse().ok()? })
+}
+
+fn size(text: &str) -> Option<Size> {
+    text.replace(':', "x").replace(' ', "").parse().ok().filter(|size: &Size| size.area() > 0)
+}
+
+fn color(raw: &str) -> Result<Color, Located<'_>> {
+    match raw.trim() {
+        "1" => Ok(Color::Black),
+        "2" => Ok(Color::White),
+        text => text.parse().map_err(|_| Located::new(text, Problem::BadColor)),
+    }
+}

@@ -1,0 +1,40 @@
+//! The logistic Elo scale.
+
+use std::f64::consts::LN_10;
+
+/// A difference in strength. It is infinite for a side that always wins.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Elo(pub f64);
+
+impl Elo {
+    /// The Elo that multiplies the odds by e.
+    pub(crate) const PER_LOG_ODDS: f64 = 400.0 / LN_10;
+
+    /// The lead that is expected to take this share of the points.
+    pub fn of_score(score: f64) -> Self {
+        Self(Self::PER_LOG_ODDS * (score / (1.0 - score)).ln())
+    }
+
+    /// The share of the points that this lead is expected to take.
+    pub fn score(self) -> f64 {
+        1.0 / (1.0 + (-self.0 / Self::PER_LOG_ODDS).exp())
+    }
+}
+
+/// A measured value with its 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate<T> {
+    /// The lower bound.
+    pub low: T,
+    /// The value.
+    pub value: T,
+    /// The upper bound.
+    pub high: T,
+}
+
+impl<T> Estimate<T> {
+    /// The same estimate on another scale, which must keep the order.
+    pub fn map<U>(self, scale: impl Fn(T) -> U) -> Estimate<U> {
+        Estimate { low: scale(self.low), value: scale(self.value), high: scale(self.high) }
+    }
+}

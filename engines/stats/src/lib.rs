@@ -1,0 +1,20 @@
+//! What game results say about strength: Elo differences, sequential tests and ratings.
+//!
+//! The two games of a pair share an opening, so they are not independent. Everything here takes the
+//! pair as its unit. Every interval is at 95%.
+//!
+//! This crate is internal to Plyboard: its API may change in any release.
+
+mod elo;
+mod matrix;
+mod ratings;
+mod sample;
+mod sprt;
+
+pub use elo::{Elo, Estimate};
+pub use ratings::{Meeting, Ratings};
+pub use sample::{Points, Sample};
+pub use sprt::{Sprt, Verdict};
+
+/// The standard deviations that hold 95% of a normal distribution.
+const Z_95: f64 = 1.959_963_984_540_054;

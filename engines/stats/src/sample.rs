@@ -1,0 +1,115 @@
+//! One player's results against another.
+
+use std::ops::{AddAssign, Not};
+
+use crate::{Elo, Estimate, Z_95};
+
+/// What one game gave a player; `!points` is what it gave the opponent. Each counts half-points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Points {
+    Loss = 0,
+    Draw = 1,
+    Win = 2,
+}
+
+impl Not for Points {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        [Self::Win, Self::Draw, Self::Loss][self as usize]
+    }
+}
+
+/// Counts of results, each indexed by the half-points scored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    /// Pairs of games on one opening, with the colours swapped.
+    pub pairs: [u64; 5],
+    /// Games that have no partner, or none yet.
+    pub singles: [u64; 3],
+}
+
+impl Sample {
+    /// Adds a game. `partner` is the other game of its pair, if that has been added before.
+    pub fn add(&mut self, points: Points, partner: Option<Points>) {
+        match partner {
+            None => self.singles[points as usize] += 1,
+            Some(partner) => {
+                self.singles[partner as usize] -= 1;
+                self.pairs[partner as usize + points as usize] += 1;
+            }
+        }
+    }
+
+    /// The same games as the opponent saw them.
+    #[must_use]
+    pub fn reversed(mut self) -> Self {
+        self.pairs.reverse();
+        self.singles.reverse();
+        self
+    }
+
+    /// The games played.
+    pub fn games(&self) -> u64 {
+        2 * self.pairs.iter().sum::<u64>() + self.singles.iter().sum::<u64>()
+    }
+
+    /// One for a win and a half for a draw.
+    pub fn points(&self) -> f64 {
+        self.outcomes().map(|(_, points, count)| points * count).sum()
+    }
+
+    /// The share of the points, if there are any games.
+    ///
+    /// The interval is Wilson's, for the number of won-or-lost independent games that would be as
+    /// informative. Unlike the normal interval, it does not collapse on a clean sweep.
+    pub fn score(&self) -> Option<Estimate<f64>> {
+        let games = Some(self.games()).filter(|&games| games > 0)? as f64;
+        let value = self.points() / games;
+        let pull = Z_95 * Z_95 * self.dispersion() / games;
+        // Each bound is the mirror of the other, which makes it exact at 0 and at 1.
+        let low = |score: f64| {
+            score * score
+                / (score + pull / 2.0 + (pull * (score * (1.0 - score) + pull / 4.0)).sqrt())
+        };
+        Some(Estimate { low: low(value), value, high: 1.0 - low(1.0 - value) })
+    }
+
+    /// The lead in Elo, if there are any games.
+    pub fn elo(&self) -> Option<Estimate<Elo>> {
+        self.score().map(|score| score.map(Elo::of_score))
+    }
+
+    /// The variance of the points, over what independent games without draws would have. Draws and
+    /// lopsided openings lower it. One added to each side keeps a small sample from claiming zero.
+    pub(crate) fn dispersion(&self) -> f64 {
+        let games = self.games() as f64;
+        let score = self.points() / games.max(1.0);
+        let squares: f64 = self
+            .outcomes()
+            .map(|(games, points, count)| count * (points - games * score).powi(2))
+            .sum();
+        (squares + 1.0) / (games * score * (1.0 - score) + 1.0)
+    }
+
+    /// For each kind of outcome: its games, its points, and how often it came.
+    fn outcomes(&self) -> impl Iterator<Item = (f64, f64, f64)> {
+        [(2.0, &self.pairs[..]), (1.0, &self.singles[..])].into_iter().flat_map(
+            |(games, counts)| {
+                (0..)
+                    .zip(counts)
+                    .map(move |(halves, &count)| (games, f64::from(halves) / 2.0, count as f64))
+            },
+        )
+    }
+}
+
+impl AddAssign for Sample {
+    fn add_assign(&mut self, other: Self) {
+        let counts = self.pairs.iter_mut().chain(&mut self.singles);
+        counts
+            .zip(other.pairs.into_iter().chain(other.singles))
+            .for_each(|(own, more)| *own += more);
+    }
+}
