@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use plyboard_core::{Board, Game, Size, StrictGame};
+use plyboard_core::{Board, Size, StrictGame};
 pub use plyboard_go::GoGame;
 use plyboard_protocol::{Failure, Handler};
 
+use crate::arena::Rulebook;
 use crate::commands::{go, quarry, strict};
 use crate::engine::Session;
+use crate::terminal::Look;
 
 /// A game of Othello.
 pub type OthelloGame = StrictGame<plyboard_othello::Othello>;
@@ -19,7 +21,7 @@ pub type DotsGame = StrictGame<plyboard_dots::Dots>;
 pub type TicTacToeGame = StrictGame<plyboard_tictactoe::TicTacToe>;
 
 /// How a game appears to controllers and on the command line.
-pub trait Dialect: Game {
+pub trait Dialect: Rulebook {
     /// The flags that only this engine has.
     type Flags: clap::Args;
 
@@ -30,6 +32,8 @@ pub trait Dialect: Game {
     const PLAIN_GTP: bool = false;
     /// What Quarry's settings call the game, if Quarry has it.
     const QUARRY_GAME: Option<&str> = None;
+    /// How `plyboard play` draws it.
+    const LOOK: Look = Look::WOOD;
     /// The sizes that `plyboard bench` measures.
     const BENCH_SIZES: &[Size] = &[Self::Board::DEFAULT_SIZE];
     /// A perft from the start that takes a moderate time.
@@ -85,6 +89,7 @@ impl Dialect for OthelloGame {
     type Flags = NoFlags;
 
     const QUARRY_GAME: Option<&str> = Some("Reversi");
+    const LOOK: Look = Look::BAIZE;
     const BENCH_PERFT_DEPTH: u8 = 11;
 
     fn handlers() -> Vec<Handler<Session<Self>>> {
@@ -95,6 +100,7 @@ impl Dialect for OthelloGame {
 impl Dialect for Connect4Game {
     type Flags = NoFlags;
 
+    const LOOK: Look = Look::RACK;
     const BENCH_PERFT_DEPTH: u8 = 9;
 
     fn handlers() -> Vec<Handler<Session<Self>>> {
@@ -105,6 +111,7 @@ impl Dialect for Connect4Game {
 impl Dialect for DotsGame {
     type Flags = NoFlags;
 
+    const LOOK: Look = Look::SLATE;
     const BENCH_SIZES: &[Size] = &[Size::square(3), Size::square(5)];
     const BENCH_PERFT_DEPTH: u8 = 4;
 
@@ -116,6 +123,7 @@ impl Dialect for DotsGame {
 impl Dialect for TicTacToeGame {
     type Flags = NoFlags;
 
+    const LOOK: Look = Look::CHALK;
     const BENCH_PERFT_DEPTH: u8 = 9;
 
     fn handlers() -> Vec<Handler<Session<Self>>> {

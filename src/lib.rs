@@ -1,10 +1,16 @@
-//! What joins the protocol to the games: command handlers, flags, and the `plyboard` tool.
+//! What joins the protocol to the games: command handlers, flags, matches, and the `plyboard` tool.
 //!
 //! This crate is internal to Plyboard: use its programs, since its API may change in any release.
 
+mod arena;
 mod commands;
 mod diagram;
 pub mod engine;
+mod exit;
 pub mod games;
+mod plot;
+mod results;
+mod terminal;
+mod text;
 pub mod tool;
 mod values;

@@ -1,15 +1,30 @@
 //! The numbers that flags and commands take, each checked as it is read.
 
+use std::fmt;
 use std::num::{IntErrorKind, NonZeroUsize};
 use std::str::FromStr;
 use std::time::Duration;
 
 use plyboard_core::Expected;
+use plyboard_core::time::{Overtime, TimeControl};
 use thiserror::Error;
 
 /// A time in seconds, with any fraction.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Seconds(pub Duration);
+
+impl Seconds {
+    /// The number as it was written. `as_secs_f64` rounds twice, and can be off in the last digit.
+    pub fn as_f64(self) -> f64 {
+        self.0.as_nanos() as f64 / 1e9
+    }
+}
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_f64().fmt(f)
+    }
+}
 
 impl FromStr for Seconds {
     type Err = Expected;
@@ -20,6 +35,51 @@ impl FromStr for Seconds {
         let seconds = text.parse().ok().filter(in_range);
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         time.map(Self).ok_or(Expected("seconds, from 0 to 4294967295"))
+    }
+}
+
+/// A clock, in seconds: `60` is sudden death, `60+1` Fischer, `60+30/10` Canadian with ten stones a
+/// period, and `60+3x10` three periods of byo-yomi.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TimeLimit(pub TimeControl);
+
+impl FromStr for TimeLimit {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Expected> {
+        let seconds = |text: &str| text.trim().parse().ok().map(|Seconds(time)| time);
+        let some_seconds = |text| seconds(text).filter(|time| !time.is_zero());
+        let read = || {
+            let Some((main, extra)) = text.split_once('+') else {
+                return Some((some_seconds(text)?, Overtime::None));
+            };
+            Some(if let Some((period, stones)) = extra.split_once('/') {
+                let (period, stones) = (some_seconds(period)?, stones.trim().parse().ok()?);
+                (seconds(main)?, Overtime::Canadian { period, stones })
+            } else if let Some((periods, period)) = extra.split_once(['x', 'X']) {
+                let (period, periods) = (some_seconds(period)?, periods.trim().parse().ok()?);
+                (seconds(main)?, Overtime::ByoYomi { period, periods })
+            } else {
+                let (increment, main_limit, move_limit) = (seconds(extra)?, None, None);
+                (some_seconds(main)?, Overtime::Fischer { increment, main_limit, move_limit })
+            })
+        };
+        read().map(|(main, overtime)| Self(TimeControl { main, overtime })).ok_or(Expected(
+            "seconds, as 60 (sudden death), 60+1 (Fischer), 60+30/10 (Canadian) or 60+3x10 \
+             (byo-yomi), with some time for the first move",
+        ))
+    }
+}
+
+impl fmt::Display for TimeLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Seconds(self.0.main))?;
+        match self.0.overtime {
+            Overtime::None => Ok(()),
+            Overtime::Fischer { increment, .. } => write!(f, "+{}", Seconds(increment)),
+            Overtime::Canadian { period, stones } => write!(f, "+{}/{stones}", Seconds(period)),
+            Overtime::ByoYomi { period, periods } => write!(f, "+{periods}x{}", Seconds(period)),
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Flags {
 impl Flags {
     pub(crate) fn apply(self, session: &mut Session) {
         session.game.set_rules(self.rules);
-        session.may_resign = !self.no_resign;
+        session.player.may_resign = !self.no_resign;
     }
 
     pub(crate) fn set(
@@ -36,7 +36,7 @@ impl Flags {
     ) -> Option<Result<(), Failure>> {
         match name {
             "rules" => Some(parse(value).map(|rules| session.game.set_rules(rules))),
-            "no-resign" => Some(parse(value).map(|never: bool| session.may_resign = !never)),
+            "no-resign" => Some(parse(value).map(|never: bool| session.player.may_resign = !never)),
             _ => None,
         }
     }

@@ -16,6 +16,7 @@ use plyboard_protocol::{Answer, Failure, Handler, Request};
 
 use crate::engine::Session;
 use crate::games::Dialect;
+use crate::text::joined;
 
 /// Every command of one engine.
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
@@ -28,10 +29,6 @@ const DONE: Answer = Ok(String::new());
 /// Answers a command that takes no arguments.
 fn tell(request: &Request, text: impl Display) -> Answer {
     request.arguments().map(|[]| text.to_string())
-}
-
-fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 /// Arguments that are a colour and a move, any number of times.

@@ -10,39 +10,65 @@ mod timekeeper;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use clap::FromArgMatches;
-use plyboard_core::Board;
+use clap::parser::ValueSource;
+use plyboard_core::{Board, Size};
 use plyboard_protocol::quoted;
 
 use self::flags::Flags;
 pub(crate) use self::flags::{VERSION, command, engine_name, program_name};
-pub(crate) use self::player::Player;
+pub(crate) use self::player::{AUTO, Decision, Occasion, Player};
 pub use self::session::Session;
 pub(crate) use self::session::{Commit, refusal, start_position};
 use crate::commands;
+use crate::exit::{BadUsage, finish};
 use crate::games::Dialect;
-
-/// The status for a bad command line. It is also the one that clap uses.
-const BAD_USAGE: u8 = 2;
 
 /// Runs the engine for `G` until its controller is done with it.
 pub fn main<G: Dialect>() -> ExitCode {
     let flags = Flags::<G::Flags>::from_arg_matches(&command::<G>().get_matches())
         .unwrap_or_else(|error| error.exit());
+    finish(run::<G>(flags))
+}
+
+fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
     if flags.list_strategies {
-        return finish(io::stdout().write_all(flags::strategy_list::<G::Board>().as_bytes()));
+        return Ok(io::stdout().write_all(flags::strategy_list::<G::Board>().as_bytes())?);
     }
-    match open_session::<G>(flags) {
-        Ok(mut session) => {
-            let handlers = commands::handlers();
-            finish(plyboard_protocol::serve(&mut session, &handlers, io::stdin(), io::stdout()))
-        }
-        Err(error) => {
-            complain(&error);
-            ExitCode::from(BAD_USAGE)
+    let log_file = flags.log_file.take();
+    let mut session = open_session::<G>(flags).map_err(BadUsage)?;
+    logging::start(log_file.as_deref()).map_err(BadUsage)?;
+    Ok(plyboard_protocol::serve(&mut session, &commands::handlers(), io::stdin(), io::stdout())?)
+}
+
+/// The player that a strategy's name and an engine's flags describe, for use inside this process.
+pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result<Player<G::Board>> {
+    let naming = words.first().filter(|word| !word.starts_with('-')).map(|_| "--strategy");
+    let command =
+        command::<G>().no_binary_name(true).disable_help_flag(true).disable_version_flag(true);
+    let matches = command
+        .try_get_matches_from(naming.into_iter().chain(words.iter().map(String::as_str)))
+        .map_err(|error| {
+            let message = error.to_string();
+            anyhow!("{}", message.trim_start_matches("error: ").lines().next().unwrap_or_default())
+        })?;
+    let given = matches.ids().map(clap::Id::as_str);
+    for id in given.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine)) {
+        match id {
+            "rules" => bail!("--rules is for both sides: give it outside the player"),
+            "log_file" | "list_strategies" => {
+                let (flag, program) = (id.replace('_', "-"), program_name::<G::Board>());
+                bail!("--{flag} needs the engine as a program: use \"cmd:{program} ...\"")
+            }
+            _ => {}
         }
     }
+    let flags = Flags::<G::Flags>::from_arg_matches(&matches)?;
+    if flags.size.is_some_and(|own| own != size) {
+        bail!("the game is on {size}; --size is for both sides: give it outside the player");
+    }
+    Ok(open_session::<G>(Flags { size: Some(size), ..flags })?.player)
 }
 
 fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {
@@ -55,27 +81,7 @@ fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>
             option.split_once('=').ok_or(anyhow!("expected KEY=VALUE")).with_context(invalid)?;
         player.set_option(start.size(), name, value).with_context(invalid)?;
     }
-    logging::start(flags.log_file.as_deref())?;
     let mut session = Session::new(start, player);
     G::configure(&mut session, flags.own);
     Ok(session)
-}
-
-/// The exit status after a program's work. A closed output is the reader's choice, not an error.
-pub(crate) fn finish(result: Result<(), impl Into<anyhow::Error>>) -> ExitCode {
-    let is_closed_output = |error: &anyhow::Error| {
-        error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
-    };
-    match result.map_err(Into::into) {
-        Err(error) if !is_closed_output(&error) => {
-            complain(&error);
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
-}
-
-fn complain(error: &anyhow::Error) {
-    // Unlike `eprintln!`, this cannot panic, and there is nowhere left to report a failure.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
 }

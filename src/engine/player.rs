@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant, SystemTime};
 
 use log::Level;
-use plyboard_core::time::TimeBudget;
+use plyboard_core::time::{Clock, TimeBudget};
 use plyboard_core::{
-    Board, Limits, Mebibytes, OptionError, Options, Report, Rng, Root, Search, Setup, Size,
-    Strategy, StrategyEntry,
+    Action, Board, Limits, Mebibytes, OptionError, Options, Report, Rng, Root, Search, Setup, Size,
+    Strategy, StrategyEntry, Turn, mix,
 };
 use plyboard_protocol::{Failure, quoted};
 use rand::TryRng;
@@ -15,10 +15,11 @@ use rand::rngs::SysRng;
 use thiserror::Error;
 
 use super::settings::{Effect, Settings};
+use crate::games::Dialect;
 use crate::values::Seconds;
 
 /// The name that stands for the strongest strategy.
-pub(super) const AUTO: &str = "auto";
+pub(crate) const AUTO: &str = "auto";
 const LOGGED_CANDIDATES: usize = 5;
 
 #[derive(Debug, Error)]
@@ -31,14 +32,19 @@ pub(crate) struct UnknownStrategy {
 /// What the occasion allows a move, besides the player's own settings.
 pub(crate) struct Occasion<'a> {
     pub started: Instant,
-    /// The clock's budget, if there is a clock.
-    pub budget: Option<TimeBudget>,
-    /// The time to take if nothing else limits the search.
-    pub default_time: Duration,
+    pub clock: Option<Clock>,
     pub interrupt: &'a AtomicBool,
 }
 
+/// What a player does when it is asked to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decision {
+    Play(Action),
+    Resign,
+}
+
 pub(crate) struct Player<B> {
+    pub may_resign: bool,
     settings: Settings,
     /// `None` for [`AUTO`].
     selected: Option<StrategyEntry<B>>,
@@ -50,8 +56,22 @@ pub(crate) struct Player<B> {
 
 impl<B: Board> Player<B> {
     pub(super) fn new(settings: Settings) -> Self {
-        let rng = seeded(settings.seed);
-        Self { settings, selected: None, options: Options::default(), built: None, rng }
+        let (rng, options) = (seeded(settings.seed), Options::default());
+        Self { may_resign: true, settings, selected: None, options, built: None, rng }
+    }
+
+    /// Forgets all that it has searched. With a `seed`, its chances from here on depend only on
+    /// that and on its own seed.
+    pub fn start_afresh(&mut self, seed: Option<u64>) {
+        self.built = None;
+        if let Some(seed) = seed {
+            self.rng = Rng::new(seed ^ self.settings.seed.map_or(0, mix));
+        }
+    }
+
+    /// Sets the time for a move, unless it has its own.
+    pub fn suggest_move_time(&mut self, time: Option<Duration>) {
+        self.settings.move_time = self.settings.move_time.or(time.map(Seconds));
     }
 
     pub fn strategy_names() -> Vec<&'static str> {
@@ -95,12 +115,26 @@ impl<B: Board> Player<B> {
         }))
     }
 
-    pub fn choose(&mut self, root: &Root<B>, occasion: &Occasion) -> Report {
+    pub fn decide<G>(&mut self, game: &G, turn: &Turn<B>, occasion: &Occasion) -> Decision
+    where
+        G: Dialect<Board = B>,
+    {
+        let Turn::Choose(root) = turn else { return Decision::Play(Action::Pass) };
+        let report = self.choose(root, occasion, G::MOVE_TIME);
+        if self.may_resign && game.is_hopeless(&report) {
+            Decision::Resign
+        } else {
+            Decision::Play(root.position.action(report.best))
+        }
+    }
+
+    /// `default_time` is taken if nothing else limits the search.
+    fn choose(&mut self, root: &Root<B>, occasion: &Occasion, default_time: Duration) -> Report {
         if let [forced] = root.moves[..] {
             return Report::unsearched(forced);
         }
         let entry = self.entry(root.position.size());
-        let limits = self.limits(&entry, occasion);
+        let limits = self.limits(&root.position, &entry, occasion, default_time);
         self.built.take_if(|(name, _)| *name != entry.name);
         let (_, strategy) = self.built.get_or_insert_with(|| {
             let memory = Mebibytes(self.settings.hash.0 as u32);
@@ -118,15 +152,24 @@ impl<B: Board> Player<B> {
         self.selected.clone().unwrap_or_else(|| B::strongest(size))
     }
 
-    fn limits<'a>(&self, entry: &StrategyEntry<B>, occasion: &Occasion<'a>) -> Limits<'a> {
+    fn limits<'a>(
+        &self,
+        position: &B,
+        entry: &StrategyEntry<B>,
+        occasion: &Occasion<'a>,
+        default_time: Duration,
+    ) -> Limits<'a> {
+        let budget = occasion
+            .clock
+            .map(|clock| TimeBudget::for_move(&clock, position.horizon(), self.lag()));
         let nodes = self.settings.nodes.map(|nodes| nodes.0);
         let depth = self.settings.depth.map(|depth| depth.0 as u8);
         let ends_by_itself = nodes.is_some() || depth.is_some() && entry.stops_at_depth;
-        let time = match (occasion.budget, self.settings.move_time) {
+        let time = match (budget, self.settings.move_time) {
             (Some(budget), Some(Seconds(cap))) => Some(budget.capped(cap)),
             (Some(budget), None) => Some(budget),
             (None, Some(Seconds(time))) => Some(TimeBudget::fixed(time)),
-            (None, None) => (!ends_by_itself).then(|| TimeBudget::fixed(occasion.default_time)),
+            (None, None) => (!ends_by_itself).then(|| TimeBudget::fixed(default_time)),
         };
         Limits { started: occasion.started, time, nodes, depth, interrupt: occasion.interrupt }
     }

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use plyboard_core::{Action, Board, Color, IllegalMove, Size, Turn};
+use plyboard_core::{Board, Color, IllegalMove, Size, Turn};
 use plyboard_protocol::{Answer, Failure, Request, parse};
 use thiserror::Error;
 
-use super::player::{Occasion, Player};
+use super::player::{Decision, Occasion, Player};
 use super::timekeeper::Timekeeper;
 use crate::games::Dialect;
 
@@ -15,7 +15,6 @@ pub struct Session<G: Dialect> {
     pub(crate) game: G,
     pub(crate) player: Player<G::Board>,
     pub(crate) time: Timekeeper,
-    pub(crate) may_resign: bool,
     /// The last grid that was given with both sides, which `boardsize` with one can bring back.
     pub(crate) rectangle: Size,
     start: G::Board,
@@ -49,7 +48,7 @@ pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
 impl<G: Dialect> Session<G> {
     pub(super) fn new(start: G::Board, player: Player<G::Board>) -> Self {
         let (game, rectangle) = (G::starting_at(start.clone()), start.grid());
-        Self { game, player, time: Timekeeper::default(), may_resign: true, rectangle, start }
+        Self { game, player, time: Timekeeper::default(), rectangle, start }
     }
 
     /// Starts a new game on the same board.
@@ -76,22 +75,19 @@ impl<G: Dialect> Session<G> {
         let [color] = request.arguments()?;
         let color = parse(color)?;
         self.game.check_room().map_err(refusal)?;
-        // `None` is resignation.
-        let action = match turn(&self.game, color).map_err(refusal)? {
-            Turn::Pass => Some(Action::Pass),
-            Turn::Choose(root) => {
-                let budget = self.time.budget(color, root.position.horizon(), self.player.lag());
-                let occasion = Occasion { started, budget, default_time: G::MOVE_TIME, interrupt };
-                let report = self.player.choose(&root, &occasion);
-                let resigns = self.may_resign && self.game.is_hopeless(&report);
-                (!resigns).then(|| root.position.action(report.best))
-            }
-        };
+        let turn = turn(&self.game, color).map_err(refusal)?;
+        let occasion = Occasion { started, clock: self.time.clock(color), interrupt };
+        let decision = self.player.decide(&self.game, &turn, &occasion);
         if commit == Commit::Play {
-            action.map_or(Ok(()), |action| self.game.play(color, action)).map_err(refusal)?;
+            if let Decision::Play(action) = decision {
+                self.game.play(color, action).map_err(refusal)?;
+            }
             self.time.charge(color, started.elapsed() + self.player.lag());
         }
-        Ok(action.map_or("resign".to_owned(), |action| action.to_string()))
+        Ok(match decision {
+            Decision::Play(action) => action.to_string(),
+            Decision::Resign => "resign".to_owned(),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use plyboard_core::Color;
-use plyboard_core::time::{Clock, Flag, Horizon, Overtime, TimeBudget, TimeControl};
+use plyboard_core::time::{Clock, Flag, Overtime, TimeControl};
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Terms {
@@ -52,8 +52,8 @@ impl Timekeeper {
     }
 
     /// `None` if there is no clock.
-    pub fn budget(&self, color: Color, horizon: Horizon, lag: Duration) -> Option<TimeBudget> {
-        self.clocks[color].map(|clock| TimeBudget::for_move(&clock, horizon, lag))
+    pub fn clock(&self, color: Color) -> Option<Clock> {
+        self.clocks[color]
     }
 
     pub fn charge(&mut self, color: Color, spent: Duration) {

@@ -3,6 +3,10 @@
 mod bench;
 mod completions;
 mod gui_config;
+mod matches;
+mod play;
+mod report;
+mod table_flags;
 
 use std::env;
 use std::io;
@@ -12,12 +16,18 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::Parser;
 
-use crate::engine::finish;
+use crate::exit::finish;
 
-/// Benchmarks and set-up for the Plyboard engines
+/// Matches, play in the terminal, benchmarks and set-up for the Plyboard engines
 #[derive(Parser)]
 #[command(name = "plyboard", version)]
 enum Tool {
+    /// Play a game in the terminal
+    Play(play::Play),
+    /// Play a match, a round robin or a gauntlet; the same command resumes it
+    Match(Box<matches::Match>),
+    /// Give tables, ratings and plots for one or more result folders
+    Report(report::Report),
     /// Measure speed, beside other programs if any are given, and print a node-count signature
     Bench(bench::Bench),
     /// Print the entries that add the engines to a GUI, with this machine's paths
@@ -30,6 +40,9 @@ enum Tool {
 pub fn main() -> ExitCode {
     let out = &mut io::stdout();
     finish(match Tool::parse() {
+        Tool::Play(play) => play.run(),
+        Tool::Match(matches) => matches.run(out),
+        Tool::Report(report) => report.run(out),
         Tool::Bench(bench) => bench.run(out),
         Tool::GuiConfig(config) => config.run(out),
         Tool::Completions(completions) => completions.run(out),

@@ -1,0 +1,120 @@
+//! Telling a program the terms of a game, in the commands that it has.
+
+use std::time::Duration;
+
+use plyboard_core::time::{Clock, Overtime, TimeControl};
+use plyboard_core::{Color, Size};
+
+use super::Trouble;
+use super::process::{Process, forfeit};
+use crate::arena::ending::Fault;
+use crate::arena::{Conditions, Setup};
+use crate::games::Dialect;
+use crate::text::joined;
+use crate::values::Seconds;
+
+/// Whoever has this command takes every kind of clock, and fractions of a second.
+const KATA_TIME: &str = "kata-time_settings";
+const KGS_TIME: &str = "kgs-time_settings";
+const OWN_SET: &str = "plyboard-set";
+
+impl Process<'_> {
+    pub(super) fn set_board<G: Dialect>(&mut self, grid: Size) -> Result<(), Trouble> {
+        let Size { width, height } = grid;
+        let (square, is_square) = (format!("boardsize {}", grid.longer_side()), width == height);
+        // Outside Go, one side may stand for a rectangle, so even a square is best given with both.
+        if self.lists("rectangular_boardsize") && !(G::PLAIN_GTP && is_square) {
+            self.demand(&format!("rectangular_boardsize {width} {height}"))?;
+        } else if is_square {
+            self.demand(&square)?;
+        } else if G::PLAIN_GTP {
+            // Go programs tend to ignore a second number.
+            let detail = format!("has no rectangular_boardsize, which {grid} needs");
+            return Err(forfeit(Fault::Illegal, detail));
+        } else if self.offer(&format!("boardsize {width} {height}"))?.is_none() {
+            self.demand(&square)?;
+        }
+        self.demand("clear_board").map(drop)
+    }
+
+    pub(super) fn set_conditions(&mut self, conditions: Conditions) -> Result<(), Trouble> {
+        if let Some(name) = conditions.rules.name() {
+            if self.lists("kata-set-rules") {
+                self.offer(&format!("kata-set-rules {name}"))?;
+            } else if self.lists("kgs-rules") {
+                let name = name.trim_end_matches("-kgs").replace('-', "_");
+                self.offer(&format!("kgs-rules {name}"))?;
+            }
+        }
+        self.demand(&format!("komi {}", conditions.komi)).map(drop)
+    }
+
+    pub(super) fn set_up(&mut self, setup: &Setup) -> Result<(), Trouble> {
+        if let Some(stones) = setup.handicap().filter(|_| self.lists("set_free_handicap")) {
+            let command = format!("set_free_handicap {}", joined(stones, " "));
+            return self.demand(&command.to_lowercase()).map(drop);
+        }
+        // Every chain of a legal position has a liberty, so no order of play captures anything.
+        setup.stones.iter().try_for_each(|(color, vertex)| {
+            self.demand(&format!("play {color} {vertex}").to_lowercase()).map(drop)
+        })
+    }
+
+    /// Standard GTP has neither increments nor several periods. A program learns of the one from
+    /// `time_left`, and is never told of the other.
+    pub(super) fn set_clock(&mut self, control: TimeControl) -> Result<(), Trouble> {
+        let main = self.seconds(control.main);
+        let command = match control.overtime {
+            Overtime::Fischer { increment, .. } if self.lists(KATA_TIME) => {
+                format!("{KATA_TIME} fischer {main} {}", self.seconds(increment))
+            }
+            Overtime::None | Overtime::Fischer { .. } => format!("time_settings {main} 0 0"),
+            Overtime::Canadian { period, stones } => {
+                format!("time_settings {main} {} {stones}", self.seconds(period))
+            }
+            Overtime::ByoYomi { period, periods } => match self.byo_yomi_command() {
+                Some(name) => format!("{name} byoyomi {main} {} {periods}", self.seconds(period)),
+                None => format!("time_settings {main} {} 1", self.seconds(period)),
+            },
+        };
+        self.offer(&command).map(drop)
+    }
+
+    pub(super) fn tell_time_left(
+        &mut self,
+        color: Color,
+        clock: &Clock,
+        control: TimeControl,
+    ) -> Result<(), Trouble> {
+        let (time, mut count) = clock.reading();
+        if matches!(control.overtime, Overtime::ByoYomi { .. }) && self.byo_yomi_command().is_none()
+        {
+            count = count.min(1);
+        }
+        let time = match self.lists(KATA_TIME) {
+            true => Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000),
+            false => Duration::from_secs(time.as_secs()),
+        };
+        self.offer(&format!("time_left {color} {} {count}", Seconds(time))).map(drop)
+    }
+
+    /// Asks for `time` a move. Under a clock, only our own engines can be asked.
+    pub(super) fn set_move_time(&mut self, time: Duration, has_clock: bool) -> Result<(), Trouble> {
+        if self.lists(OWN_SET) {
+            self.offer(&format!("{OWN_SET} move-time {}", Seconds(time)))?;
+        } else if !has_clock {
+            self.offer(&format!("time_settings 0 {} 1", self.seconds(time)))?;
+        }
+        Ok(())
+    }
+
+    /// A time as it can be told: rounded down to whole seconds if need be, but not to nothing.
+    pub(super) fn seconds(&self, time: Duration) -> Seconds {
+        let is_exact = self.lists(KATA_TIME) || time.is_zero();
+        Seconds(if is_exact { time } else { Duration::from_secs(time.as_secs().max(1)) })
+    }
+
+    fn byo_yomi_command(&self) -> Option<&'static str> {
+        [KATA_TIME, KGS_TIME].into_iter().find(|name| self.lists(name))
+    }
+}

@@ -1,0 +1,64 @@
+//! One of our strategies, searching the referee's own position with no protocol in between.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use plyboard_core::time::Clock;
+
+use super::{Contestant, Trouble, Venue};
+use crate::arena::ending::{Fault, Forfeit};
+use crate::arena::{DeadStones, Transcript};
+use crate::engine::{self, Decision, Occasion, Player};
+use crate::games::Dialect;
+
+pub(super) struct BuiltIn<'a, G: Dialect> {
+    player: Player<G::Board>,
+    venue: Venue<'a>,
+}
+
+impl<'a, G: Dialect> BuiltIn<'a, G> {
+    pub fn new(words: &[String], venue: Venue<'a>) -> anyhow::Result<Self> {
+        let mut player = engine::player::<G>(words, venue.terms.size)?;
+        player.suggest_move_time(venue.terms.move_time);
+        Ok(Self { player, venue })
+    }
+}
+
+impl<G: Dialect> Contestant<G> for BuiltIn<'_, G> {
+    /// Nothing is kept from game to game, so that none depends on which thread or shard played it.
+    fn begin(&mut self, seed: Option<u64>) -> Result<(), Trouble> {
+        self.player.start_afresh(seed);
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        transcript: &Transcript<G>,
+        mut clock: Option<Clock>,
+    ) -> Result<(Decision, Duration), Trouble> {
+        let (started, game) = (Instant::now(), transcript.game());
+        // As after a `time_left`, the time manager may trust the clock's place in its period.
+        if let Some(clock) = &mut clock {
+            let (time, count) = clock.reading();
+            clock.correct(time, count);
+        }
+        let turn = match transcript.disputed_moves() {
+            Some(_) => game.disputed_turn(),
+            None => game.turn(transcript.to_move()),
+        };
+        let occasion = Occasion { started, clock, interrupt: self.venue.stop };
+        // A strategy that has panicked is not used again: the next game builds a new one.
+        let decide =
+            AssertUnwindSafe(|| turn.map(|turn| self.player.decide(game, &turn, &occasion)));
+        let forfeit = |fault, detail| Trouble::Forfeit(Forfeit { fault, detail });
+        let decision = panic::catch_unwind(decide)
+            .map_err(|_| forfeit(Fault::Crash, "panicked".to_owned()))?
+            .map_err(|why| forfeit(Fault::Illegal, format!("has no move: {why}")))?;
+        self.venue.check_stop()?;
+        Ok((decision, started.elapsed()))
+    }
+
+    fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble> {
+        Ok(Some(transcript.game().dead_stones()))
+    }
+}

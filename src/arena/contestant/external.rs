@@ -1,0 +1,189 @@
+//! Another program, spoken to in the subset of GTP that every engine takes: lower case, no ids, and
+//! no passes or komi outside Go.
+
+use std::marker::PhantomData;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use plyboard_core::time::{Clock, Overtime};
+use plyboard_core::{Action, Board, Size};
+use plyboard_protocol::quoted;
+
+use super::log::Log;
+use super::process::{Process, forfeit};
+use super::{Contestant, Trouble, Venue};
+use crate::arena::ending::{Fault, Forfeit};
+use crate::arena::referee::flag_fall;
+use crate::arena::{DeadStones, Transcript};
+use crate::engine::{Decision, start_position};
+use crate::games::Dialect;
+use crate::values::Seconds;
+
+/// A program that fails to start this often in a row is broken, and no game is held against it.
+const START_ATTEMPTS: usize = 3;
+const CLEANUP: &str = "kgs-genmove_cleanup";
+
+pub(super) struct External<'a, G> {
+    words: Vec<String>,
+    venue: Venue<'a>,
+    grid: Size,
+    log: Log,
+    process: Option<Process<'a>>,
+    /// The moves of this game that the program knows. `None` until it has been given the setup.
+    known_moves: Option<usize>,
+    game: PhantomData<fn(G)>,
+}
+
+impl<'a, G: Dialect> External<'a, G> {
+    pub fn start(words: &[String], venue: Venue<'a>, log: Option<PathBuf>) -> anyhow::Result<Self> {
+        let mut external = Self {
+            words: words.to_vec(),
+            venue,
+            grid: start_position::<G::Board>(venue.terms.size)?.grid(),
+            log: Log::new(log),
+            process: None,
+            known_moves: None,
+            game: PhantomData,
+        };
+        match external.brief() {
+            Ok(()) => Ok(external),
+            Err(Trouble::Forfeit(Forfeit { fault: Fault::Stall, detail })) => {
+                Err(anyhow!("{detail}; check that it is in GTP mode, or raise --stall"))
+            }
+            Err(trouble) => Err(trouble.into()),
+        }
+    }
+
+    /// Brings the program to an empty board on the match's terms, starting it if need be.
+    fn brief(&mut self) -> Result<(), Trouble> {
+        let terms = self.venue.terms;
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => Process::start(&self.words, self.venue, &self.log)?,
+        };
+        process.set_board::<G>(self.grid)?;
+        if let Some(conditions) = terms.conditions {
+            process.set_conditions(conditions)?;
+        }
+        if let Some(control) = terms.clock {
+            process.set_clock(control)?;
+        }
+        if let Some(time) = self.move_time() {
+            process.set_move_time(time, terms.clock.is_some())?;
+        }
+        (self.process, self.known_moves) = (Some(process), None);
+        Ok(())
+    }
+
+    /// As with a built-in strategy, a player's own flag comes before the match's.
+    fn move_time(&self) -> Option<Duration> {
+        let has_own = self.words.iter().any(|word| word.starts_with("--move-time"));
+        self.venue.terms.move_time.filter(|_| !has_own)
+    }
+
+    /// The program, once it has been sent the moves that it has not seen.
+    fn catch_up(&mut self, transcript: &Transcript<G>) -> Result<&mut Process<'a>, Trouble> {
+        let process = self
+            .process
+            .as_mut()
+            .ok_or_else(|| forfeit(Fault::Crash, "is not running".to_owned()))?;
+        if let (None, Some(setup)) = (self.known_moves, transcript.setup()) {
+            process.set_up(setup)?;
+        }
+        for (color, action) in transcript.moves().iter().skip(self.known_moves.unwrap_or(0)) {
+            process.demand(&format!("play {color} {action}").to_lowercase())?;
+        }
+        self.known_moves = Some(transcript.moves().len());
+        Ok(process)
+    }
+}
+
+impl<G: Dialect> Contestant<G> for External<'_, G> {
+    fn begin(&mut self, _seed: Option<u64>) -> Result<(), Trouble> {
+        // A running program has one try more, since it may have died between games.
+        let mut attempts = START_ATTEMPTS + usize::from(self.process.is_some());
+        loop {
+            attempts -= 1;
+            match self.brief() {
+                Err(Trouble::Forfeit(_)) if attempts > 0 => {}
+                Err(Trouble::Forfeit(Forfeit { detail, .. })) => {
+                    let program = shell_words::join(&self.words);
+                    let error = anyhow!("{program} cannot be started again: {detail}");
+                    return Err(Trouble::Abandon(error));
+                }
+                other => return other,
+            }
+        }
+    }
+
+    fn choose(
+        &mut self,
+        transcript: &Transcript<G>,
+        clock: Option<Clock>,
+    ) -> Result<(Decision, Duration), Trouble> {
+        let (terms, color) = (self.venue.terms, transcript.to_move());
+        let process = self.catch_up(transcript)?;
+        if let Some((clock, control)) = clock.zip(terms.clock) {
+            process.tell_time_left(color, &clock, control)?;
+        }
+        let cleans_up = transcript.disputed_moves().is_some() && process.lists(CLEANUP);
+        let command = format!("{} {color}", if cleans_up { CLEANUP } else { "genmove" });
+        let allowance = clock.map(|clock| clock.allowance());
+        let patience = match allowance {
+            Some(allowance) => allowance.saturating_add(terms.margin),
+            None => terms.stall + terms.move_time.unwrap_or_default(),
+        };
+
+        let started = Instant::now();
+        let reply = process.demand_within(&command, patience);
+        let spent = started.elapsed();
+        let text = match (reply, allowance) {
+            (Err(Trouble::Forfeit(Forfeit { fault: Fault::Stall, .. })), Some(allowance)) => {
+                return Err(Trouble::Forfeit(flag_fall(allowance)));
+            }
+            (reply, _) => reply?,
+        };
+        if text.trim().eq_ignore_ascii_case("resign") {
+            return Ok((Decision::Resign, spent));
+        }
+        let action = transcript.board().parse_action(text.trim()).map_err(|_| {
+            forfeit(Fault::Illegal, format!("answered {} with {}", quoted(&command), quoted(&text)))
+        })?;
+        self.known_moves = Some(transcript.moves().len() + 1);
+        Ok((Decision::Play(action), spent))
+    }
+
+    fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble> {
+        let list = self.catch_up(transcript)?.offer("final_status_list dead")?;
+        let chain = |word: &str| transcript.game().chain(word.parse::<Action>().ok()?.vertex()?);
+        let chains =
+            list.and_then(|list| list.split_whitespace().map(chain).collect::<Option<Vec<_>>>());
+        Ok(chains.map(|chains| chains.into_iter().flatten().collect()))
+    }
+
+    fn reset(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.kill();
+        }
+    }
+
+    fn caveat(&self) -> Option<String> {
+        let process = self.process.as_ref()?;
+        let times = match self.venue.terms.clock {
+            None => [self.move_time(), None],
+            Some(control) => match control.overtime {
+                Overtime::Canadian { period, .. } | Overtime::ByoYomi { period, .. } => {
+                    [Some(control.main), Some(period)]
+                }
+                Overtime::None | Overtime::Fischer { .. } => [Some(control.main), None],
+            },
+        };
+        let time = times.into_iter().flatten().find(|&time| process.seconds(time).0 != time)?;
+        Some(format!(
+            "takes only whole seconds, so it is told {} for {}",
+            process.seconds(time),
+            Seconds(time)
+        ))
+    }
+}

@@ -1,0 +1,134 @@
+//! Whoever plays one side: a strategy in this process, or another program.
+
+mod briefing;
+mod built_in;
+mod external;
+mod log;
+mod process;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use plyboard_core::Expected;
+use plyboard_core::time::Clock;
+
+use self::built_in::BuiltIn;
+use self::external::External;
+use super::ending::Forfeit;
+use super::{DeadStones, Terms, Transcript};
+use crate::engine::Decision;
+use crate::exit::Interrupted;
+use crate::games::Dialect;
+use crate::text::plain;
+
+const PROGRAM_PREFIX: &str = "cmd:";
+
+/// Why a contestant has no answer.
+pub(crate) enum Trouble {
+    Forfeit(Forfeit),
+    /// The game cannot go on, through no fault in its play.
+    Abandon(anyhow::Error),
+}
+
+/// Outside a game there is nothing to forfeit.
+impl From<Trouble> for anyhow::Error {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Forfeit(forfeit) => anyhow!(forfeit.detail),
+            Trouble::Abandon(error) => error,
+        }
+    }
+}
+
+/// What contestants share.
+#[derive(Clone, Copy)]
+pub(crate) struct Venue<'a> {
+    pub terms: &'a Terms,
+    /// Raised to abandon the games in progress.
+    pub stop: &'a AtomicBool,
+}
+
+impl Venue<'_> {
+    pub fn halt(self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+
+    fn check_stop(self) -> Result<(), Trouble> {
+        match self.stop.load(Ordering::Relaxed) {
+            true => Err(Trouble::Abandon(Interrupted.into())),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Between two calls of [`begin`](Self::begin), each transcript must continue the one before.
+pub(crate) trait Contestant<G>: Send {
+    /// Gets ready for a new game. `seed` is for its random choices, if it can be given one.
+    fn begin(&mut self, seed: Option<u64>) -> Result<(), Trouble>;
+
+    /// Decides for the side to move, and says how long that took.
+    fn choose(
+        &mut self,
+        transcript: &Transcript<G>,
+        clock: Option<Clock>,
+    ) -> Result<(Decision, Duration), Trouble>;
+
+    /// Its opinion of a game that is over. `None` if it gives none that makes sense.
+    fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble>;
+
+    /// Drops whatever state may have led to a forfeit.
+    fn reset(&mut self) {}
+
+    /// How it will play on other terms than the match's, if it will.
+    fn caveat(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A player as users write it: a strategy with an engine's flags, or `cmd:` and a command line.
+#[derive(Clone, Debug)]
+pub(crate) struct PlayerSpec {
+    text: String,
+    /// Split as a shell would, but with nothing expanded. There is at least one.
+    words: Vec<String>,
+    is_program: bool,
+}
+
+impl PlayerSpec {
+    /// Makes a contestant and checks that it can play. A program's standard error goes to `log`.
+    pub fn engage<'a, G: Dialect>(
+        &self,
+        venue: Venue<'a>,
+        log: Option<PathBuf>,
+    ) -> anyhow::Result<Box<dyn Contestant<G> + 'a>> {
+        let unusable = || format!("player '{}' cannot play", plain(&self.text));
+        Ok(match self.is_program {
+            true => Box::new(External::<G>::start(&self.words, venue, log).with_context(unusable)?),
+            false => Box::new(BuiltIn::<G>::new(&self.words, venue).with_context(unusable)?),
+        })
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Expected> {
+        let program = text.trim_start().strip_prefix(PROGRAM_PREFIX);
+        let words = shell_words::split(program.unwrap_or(text))
+            .map_err(|_| Expected("every quote to be closed"))?;
+        if words.is_empty() {
+            return Err(Expected("a strategy with any flags, or cmd: and a command line"));
+        }
+        Ok(Self { text: text.to_owned(), words, is_program: program.is_some() })
+    }
+}

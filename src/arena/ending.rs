@@ -1,0 +1,84 @@
+//! The ways in which a game ends.
+
+use plyboard_core::{Color, Outcome};
+
+use crate::results::Reason;
+
+/// What loses a game by forfeit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Time,
+    /// A move against the rules, a reply that makes no sense, or the refusal of a legal move.
+    Illegal,
+    Crash,
+    Stall,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Forfeit {
+    pub fault: Fault,
+    /// What the player did, as a phrase whose subject it is.
+    pub detail: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Ending {
+    /// `detail` says how the dead stones were settled, if any were in question.
+    Scored {
+        outcome: Outcome,
+        detail: Option<String>,
+    },
+    Resigned {
+        loser: Color,
+    },
+    Forfeited {
+        loser: Color,
+        forfeit: Forfeit,
+    },
+    MoveLimit,
+}
+
+impl Ending {
+    pub fn winner(&self) -> Option<Color> {
+        match *self {
+            Self::Scored { outcome, .. } => outcome.winner(),
+            Self::Resigned { loser } | Self::Forfeited { loser, .. } => Some(!loser),
+            Self::MoveLimit => None,
+        }
+    }
+
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::Scored { .. } => Reason::Score,
+            Self::Resigned { .. } => Reason::Resign,
+            Self::MoveLimit => Reason::MoveLimit,
+            Self::Forfeited { forfeit, .. } => match forfeit.fault {
+                Fault::Time => Reason::Time,
+                Fault::Illegal => Reason::Illegal,
+                Fault::Crash => Reason::Crash,
+                Fault::Stall => Reason::Stall,
+            },
+        }
+    }
+
+    /// The result as SGF writes it.
+    pub fn result(&self) -> String {
+        let (loser, how) = match self {
+            Self::Scored { outcome, .. } => return outcome.to_string(),
+            Self::MoveLimit => return "Void".to_owned(),
+            Self::Resigned { loser } => (loser, 'R'),
+            Self::Forfeited { loser, forfeit: Forfeit { fault: Fault::Time, .. } } => (loser, 'T'),
+            Self::Forfeited { loser, .. } => (loser, 'F'),
+        };
+        format!("{}+{how}", ['B', 'W'][!*loser])
+    }
+
+    /// What the result and the reason leave unsaid.
+    pub fn detail(&self) -> Option<String> {
+        match self {
+            Self::Scored { detail, .. } => detail.clone(),
+            Self::Forfeited { loser, forfeit } => Some(format!("{loser} {}", forfeit.detail)),
+            Self::Resigned { .. } | Self::MoveLimit => None,
+        }
+    }
+}

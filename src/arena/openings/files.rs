@@ -1,0 +1,84 @@
+//! Files of openings, of either kind.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use plyboard_core::{Action, Size};
+use plyboard_sgf::{MAX_FILE_BYTES, decode, holds_a_game};
+
+use super::{Opening, move_list, sgf};
+use crate::arena::{Rulebook, Terms, Transcript};
+use crate::games::Dialect;
+
+/// One file, or the SGF files of a folder in the order of their names.
+pub(crate) struct OpeningFiles(Vec<PathBuf>);
+
+impl OpeningFiles {
+    pub fn at(path: &Path) -> anyhow::Result<Self> {
+        if !path.is_dir() {
+            return Ok(Self(vec![path.to_owned()]));
+        }
+        let unreadable = || format!("cannot read {}", path.display());
+        let mut files = Vec::new();
+        for entry in fs::read_dir(path).with_context(unreadable)? {
+            let file = entry.with_context(unreadable)?.path();
+            let is_hidden =
+                file.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+            if !is_hidden && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf")) {
+                files.push(file);
+            }
+        }
+        ensure!(!files.is_empty(), "{} holds no .sgf file", path.display());
+        files.sort();
+        Ok(Self(files))
+    }
+
+    /// The size that the first opening is on, if it says. A pipe can be read only once, so it is
+    /// not asked.
+    pub fn size<G: Dialect>(&self) -> Option<Size> {
+        sgf::first_size::<G>(&text_of(self.0.first().filter(|path| path.is_file())?).ok()?)
+    }
+
+    /// Every opening, checked against the rules and cut to `most_moves`.
+    pub fn read<G: Dialect>(
+        &self,
+        terms: &Terms,
+        most_moves: usize,
+    ) -> anyhow::Result<Vec<Opening>> {
+        let mut openings = Vec::new();
+        for path in &self.0 {
+            let read = |text: String| {
+                let reader =
+                    if holds_a_game(&text) { sgf::read::<G> } else { move_list::read::<G> };
+                reader(&text, terms, most_moves)
+            };
+            let unreadable = || format!("cannot read the openings in {}", path.display());
+            openings.extend(text_of(path).and_then(read).with_context(unreadable)?);
+        }
+        Ok(openings)
+    }
+}
+
+fn text_of(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "it is over the limit of {} MiB",
+        MAX_FILE_BYTES >> 20
+    );
+    let text = decode(&bytes);
+    ensure!(!text.trim_end_matches('\0').contains('\0'), "it is not text; is it compressed?");
+    Ok(text.into_owned())
+}
+
+/// The opening that a record's moves make, without the passes that may have ended its game.
+pub(super) fn playable<G: Rulebook>(mut transcript: Transcript<G>) -> anyhow::Result<Opening> {
+    while matches!(transcript.moves(), [.., (_, Action::Pass)]) {
+        transcript.undo();
+    }
+    ensure!(!transcript.is_over(), "the game is already over; --opening-moves cuts it short");
+    Ok(transcript.opening())
+}

@@ -1,0 +1,150 @@
+//! One game, by our rules and on our clocks.
+
+use std::time::Duration;
+
+use plyboard_core::Color;
+use plyboard_core::time::Clock;
+
+use super::ending::{Fault, Forfeit};
+use super::{Contestant, DeadStones, Ending, Terms, Transcript, Trouble};
+use crate::engine::Decision;
+use crate::games::Dialect;
+use crate::results::Thinking;
+use crate::text::joined;
+
+/// A game that has ended.
+pub(crate) struct Played<G> {
+    pub transcript: Transcript<G>,
+    pub ending: Ending,
+    pub thinking: [Thinking; 2],
+}
+
+/// Why play does not go on.
+enum Halt {
+    Ended(Ending),
+    Abandoned(anyhow::Error),
+}
+
+pub(crate) struct Referee<'a, G> {
+    terms: &'a Terms,
+    contestants: [&'a mut dyn Contestant<G>; 2],
+    transcript: Transcript<G>,
+    clocks: [Option<Clock>; 2],
+    thinking: [Thinking; 2],
+}
+
+impl<'a, G: Dialect> Referee<'a, G> {
+    pub fn new(
+        terms: &'a Terms,
+        opening: Transcript<G>,
+        contestants: [&'a mut dyn Contestant<G>; 2],
+    ) -> Self {
+        let clocks = [terms.clock.map(Clock::new); 2];
+        Self { terms, contestants, transcript: opening, clocks, thinking: Default::default() }
+    }
+
+    /// Plays the game out. `watch` sees it after each move.
+    pub fn run(
+        mut self,
+        seeds: [Option<u64>; 2],
+        watch: impl FnMut(&Transcript<G>),
+    ) -> anyhow::Result<Played<G>> {
+        let ending = match self.play(seeds, watch) {
+            Ok(ending) | Err(Halt::Ended(ending)) => ending,
+            Err(Halt::Abandoned(cause)) => return Err(cause),
+        };
+        if let Ending::Forfeited { loser, .. } = ending {
+            self.contestants[loser].reset();
+        }
+        Ok(Played { transcript: self.transcript, ending, thinking: self.thinking })
+    }
+
+    fn play(
+        &mut self,
+        seeds: [Option<u64>; 2],
+        mut watch: impl FnMut(&Transcript<G>),
+    ) -> Result<Ending, Halt> {
+        for color in Color::BOTH {
+            self.contestants[color].begin(seeds[color]).map_err(blame(color))?;
+        }
+        let last_move = self.transcript.moves().len() + self.terms.max_moves;
+        loop {
+            while !self.transcript.is_over() {
+                if self.transcript.moves().len() >= last_move {
+                    return Ok(Ending::MoveLimit);
+                }
+                self.take_turn()?;
+                watch(&self.transcript);
+            }
+            match self.agreed_dead_stones()? {
+                Some(dead) => return self.count(&dead),
+                None => self.transcript.open_dispute(),
+            }
+        }
+    }
+
+    fn take_turn(&mut self) -> Result<(), Halt> {
+        let color = self.transcript.to_move();
+        let clock = &mut self.clocks[color];
+        let (decision, spent) =
+            self.contestants[color].choose(&self.transcript, *clock).map_err(blame(color))?;
+        self.thinking[color].add_move(spent);
+        if let Some(clock) = clock {
+            let allowance = clock.allowance();
+            if spent > allowance.saturating_add(self.terms.margin) {
+                return Err(blame(color)(Trouble::Forfeit(flag_fall(allowance))));
+            }
+            clock.charge(spent.min(allowance));
+        }
+        carry_out(decision, &mut self.transcript).map_or(Ok(()), |ending| Err(Halt::Ended(ending)))
+    }
+
+    /// `None` if play has to settle them. After that, whatever is on the board is alive.
+    fn agreed_dead_stones(&mut self) -> Result<Option<DeadStones>, Halt> {
+        let game = self.transcript.game();
+        if !game.lifts_dead_stones() || self.transcript.disputed_moves().is_some() {
+            return Ok(Some(DeadStones::new()));
+        }
+        let mut opinion = |color: Color| {
+            self.contestants[color].dead_stones(&self.transcript).map_err(blame(color))
+        };
+        let (black, white) = (opinion(Color::Black)?, opinion(Color::White)?);
+        Ok(if black == white { black } else { None })
+    }
+
+    fn count(&self, dead: &DeadStones) -> Result<Ending, Halt> {
+        let outcome = self.transcript.count(dead).map_err(Halt::Abandoned)?;
+        let detail = match self.transcript.disputed_moves() {
+            Some(moves) => Some(format!(
+                "no agreement on dead stones, so play went on after move {}",
+                self.transcript.moves().len() - moves
+            )),
+            None if dead.is_empty() => None,
+            None => Some(format!("dead by agreement: {}", joined(dead, " "))),
+        };
+        Ok(Ending::Scored { outcome, detail })
+    }
+}
+
+/// Acts on a decision of the side to move. An ending, unless it was a legal move.
+pub(crate) fn carry_out<G: Dialect>(
+    decision: Decision,
+    transcript: &mut Transcript<G>,
+) -> Option<Ending> {
+    let loser = transcript.to_move();
+    let Decision::Play(action) = decision else { return Some(Ending::Resigned { loser }) };
+    let detail = format!("played {action}, but {}", transcript.play(action).err()?);
+    Some(Ending::Forfeited { loser, forfeit: Forfeit { fault: Fault::Illegal, detail } })
+}
+
+pub(super) fn flag_fall(allowance: Duration) -> Forfeit {
+    let detail = format!("did not move in the {:.3} s that it had", allowance.as_secs_f64());
+    Forfeit { fault: Fault::Time, detail }
+}
+
+fn blame(loser: Color) -> impl Fn(Trouble) -> Halt {
+    move |trouble| match trouble {
+        Trouble::Forfeit(forfeit) => Halt::Ended(Ending::Forfeited { loser, forfeit }),
+        Trouble::Abandon(cause) => Halt::Abandoned(cause),
+    }
+}

@@ -1,0 +1,160 @@
+//! What a referee needs of a game, beyond what an engine does. The defaults suit every game but Go.
+
+use std::collections::BTreeSet;
+
+use anyhow::ensure;
+use plyboard_core::{
+    Board, Color, Game, IllegalMove, Mark, Outcome, Position, StrictGame, Turn, Vertex,
+};
+use plyboard_go::{GoGame, Komi, Rules, Status};
+
+/// The stones to lift before the count, in whole chains.
+pub type DeadStones = BTreeSet<Vertex>;
+
+/// What the players agree on before a game that has such choices.
+#[derive(Clone, Copy, Debug)]
+pub struct Conditions {
+    pub komi: Komi,
+    pub rules: Rules,
+}
+
+/// The position that a game starts from, if it is not the usual one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub stones: Vec<(Color, Vertex)>,
+    pub to_move: Color,
+}
+
+impl Setup {
+    /// The position on `board`.
+    pub fn of(board: &impl Board) -> Self {
+        let stone = |vertex| match board.mark(vertex) {
+            Mark::Stone(color) => Some((color, vertex)),
+            _ => None,
+        };
+        Self {
+            stones: board.grid().vertices().filter_map(stone).collect(),
+            to_move: board.to_move(),
+        }
+    }
+
+    pub fn stones_of(&self, color: Color) -> impl Iterator<Item = Vertex> {
+        self.stones.iter().filter(move |(owner, _)| *owner == color).map(|&(_, vertex)| vertex)
+    }
+
+    /// The stones, if they are a handicap.
+    pub fn handicap(&self) -> Option<Vec<Vertex>> {
+        let black: Vec<_> = self.stones_of(Color::Black).collect();
+        let only_black = black.len() == self.stones.len();
+        (only_black && black.len() >= 2 && self.to_move == Color::White).then_some(black)
+    }
+}
+
+/// A game as a referee runs it.
+pub trait Rulebook: Game {
+    /// Whether a player may choose to pass. If not, a pass only acknowledges a skipped turn.
+    const HAS_PASS: bool = false;
+    /// Whether the game has a komi, rule sets, handicaps and setup stones.
+    const HAS_CONDITIONS: bool = false;
+
+    /// Plays on under these conditions.
+    fn accept(&mut self, _conditions: Conditions) {}
+
+    /// Starts a game that has had no moves from `setup`.
+    fn arrange(&mut self, setup: &Setup) -> anyhow::Result<()> {
+        let usual = Setup::of(self.board());
+        ensure!(*setup == usual, "{} cannot start from setup stones", Self::Board::TITLE);
+        Ok(())
+    }
+
+    /// Refuses what [`Game::play`] tolerates from a controller, but the rules forbid.
+    fn check_strictly(&self, _color: Color, _vertex: Vertex) -> Result<(), IllegalMove> {
+        Ok(())
+    }
+
+    /// What each side has taken so far, where the board does not show it.
+    fn captures(&self) -> Option<[usize; 2]> {
+        None
+    }
+
+    /// Whether the players have to name the dead stones when the game is over.
+    fn lifts_dead_stones(&self) -> bool {
+        false
+    }
+
+    /// Our own estimate of them.
+    fn dead_stones(&self) -> DeadStones {
+        DeadStones::new()
+    }
+
+    /// The stones that live or die with the one at `vertex`, if one is there.
+    fn chain(&self, _vertex: Vertex) -> Option<Vec<Vertex>> {
+        None
+    }
+
+    /// Goes on with a game that is over, to settle a dispute.
+    fn reopen(&mut self) {}
+
+    /// The turn of the side to move in a dispute, in which it has to capture what it thinks dead.
+    fn disputed_turn(&self) -> Result<Turn<Self::Board>, IllegalMove> {
+        self.turn(self.board().to_move())
+    }
+
+    /// The result of a game that is over, of which the last `disputed` moves settled a dispute.
+    fn count(&self, _dead: &DeadStones, _disputed: usize) -> Option<Outcome> {
+        self.score()
+    }
+}
+
+impl<B: Board> Rulebook for StrictGame<B> {}
+
+impl Rulebook for GoGame {
+    const HAS_PASS: bool = true;
+    const HAS_CONDITIONS: bool = true;
+
+    fn accept(&mut self, conditions: Conditions) {
+        self.set_rules(conditions.rules);
+        self.set_komi(conditions.komi);
+    }
+
+    fn arrange(&mut self, setup: &Setup) -> anyhow::Result<()> {
+        match setup.handicap() {
+            Some(stones) => self.set_up_handicap(&stones)?,
+            None => self.set_up(&setup.stones)?,
+        }
+        self.set_to_move(setup.to_move);
+        Ok(())
+    }
+
+    fn check_strictly(&self, color: Color, vertex: Vertex) -> Result<(), IllegalMove> {
+        if self.is_superko(color, vertex) { Err(IllegalMove::Superko) } else { Ok(()) }
+    }
+
+    fn captures(&self) -> Option<[usize; 2]> {
+        Some(Color::BOTH.map(|color| self.prisoners(color)))
+    }
+
+    fn lifts_dead_stones(&self) -> bool {
+        self.rules().removes_dead
+    }
+
+    fn dead_stones(&self) -> DeadStones {
+        self.chains_with_status(Status::Dead).into_iter().flatten().collect()
+    }
+
+    fn chain(&self, vertex: Vertex) -> Option<Vec<Vertex>> {
+        self.chain_at(vertex)
+    }
+
+    fn reopen(&mut self) {
+        self.resume();
+    }
+
+    fn disputed_turn(&self) -> Result<Turn<Self::Board>, IllegalMove> {
+        Ok(self.cleanup_turn(self.board().to_move()))
+    }
+
+    fn count(&self, dead: &DeadStones, disputed: usize) -> Option<Outcome> {
+        self.count_without(|vertex| dead.contains(&vertex), disputed)
+    }
+}

@@ -1,0 +1,154 @@
+//! The games of a match, on several threads.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use parking_lot::Mutex;
+use plyboard_core::{Color, mix};
+use plyboard_sgf::Field;
+
+use super::progress::Progress;
+use super::referee::Played;
+use super::{Contestant, Openings, PlayerSpec, Referee, Setup, Venue, sgf_record};
+use crate::exit::remark;
+use crate::games::Dialect;
+use crate::results::{FORMAT, Fixture, Folder, GameLine, Ledger, Manifest, SetupLine};
+use crate::text::{Text, plain};
+
+pub(crate) struct Runner<'a, G> {
+    venue: Venue<'a>,
+    manifest: &'a Manifest,
+    openings: &'a Openings,
+    folder: &'a Folder,
+    writes_sgf: bool,
+    entrants: Vec<Entrant<'a, G>>,
+}
+
+/// A player, of which each game in progress needs its own copy.
+struct Entrant<'a, G> {
+    spec: &'a PlayerSpec,
+    idle: Mutex<Vec<Box<dyn Contestant<G> + 'a>>>,
+    copies: AtomicUsize,
+}
+
+impl<'a, G: Dialect> Runner<'a, G> {
+    /// Checks that every player can play.
+    pub fn new(
+        venue: Venue<'a>,
+        manifest: &'a Manifest,
+        openings: &'a Openings,
+        folder: &'a Folder,
+        writes_sgf: bool,
+        players: &'a [PlayerSpec],
+    ) -> anyhow::Result<Self> {
+        let entrant = |spec| Entrant { spec, idle: Mutex::default(), copies: AtomicUsize::new(0) };
+        let entrants = players.iter().map(entrant).collect();
+        let runner = Self { venue, manifest, openings, folder, writes_sgf, entrants };
+        for (player, entrant) in runner.entrants.iter().enumerate() {
+            let contestant = runner.contestant(player)?;
+            if let Some(caveat) = contestant.caveat() {
+                remark(format_args!("warning: {} {caveat}", plain(&manifest.players[player].name)));
+            }
+            entrant.idle.lock().push(contestant);
+        }
+        Ok(runner)
+    }
+
+    /// Plays what the ledger lacks, until it lacks nothing or the venue is stopped.
+    pub fn run(self, ledger: &mut Ledger, concurrency: NonZeroUsize) -> anyhow::Result<()> {
+        let progress = Progress::new(ledger.tally(), ledger.scheduled_games());
+        let shared = Mutex::new((ledger, progress));
+        let failure = Mutex::new(None);
+        let fail = |error| {
+            failure.lock().get_or_insert(error);
+            self.venue.halt();
+        };
+        thread::scope(|scope| {
+            for _ in 0..concurrency.get() {
+                let work = || self.work(&shared).unwrap_or_else(fail);
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
+                    fail(anyhow::Error::new(error).context("cannot start a thread"));
+                }
+            }
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn work(&self, shared: &Mutex<(&mut Ledger, Progress)>) -> anyhow::Result<()> {
+        loop {
+            let Some(fixture) = shared.lock().0.next_fixture() else { return Ok(()) };
+            let line = self.play(fixture)?;
+            let (ledger, progress) = &mut *shared.lock();
+            ledger.enter(&line)?;
+            progress.show(ledger.tally());
+            if let (Some(loser), Some(detail)) = (line.forfeiter(), &line.detail) {
+                let name = plain(line.names()[loser]);
+                progress
+                    .announce_forfeit(format_args!("game {}: {name} as {detail}", fixture.number));
+            }
+        }
+    }
+
+    /// The record is written before the line is entered, so that every entered game has one.
+    fn play(&self, fixture: Fixture) -> anyhow::Result<GameLine> {
+        let terms = self.venue.terms;
+        let (start, opening) = self.openings.start(terms, fixture.round)?;
+        let opening_moves = start.moves().len();
+        let engage = |color: Color| self.contestant(fixture.players[color]);
+        let mut contestants = [engage(Color::Black)?, engage(Color::White)?];
+        let seed = mix(self.manifest.seed ^ mix(fixture.number.get()));
+        let [black, white] = &mut contestants;
+        let played = Referee::new(terms, start, [black.as_mut(), white.as_mut()])
+            .run([seed, mix(seed)].map(Some), |_| {})?;
+        for (player, contestant) in fixture.players.into_iter().zip(contestants) {
+            self.entrants[player].idle.lock().push(contestant);
+        }
+
+        if self.writes_sgf {
+            let names = fixture.players.map(|player| self.manifest.players[player].name.as_str());
+            let mut record = sgf_record(terms, &played.transcript, names, Some(&played.ending));
+            record.info.insert(Field::Name, format!("Game {}", fixture.number));
+            self.folder.write_record(fixture.number, &record)?;
+        }
+        Ok(GameLine { opening, opening_moves, ..self.line(fixture, &played) })
+    }
+
+    fn line(&self, fixture: Fixture, played: &Played<G>) -> GameLine {
+        let Played { transcript, ending, thinking } = played;
+        let [black, white] = fixture.players.map(|player| self.manifest.players[player].clone());
+        let setup = |setup: &Setup| {
+            let [black, white] =
+                Color::BOTH.map(|color| setup.stones_of(color).map(Text).collect());
+            SetupLine { black, white, to_move: Text(setup.to_move) }
+        };
+        GameLine {
+            format: FORMAT,
+            number: Some(fixture.number),
+            black: black.player,
+            white: white.player,
+            black_name: Some(black.name),
+            white_name: Some(white.name),
+            winner: ending.winner().map(Text),
+            result: ending.result(),
+            reason: ending.reason(),
+            detail: ending.detail(),
+            black_time: thinking[Color::Black].rounded(),
+            white_time: thinking[Color::White].rounded(),
+            opening: None,
+            opening_moves: 0,
+            setup: transcript.setup().map(setup),
+            moves: transcript.moves().iter().map(|&(_, action)| Text(action)).collect(),
+        }
+    }
+
+    /// An idle copy of a player, or else a new one.
+    fn contestant(&self, player: usize) -> anyhow::Result<Box<dyn Contestant<G> + 'a>> {
+        let entrant = &self.entrants[player];
+        if let Some(idle) = entrant.idle.lock().pop() {
+            return Ok(idle);
+        }
+        let copy = entrant.copies.fetch_add(1, Ordering::Relaxed);
+        entrant.spec.engage(self.venue, Some(self.folder.log_path(player, copy)))
+    }
+}

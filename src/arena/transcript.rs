@@ -1,0 +1,101 @@
+//! A game with all that led to it.
+
+use anyhow::Context;
+use plyboard_core::{Action, Color, IllegalMove, Outcome, Position};
+
+use super::{DeadStones, Opening, Rulebook, Setup, Terms};
+use crate::engine::start_position;
+
+/// The sides move in the order that the rules give, and a skipped turn is not among the moves.
+#[derive(Clone)]
+pub(crate) struct Transcript<G> {
+    game: G,
+    setup: Option<Setup>,
+    moves: Vec<(Color, Action)>,
+    /// The number of moves after which the players disagreed on the dead stones.
+    dispute: Option<usize>,
+}
+
+impl<G: Rulebook> Transcript<G> {
+    pub fn new(terms: &Terms, opening: &Opening) -> anyhow::Result<Self> {
+        let mut game = G::starting_at(start_position(terms.size)?);
+        if let Some(conditions) = terms.conditions {
+            game.accept(conditions);
+        }
+        if let Some(setup) = &opening.setup {
+            game.arrange(setup)?;
+        }
+        let mut transcript =
+            Self { game, setup: opening.setup.clone(), moves: Vec::new(), dispute: None };
+        opening.moves.iter().try_for_each(|&action| transcript.play(action))?;
+        Ok(transcript)
+    }
+
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    pub fn board(&self) -> &G::Board {
+        self.game.board()
+    }
+
+    pub fn setup(&self) -> Option<&Setup> {
+        self.setup.as_ref()
+    }
+
+    pub fn moves(&self) -> &[(Color, Action)] {
+        &self.moves
+    }
+
+    pub fn to_move(&self) -> Color {
+        self.board().to_move()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.board().outcome().is_some()
+    }
+
+    /// Plays for the side to move.
+    pub fn play(&mut self, action: Action) -> Result<(), IllegalMove> {
+        let color = self.to_move();
+        match action {
+            Action::Place(vertex) => self.game.check_strictly(color, vertex)?,
+            Action::Pass if G::HAS_PASS => {}
+            Action::Pass => return Err(IllegalMove::MustMove),
+        }
+        self.game.play(color, action)?;
+        self.moves.push((color, action));
+        Ok(())
+    }
+
+    /// Takes back the last move, and says whose it was.
+    pub fn undo(&mut self) -> Option<Color> {
+        let (color, _) = self.moves.pop()?;
+        self.game.undo();
+        Some(color)
+    }
+
+    /// Goes on with a game that is over, so that play settles which stones are dead.
+    pub fn open_dispute(&mut self) {
+        self.dispute = Some(self.moves.len());
+        self.game.reopen();
+    }
+
+    /// The moves since a dispute began, if one has.
+    pub fn disputed_moves(&self) -> Option<usize> {
+        self.dispute.map(|start| self.moves.len().saturating_sub(start))
+    }
+
+    /// The result of a game that is over.
+    pub fn count(&self, dead: &DeadStones) -> anyhow::Result<Outcome> {
+        self.game
+            .count(dead, self.disputed_moves().unwrap_or(0))
+            .context("the game cannot be counted")
+    }
+
+    /// What would bring a new game to this point.
+    pub fn opening(&self) -> Opening {
+        let moves = self.moves.iter().map(|&(_, action)| action).collect();
+        Opening { setup: self.setup.clone(), moves }
+    }
+}

@@ -1,0 +1,46 @@
+//! How a program ends: its status, and its last words.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use thiserror::Error;
+
+/// The command line, or something that it names, cannot be used. No work has been done.
+#[derive(Debug, Error)]
+#[error("{0:#}")]
+pub(crate) struct BadUsage(pub anyhow::Error);
+
+impl BadUsage {
+    /// The one that clap uses.
+    const STATUS: u8 = 2;
+}
+
+/// The user pressed Ctrl-C.
+#[derive(Debug, Error)]
+#[error("interrupted; the same command goes on from here")]
+pub(crate) struct Interrupted;
+
+impl Interrupted {
+    /// The one that shells give to a program that Ctrl-C has ended.
+    pub const STATUS: u8 = 130;
+}
+
+/// The exit status after a program's work. A closed output is the reader's choice, not an error.
+pub(crate) fn finish(result: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe) {
+        ExitCode::SUCCESS
+    } else if error.is::<Interrupted>() {
+        remark(error);
+        ExitCode::from(Interrupted::STATUS)
+    } else {
+        remark(format_args!("error: {error:#}"));
+        if error.is::<BadUsage>() { ExitCode::from(BadUsage::STATUS) } else { ExitCode::FAILURE }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, this cannot panic.
+pub(crate) fn remark(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,133 @@
+//! `games.jsonl`, which is only ever appended to.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow, bail, ensure};
+
+use super::GameLine;
+use super::line::from_versioned;
+
+pub(super) const FILE_NAME: &str = "games.jsonl";
+const MOST_LINE_BYTES: u64 = 16 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// A line outlives the program as soon as it is written. Syncing makes it outlive the machine, but
+/// takes longer than a fast game does.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+
+/// How a file ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tail {
+    Clean,
+    /// The last line is whole, but has no line break.
+    Unterminated,
+    /// The writer was stopped in a line that starts at this byte.
+    Torn(u64),
+}
+
+/// Gives `visit` each game in turn, holding one in memory.
+pub(super) fn read(
+    path: &Path,
+    visit: impl FnMut(GameLine) -> anyhow::Result<()>,
+) -> anyhow::Result<Tail> {
+    let read = || read_lines(BufReader::new(File::open(path)?), visit);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_lines(
+    mut input: impl BufRead,
+    mut visit: impl FnMut(GameLine) -> anyhow::Result<()>,
+) -> anyhow::Result<Tail> {
+    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [b'{', 0, b'"', ..] | [0, b'{', ..] =
+        input.fill_buf()?
+    {
+        bail!("it is in UTF-16; save it as UTF-8");
+    }
+    let (mut bytes, mut start, mut tail) = (Vec::new(), 0, Tail::Clean);
+    let mut torn = None;
+    for number in 1_u64.. {
+        start += bytes.len() as u64;
+        bytes.clear();
+        let length = input.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut bytes)? as u64;
+        if length == 0 {
+            break;
+        }
+        ensure!(
+            length < MOST_LINE_BYTES,
+            "line {number} is over {} MiB long",
+            MOST_LINE_BYTES >> 20
+        );
+        let is_terminated = bytes.ends_with(b"\n");
+        tail = if is_terminated { Tail::Clean } else { Tail::Unterminated };
+        let json = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).trim_ascii();
+        if json.is_empty() {
+            continue;
+        }
+        if let Some((number, _)) = torn {
+            bail!(
+                "line {number} is cut short, but is not the last; delete it if it is a lost game"
+            );
+        }
+        match from_versioned(json) {
+            Err(error) if is_torn(json, &error, is_terminated) => torn = Some((number, start)),
+            line => (line.map_err(without_position).and_then(&mut visit))
+                .with_context(|| format!("line {number}"))?,
+        }
+    }
+    Ok(torn.map_or(tail, |(_, start)| Tail::Torn(start)))
+}
+
+/// A cut leaves the start of an object, and a power cut may leave zeros. Anything else is not ours
+/// to throw away.
+fn is_torn(json: &[u8], error: &anyhow::Error, is_terminated: bool) -> bool {
+    let is_cut = |json: &serde_json::Error| json.is_eof() || json.is_syntax() && !is_terminated;
+    matches!(json, [b'{' | 0, ..]) && error.downcast_ref().is_some_and(is_cut)
+}
+
+/// The parser sees one line at a time, so it calls each of them line 1.
+fn without_position(error: anyhow::Error) -> anyhow::Error {
+    anyhow!(error.to_string().replace(" at line 1 column ", " at column "))
+}
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+    synced: Instant,
+}
+
+impl Journal {
+    /// Opens a file that [`read`] found to end in `tail`, and mends that.
+    pub fn open(path: PathBuf, tail: Tail) -> anyhow::Result<Self> {
+        let open = || {
+            if let Tail::Torn(start) = tail {
+                File::options().write(true).open(&path)?.set_len(start)?;
+            }
+            let mut file = File::options().create(true).append(true).open(&path)?;
+            if tail == Tail::Unterminated {
+                file.write_all(b"\n")?;
+            }
+            io::Result::Ok(file)
+        };
+        let file = open().with_context(|| unwritable(&path))?;
+        Ok(Self { path, file, synced: Instant::now() })
+    }
+
+    pub fn append(&mut self, line: &GameLine) -> anyhow::Result<()> {
+        let mut bytes = serde_json::to_vec(line)?;
+        bytes.push(b'\n');
+        self.file.write_all(&bytes).with_context(|| unwritable(&self.path))?;
+        if self.synced.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> anyhow::Result<()> {
+        self.file.sync_data().with_context(|| unwritable(&self.path))?;
+        self.synced = Instant::now();
+        Ok(())
+    }
+}
+
+pub(super) fn unwritable(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

@@ -1,0 +1,80 @@
+//! A match in progress: the games that it has, and those that it still needs.
+
+use super::journal::{self, Journal, Tail};
+use super::schedule::{GameNumber, GameSet, Schedule};
+use super::tally::Series;
+use super::{Fixture, Folder, GameLine, Manifest, Summary, Tally};
+use crate::exit::remark;
+use crate::text::{Text, counted};
+
+pub(crate) struct Ledger {
+    title: String,
+    schedule: Schedule,
+    journal: Journal,
+    tally: Tally,
+    /// The games that the folder had when it was opened.
+    resumed: GameSet,
+    /// Every game before this has been played or handed out.
+    cursor: GameNumber,
+    /// The latest game that has.
+    latest: Option<GameNumber>,
+}
+
+impl Ledger {
+    /// Reads what the folder holds, and makes it ready for more.
+    pub fn open(folder: &Folder, manifest: &Manifest) -> anyhow::Result<Self> {
+        let (path, schedule) = (folder.path().join(journal::FILE_NAME), manifest.schedule());
+        let mut tally = Tally::new(manifest.sprt.map(|Text(test)| test));
+        tally.enrol(manifest)?;
+        let (mut resumed, mut latest) = (GameSet::default(), None);
+        let take = |line: GameLine| {
+            let number = manifest.number_of(&schedule, &line)?;
+            anyhow::ensure!(resumed.insert(number), "game {number} is there twice; delete one");
+            latest = latest.max(Some(number));
+            tally.add(Series::default(), &line)
+        };
+        let tail = if path.exists() { journal::read(&path, take)? } else { Tail::Clean };
+        if tally.games() > 0 {
+            remark(format_args!("resuming after {}", counted(tally.games(), "game")));
+        }
+        folder.write_manifest(manifest)?;
+        let (journal, title) = (Journal::open(path, tail)?, manifest.title());
+        Ok(Self { title, schedule, journal, tally, resumed, cursor: GameNumber::FIRST, latest })
+    }
+
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    pub fn scheduled_games(&self) -> Option<u64> {
+        self.schedule.len()
+    }
+
+    /// Hands out a game to play. Once a test has its verdict, only pairs that have begun go on.
+    pub fn next_fixture(&mut self) -> Option<Fixture> {
+        loop {
+            let number = self.cursor;
+            let has_begun = self.latest.is_some_and(|latest| number.pair() <= latest.pair());
+            if self.schedule.ends_before(number) || self.tally.has_verdict() && !has_begun {
+                return None;
+            }
+            self.cursor = number.next();
+            if let Some(fixture) = self.schedule.fixture(number)
+                && !self.resumed.contains(number)
+            {
+                self.latest = self.latest.max(Some(number));
+                return Some(fixture);
+            }
+        }
+    }
+
+    pub fn enter(&mut self, line: &GameLine) -> anyhow::Result<()> {
+        self.journal.append(line)?;
+        self.tally.add(Series::default(), line)
+    }
+
+    pub fn close(mut self) -> anyhow::Result<Summary> {
+        self.journal.sync()?;
+        Summary::new(self.tally, self.title, Vec::new())
+    }
+}

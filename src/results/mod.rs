@@ -1,0 +1,27 @@
+//! Result folders, and what their games say about the players.
+
+mod csv;
+mod duplicates;
+mod folder;
+mod journal;
+mod ledger;
+mod line;
+mod manifest;
+mod merge;
+mod plots;
+mod schedule;
+mod summary;
+mod table;
+mod tally;
+
+pub(crate) use self::folder::{Folder, write_reports};
+pub(crate) use self::ledger::Ledger;
+pub(crate) use self::line::{FORMAT, GameLine, Reason, SetupLine, Thinking};
+pub(crate) use self::manifest::{Entrant, Manifest, OpeningList};
+pub(crate) use self::merge::merge;
+pub(crate) use self::schedule::{Fixture, Shard};
+pub(crate) use self::summary::Summary;
+pub(crate) use self::tally::Tally;
+
+/// Fitting ratings takes the cube of this.
+pub(crate) const MAX_PLAYERS: usize = 256;

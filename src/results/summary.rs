@@ -1,0 +1,217 @@
+//! What a set of games comes to. Every report shows this, and `report.json` is this.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, ensure};
+use plyboard_core::Color;
+use plyboard_stats::{Estimate, Meeting, Ratings, Sprt, Verdict};
+use serde::Serialize;
+
+use super::tally::{Counts, NO_TEMPORARY_FILE, PlayerTally, Showing, Test};
+use super::{FORMAT, Reason, Tally};
+
+/// Above this share of duplicates, the games are too far from independent to pass in silence.
+const TOLERATED_DUPLICATES: f64 = 0.1;
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    format: u32,
+    pub(super) title: String,
+    pub(super) games: u64,
+    pub(super) duplicates: u64,
+    pub(super) black_wins: u64,
+    pub(super) draws: u64,
+    pub(super) white_wins: u64,
+    pub(super) reasons: BTreeMap<Reason, u64>,
+    pub(super) players: Vec<PlayerRow>,
+    pub(super) pairings: Vec<PairingRow>,
+    pub(super) sprt: Option<TestRow>,
+    pub warnings: Vec<String>,
+}
+
+/// A value with its 95% interval. JSON has null for what is infinite.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Interval {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl From<Estimate<f64>> for Interval {
+    fn from(Estimate { low, value, high }: Estimate<f64>) -> Self {
+        Self { value, low, high }
+    }
+}
+
+/// Results from one side.
+#[derive(Serialize)]
+pub(super) struct Results {
+    pub games: u64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub as_black: Counts,
+    pub as_white: Counts,
+    pub score: Option<Interval>,
+}
+
+impl From<&Showing> for Results {
+    fn from(showing: &Showing) -> Self {
+        let [as_black, as_white] = showing.by_color;
+        let (games, score) = (showing.sample.games(), showing.sample.score().map(Interval::from));
+        Self { games, counts: showing.counts(), as_black, as_white, score }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct PlayerRow {
+    pub name: String,
+    #[serde(flatten)]
+    pub results: Results,
+    /// In Elo, relative to the mean.
+    pub rating: Option<Interval>,
+    pub moves: u64,
+    pub seconds_per_move: Option<f64>,
+    pub longest_move: f64,
+    pub forfeits: BTreeMap<Reason, u64>,
+    #[serde(skip)]
+    pub history: Vec<(u64, Estimate<f64>)>,
+}
+
+#[derive(Serialize)]
+pub(super) struct PairingRow {
+    pub player: String,
+    pub opponent: String,
+    #[serde(flatten)]
+    pub results: Results,
+    pub elo: Option<Interval>,
+    /// The pairs in which the player took 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+    #[serde(skip)]
+    pub indexes: [usize; 2],
+}
+
+#[derive(Serialize)]
+pub(super) struct TestRow {
+    pub elo0: f64,
+    pub elo1: f64,
+    pub pairs: u64,
+    pub llr: f64,
+    pub bound: f64,
+    /// `H0` or `H1`.
+    pub accepted: Option<&'static str>,
+}
+
+impl From<Test> for TestRow {
+    fn from(Test { sprt, seen, verdict }: Test) -> Self {
+        Self {
+            elo0: sprt.null.0,
+            elo1: sprt.alternative.0,
+            pairs: seen.pairs.iter().sum(),
+            llr: sprt.llr(&seen),
+            bound: Sprt::threshold(),
+            accepted: verdict.map(|it| if it == Verdict::Null { "H0" } else { "H1" }),
+        }
+    }
+}
+
+impl Summary {
+    pub(super) fn new(
+        tally: Tally,
+        title: String,
+        mut warnings: Vec<String>,
+    ) -> anyhow::Result<Self> {
+        let games = tally.games();
+        let Tally { players, endings, duplicates, test, .. } = tally;
+        ensure!(test.is_none() || players.len() <= 2, "--sprt needs exactly two players");
+        let duplicates = duplicates.count().context(NO_TEMPORARY_FILE)?;
+        if duplicates as f64 > TOLERATED_DUPLICATES * games as f64 {
+            warnings.push(format!(
+                "duplicates are {duplicates} of the {games} games; if the players never vary, the \
+                 intervals are too narrow, and --openings or --random-moves will help"
+            ));
+        }
+
+        let meetings: Vec<_> = meetings(&players)
+            .map(|(players, showing)| Meeting { players, sample: showing.sample })
+            .collect();
+        let ratings = Ratings::fit(players.len(), &meetings);
+        let idle = players.iter().filter(|player| player.against.is_empty()).count();
+        if ratings.groups > idle + 1 {
+            warnings.push(
+                "some players are not linked by any games, so their ratings do not compare"
+                    .to_owned(),
+            );
+        }
+        let as_black = |count: fn(&Counts) -> u64| {
+            players.iter().map(|player| count(&player.overall.by_color[Color::Black])).sum()
+        };
+        Ok(Self {
+            format: FORMAT,
+            title,
+            games,
+            duplicates,
+            black_wins: as_black(|counts| counts.wins),
+            draws: as_black(|counts| counts.draws),
+            white_wins: as_black(|counts| counts.losses),
+            reasons: endings,
+            pairings: pairing_rows(&players),
+            players: (players.into_iter().zip(ratings.elo))
+                .map(|(player, rating)| player_row(player, rating.map(|elo| elo.0)))
+                .collect(),
+            sprt: test.map(TestRow::from),
+            warnings,
+        })
+    }
+
+    pub fn json(&self) -> anyhow::Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    /// The players with their indexes, strongest first.
+    pub(super) fn ranking(&self) -> Vec<(usize, &PlayerRow)> {
+        let rating = |row: &PlayerRow| row.rating.map_or(f64::NEG_INFINITY, |rating| rating.value);
+        let mut ranking: Vec<_> = self.players.iter().enumerate().collect();
+        ranking.sort_by(|(_, a), (_, b)| rating(b).total_cmp(&rating(a)));
+        ranking
+    }
+}
+
+/// Each pairing once, from the side of the player that was named first.
+fn meetings(players: &[PlayerTally]) -> impl Iterator<Item = ([usize; 2], &Showing)> {
+    players.iter().enumerate().flat_map(|(own, player)| {
+        player.against.range(own..).map(move |(&other, showing)| ([own, other], showing))
+    })
+}
+
+fn pairing_rows(players: &[PlayerTally]) -> Vec<PairingRow> {
+    let row = |(indexes, showing): ([usize; 2], &Showing)| {
+        let [player, opponent] = indexes.map(|index| players[index].name.clone());
+        let elo = showing.sample.elo().map(|estimate| estimate.map(|elo| elo.0).into());
+        PairingRow {
+            player,
+            opponent,
+            results: showing.into(),
+            elo,
+            pairs: showing.sample.pairs,
+            indexes,
+        }
+    };
+    meetings(players).map(row).collect()
+}
+
+fn player_row(player: PlayerTally, rating: Estimate<f64>) -> PlayerRow {
+    let PlayerTally { name, overall, thinking, forfeits, mut history, .. } = player;
+    let games = overall.sample.games();
+    history.retain(|&(after, _)| after < games);
+    history.extend(overall.sample.score().map(|score| (games, score)));
+    PlayerRow {
+        name,
+        results: (&overall).into(),
+        rating: (games > 0).then(|| rating.into()),
+        moves: thinking.moves,
+        seconds_per_move: (thinking.moves > 0).then(|| thinking.seconds / thinking.moves as f64),
+        longest_move: thinking.longest,
+        forfeits: Reason::FORFEITS.map(|it| (it, forfeits.get(&it).copied().unwrap_or(0))).into(),
+        history,
+    }
+}

@@ -1,0 +1,127 @@
+//! The board as people see it. Every cell is three characters wide, and all that colour shows is
+//! shown by shape too.
+
+use anstyle::{Ansi256Color, Style};
+use plyboard_core::{Board, Color, Mark, Vertex};
+
+use crate::diagram::stone_letter;
+
+const PIECE_COLORS: [Ansi256Color; 2] = [Ansi256Color(16), Ansi256Color(231)];
+const LINE_COLOR: Ansi256Color = Ansi256Color(16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Plain,
+    Colored,
+}
+
+/// A game's colours, from the fixed part of the terminal's palette. Both black and white pieces have
+/// to show on the board.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    board: Ansi256Color,
+    /// For empty points and the names of undrawn edges.
+    faint: Ansi256Color,
+    /// For legal moves, the last move and previews.
+    accent: Ansi256Color,
+    pieces: [char; 2],
+}
+
+impl Look {
+    pub(crate) const WOOD: Self = Self::discs(179, 94, 124);
+    pub(crate) const BAIZE: Self = Self::discs(28, 22, 226);
+    pub(crate) const RACK: Self = Self::discs(32, 24, 226);
+    pub(crate) const SLATE: Self = Self::discs(109, 66, 124);
+    pub(crate) const CHALK: Self = Self { pieces: ['X', 'O'], ..Self::SLATE };
+
+    const fn discs(board: u8, faint: u8, accent: u8) -> Self {
+        let (board, faint, accent) =
+            (Ansi256Color(board), Ansi256Color(faint), Ansi256Color(accent));
+        Self { board, faint, accent, pieces: ['●'; 2] }
+    }
+}
+
+/// What a cell is singled out for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Accent {
+    Legal,
+    Last,
+    /// It would change hands, or is dead.
+    Taken,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Painter {
+    pub look: Look,
+    pub ink: Ink,
+}
+
+impl Painter {
+    pub fn board<B: Board>(self, board: &B, accent: impl Fn(Vertex) -> Option<Accent>) -> String {
+        let grid = board.grid();
+        let row = |row: u8| {
+            let vertices = (0..grid.width).map(|column| Vertex::new(column, row));
+            let cells: String = vertices.map(|at| self.cell(board, at, accent(at))).collect();
+            format!("{0:>2} {cells} {0}", row + 1)
+        };
+        let mut rows: Vec<_> = (0..grid.height).map(row).collect();
+        if !B::FIRST_ROW_ON_TOP {
+            rows.reverse();
+        }
+        let letters: String =
+            (0..grid.width).map(|it| format!("  {}", Vertex::column_letter(it))).collect();
+        format!("  {letters}\n{}\n  {letters}", rows.join("\n"))
+    }
+
+    /// A piece on its own patch of board, for use in a line of text.
+    pub fn swatch(self, color: Color) -> String {
+        match self.ink {
+            Ink::Plain => format!("({})", stone_letter(color)),
+            Ink::Colored => self.piece(color, [' '; 2]),
+        }
+    }
+
+    fn cell(self, board: &impl Board, at: Vertex, accent: Option<Accent>) -> String {
+        let Look { faint, accent: bright, .. } = self.look;
+        let (line, is_last) = (accent.map_or(LINE_COLOR, |_| bright), accent == Some(Accent::Last));
+        match (board.mark(at), accent) {
+            (Mark::Stone(color), Some(Accent::Last)) => self.piece(color, ['(', ')']),
+            (Mark::Stone(color), Some(Accent::Taken)) => self.piece(color, ['[', ']']),
+            (Mark::Stone(color), _) => self.piece(color, [' '; 2]),
+            (Mark::Empty, Some(Accent::Legal)) => self.paint(" * ", bright),
+            (Mark::Empty, Some(Accent::Taken)) => self.paint("[ ]", bright),
+            (Mark::Empty, _) => self.paint(" · ", faint),
+            (Mark::HorizontalEdge, _) => self.paint(if is_last { "═══" } else { "───" }, line),
+            (Mark::VerticalEdge, _) => self.paint(if is_last { " ║ " } else { " │ " }, line),
+            (Mark::Blank, Some(Accent::Legal)) if self.ink == Ink::Colored => {
+                self.paint(&format!("{:>3}", format!("{at:<2}").to_lowercase()), faint)
+            }
+            (Mark::Blank, _) => self.paint("   ", faint),
+            (Mark::Dot, _) => {
+                // The edges beside a dot reach into its cell.
+                let [left, right] = [at.column.wrapping_sub(1), at.column + 1].map(|column| {
+                    let beside = Vertex::new(column, at.row);
+                    let is_drawn =
+                        board.grid().contains(beside) && board.mark(beside) == Mark::HorizontalEdge;
+                    if is_drawn { '─' } else { ' ' }
+                });
+                self.paint(&format!("{left}•{right}"), LINE_COLOR)
+            }
+        }
+    }
+
+    fn piece(self, color: Color, sides: [char; 2]) -> String {
+        let glyph =
+            if self.ink == Ink::Colored { self.look.pieces[color] } else { stone_letter(color) };
+        let [left, right] = sides.map(|side| self.paint(&side.to_string(), self.look.accent));
+        format!("{left}{}{right}", self.paint(&glyph.to_string(), PIECE_COLORS[color]))
+    }
+
+    fn paint(self, text: &str, color: Ansi256Color) -> String {
+        let style = match self.ink {
+            Ink::Plain => Style::new(),
+            Ink::Colored => color.on(self.look.board),
+        };
+        format!("{style}{text}{style:#}")
+    }
+}

@@ -1,0 +1,51 @@
+//! What a person can type.
+
+use std::path::PathBuf;
+
+pub(super) const HELP: &str = "\
+MOVE          play it: a vertex such as D3, or in Connect 4 a column
+flips MOVE    show what a move would flip or capture, without playing it
+hint          ask for a good move
+undo          take back your last move
+new           start again
+pass          in Go
+dead VERTEX   at the end in Go, mark a chain as dead, or as alive again
+resign        give the game up
+save FILE     write the game as SGF
+quit          leave";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Command<'a> {
+    Move(&'a str),
+    Preview(&'a str),
+    Dead(&'a str),
+    Save(PathBuf),
+    Hint,
+    Undo,
+    New,
+    Resign,
+    Help,
+    Show,
+    Quit,
+}
+
+impl<'a> Command<'a> {
+    /// Whatever is no command is taken for a move. No command is one letter, since a column is.
+    pub fn parse(line: &'a str) -> Self {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        match (word.to_ascii_lowercase().as_str(), rest.trim()) {
+            ("flips" | "flip" | "preview", rest) => Self::Preview(rest),
+            ("dead", rest) => Self::Dead(rest),
+            ("save", "") | ("help" | "?", _) => Self::Help,
+            ("save", path) => Self::Save(path.trim_matches(['"', '\'']).into()),
+            ("hint", "") => Self::Hint,
+            ("undo", "") => Self::Undo,
+            ("new", "" | "game") => Self::New,
+            ("resign", "") => Self::Resign,
+            ("" | "board", "") => Self::Show,
+            ("quit" | "exit", "") => Self::Quit,
+            _ => Self::Move(line),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Games at one terminal, until the people at it leave.
+
+use std::fs::File;
+use std::io::{BufRead, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, anyhow, ensure};
+use plyboard_core::{Action, Board, Color};
+use plyboard_protocol::{MAX_LINE_BYTES, quoted};
+
+use super::Screen;
+use super::command::{Command, HELP};
+use super::screen::title;
+use crate::arena::{
+    Contestant, DeadStones, Ending, PlayerSpec, Referee, Transcript, Trouble, Venue, carry_out,
+    sgf_record,
+};
+use crate::engine::{AUTO, Decision};
+use crate::games::Dialect;
+use crate::text::plain;
+
+/// The player that stands for a person.
+pub(crate) const HUMAN: &str = "human";
+
+/// Who plays one colour.
+pub(crate) struct Seat<'a, G> {
+    name: String,
+    /// `None` for a person.
+    engine: Option<Box<dyn Contestant<G> + 'a>>,
+}
+
+impl<'a, G: Dialect> Seat<'a, G> {
+    pub fn new(spec: Option<&PlayerSpec>, venue: Venue<'a>) -> anyhow::Result<Self> {
+        let name = spec.map_or(HUMAN.to_owned(), |spec| plain(&spec.to_string()));
+        Ok(Self { name, engine: spec.map(|spec| spec.engage(venue, None)).transpose()? })
+    }
+}
+
+pub(crate) struct Sitting<'a, G> {
+    venue: Venue<'a>,
+    start: Transcript<G>,
+    transcript: Transcript<G>,
+    names: [String; 2],
+    engines: [Option<Box<dyn Contestant<G> + 'a>>; 2],
+    ending: Option<Ending>,
+    dead: DeadStones,
+    screen: Screen,
+}
+
+/// What is to be shown after a command.
+enum Reply {
+    Board,
+    Text(String),
+    Nothing,
+}
+
+impl<'a, G: Dialect> Sitting<'a, G> {
+    pub fn new(
+        venue: Venue<'a>,
+        start: Transcript<G>,
+        seats: [Seat<'a, G>; 2],
+        screen: Screen,
+    ) -> Self {
+        let names = seats.each_ref().map(|seat| seat.name.clone());
+        let (transcript, engines) = (start.clone(), seats.map(|seat| seat.engine));
+        Self {
+            venue,
+            start,
+            transcript,
+            names,
+            engines,
+            ending: None,
+            dead: DeadStones::new(),
+            screen,
+        }
+    }
+
+    pub fn run(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
+        if self.engines.iter().all(Option::is_some) {
+            return self.watch();
+        }
+        self.screen.say("Type a move, or one of: hint, undo, flips MOVE, new, help, quit.")?;
+        self.go_to(self.start.clone())?;
+        let mut reply = Reply::Board;
+        loop {
+            match reply {
+                Reply::Board => self.advance().and_then(|()| self.show())?,
+                Reply::Text(text) => self.screen.say(text)?,
+                Reply::Nothing => {}
+            }
+            self.screen.prompt(if self.ending.is_some() {
+                "undo, new or quit"
+            } else {
+                title(self.transcript.to_move())
+            })?;
+            let mut line = Vec::new();
+            if input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
+                return Ok(self.screen.say("")?);
+            }
+            reply = match Command::parse(&String::from_utf8_lossy(&line)) {
+                Command::Quit => return Ok(()),
+                command => {
+                    self.obey(command).unwrap_or_else(|why| Reply::Text(plain(&format!("{why:#}"))))
+                }
+            };
+        }
+    }
+
+    /// With nobody to ask, it is one game as in a match.
+    fn watch(mut self) -> anyhow::Result<()> {
+        self.show()?;
+        let [Some(black), Some(white)] = &mut self.engines else { return Ok(()) };
+        let (names, mut shown) = (self.names.each_ref().map(String::as_str), Ok(()));
+        let show = |transcript: &Transcript<G>| {
+            if shown.is_ok() && !transcript.is_over() {
+                shown = self.screen.position(transcript, names).inspect_err(|_| self.venue.halt());
+            }
+        };
+        let referee = Referee::new(self.venue.terms, self.start, [black.as_mut(), white.as_mut()]);
+        let played = referee.run([None; 2], show);
+        shown?;
+        let played = played?;
+        Ok(self.screen.result(&played.transcript, names, &played.ending, &self.dead)?)
+    }
+
+    fn obey(&mut self, command: Command) -> anyhow::Result<Reply> {
+        match command {
+            Command::Move(text) => self.transcript = self.after(text)?.1,
+            Command::Preview(text) => {
+                let (action, after) = self.after(text)?;
+                let vertex = action.vertex().context("A pass takes nothing.")?;
+                self.screen.preview(self.transcript.game(), after.game(), vertex)?;
+                return Ok(Reply::Nothing);
+            }
+            Command::Dead(text) => self.toggle_dead(text)?,
+            Command::Save(path) => return self.save(&path),
+            Command::Hint => return self.hint(),
+            Command::Undo => self.undo()?,
+            Command::New => self.go_to(self.start.clone())?,
+            Command::Resign => self.ending = Some(Ending::Resigned { loser: self.mover()? }),
+            Command::Help => return Ok(Reply::Text(HELP.to_owned())),
+            Command::Show | Command::Quit => {}
+        }
+        Ok(Reply::Board)
+    }
+
+    /// Lets the engines move, until it is a person's turn or the game is over.
+    fn advance(&mut self) -> anyhow::Result<()> {
+        while self.ending.is_none() {
+            let color = self.transcript.to_move();
+            if self.transcript.is_over() {
+                self.dead = self.transcript.game().dead_stones();
+                return self.count();
+            }
+            let Some(engine) = &mut self.engines[color] else { break };
+            self.screen.say(format_args!("{} is thinking.", title(color)))?;
+            self.ending = match engine.choose(&self.transcript, None) {
+                Ok((decision, _)) => carry_out(decision, &mut self.transcript),
+                Err(Trouble::Forfeit(forfeit)) => Some(Ending::Forfeited { loser: color, forfeit }),
+                Err(Trouble::Abandon(error)) => return Err(error),
+            };
+            if let Some(Ending::Forfeited { .. }) = self.ending {
+                engine.reset();
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self) -> anyhow::Result<()> {
+        let names = self.names.each_ref().map(String::as_str);
+        let Some(ending) = &self.ending else {
+            return Ok(self.screen.position(&self.transcript, names)?);
+        };
+        self.screen.result(&self.transcript, names, ending, &self.dead)?;
+        if self.is_counting() {
+            self.screen
+                .say("Dead stones are in [ ]. If they are wrong, type dead VERTEX, or undo.")?;
+        }
+        Ok(())
+    }
+
+    /// The side to move in a game that goes on.
+    fn mover(&self) -> anyhow::Result<Color> {
+        ensure!(self.ending.is_none(), "The game is over. Type undo, new or quit.");
+        Ok(self.transcript.to_move())
+    }
+
+    /// A typed move, and the game after it.
+    fn after(&self, text: &str) -> anyhow::Result<(Action, Transcript<G>)> {
+        self.mover()?;
+        let action = (self.transcript.board().parse_action(text)).map_err(|why| {
+            anyhow!("{} is not a move: {why}. Type help for the commands.", quoted(text))
+        })?;
+        let mut after = self.transcript.clone();
+        after.play(action).map_err(|why| anyhow!("{action} is not legal: {why}."))?;
+        Ok((action, after))
+    }
+
+    fn hint(&self) -> anyhow::Result<Reply> {
+        self.mover()?;
+        let adviser: PlayerSpec = AUTO.parse()?;
+        Ok(Reply::Text(match adviser.engage(self.venue, None)?.choose(&self.transcript, None) {
+            Ok((Decision::Play(action), _)) => format!("Hint: {action}"),
+            Ok((Decision::Resign, _)) => "Hint: resign".to_owned(),
+            Err(trouble) => return Err(trouble.into()),
+        }))
+    }
+
+    /// Goes back to the last decision of a person.
+    fn undo(&mut self) -> anyhow::Result<()> {
+        let is_person = |color: Color| self.engines[color].is_none();
+        let mut earlier = self.transcript.clone();
+        if !matches!(self.ending, Some(Ending::Resigned { loser }) if is_person(loser)) {
+            while !is_person(earlier.undo().context("There is no move of yours to undo.")?) {}
+        }
+        self.go_to(earlier)
+    }
+
+    fn go_to(&mut self, transcript: Transcript<G>) -> anyhow::Result<()> {
+        for engine in self.engines.iter_mut().flatten() {
+            engine.begin(None)?;
+        }
+        (self.transcript, self.ending, self.dead) = (transcript, None, DeadStones::new());
+        Ok(())
+    }
+
+    fn is_counting(&self) -> bool {
+        self.transcript.is_over() && self.transcript.game().lifts_dead_stones()
+    }
+
+    fn toggle_dead(&mut self, text: &str) -> anyhow::Result<()> {
+        ensure!(self.is_counting(), "Stones are marked dead only after two passes in Go.");
+        let chain = text.parse().ok().and_then(|vertex| self.transcript.game().chain(vertex));
+        let chain = chain.with_context(|| format!("There is no stone at {}.", quoted(text)))?;
+        self.dead = &self.dead ^ &chain.into_iter().collect();
+        self.count()
+    }
+
+    fn count(&mut self) -> anyhow::Result<()> {
+        let outcome = self.transcript.count(&self.dead)?;
+        self.ending = Some(Ending::Scored { outcome, detail: None });
+        Ok(())
+    }
+
+    /// Never replaces a file, since one slip of the hand would lose it.
+    fn save(&self, path: &Path) -> anyhow::Result<Reply> {
+        let names = self.names.each_ref().map(String::as_str);
+        let record = sgf_record(self.venue.terms, &self.transcript, names, self.ending.as_ref());
+        File::create_new(path)
+            .and_then(|mut file| file.write_all(record.to_string().as_bytes()))
+            .with_context(|| format!("Cannot write {}", path.display()))?;
+        Ok(Reply::Text(format!("Saved {}.", path.display())))
+    }
+}

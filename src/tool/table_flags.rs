@@ -1,0 +1,85 @@
+//! The flags that `match` and `play` share: the board, and how long players may take.
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use plyboard_core::{Board, Color, Size};
+use plyboard_go::{Komi, Rules, fixed_handicap};
+
+use crate::arena::{Conditions, Opening, Setup, Terms};
+use crate::engine::start_position;
+use crate::games::Dialect;
+use crate::values::{Seconds, Within};
+
+#[derive(Args)]
+pub(super) struct TableFlags {
+    /// The board, in boxes for dots [default: the game's usual one]
+    #[arg(long, value_name = "N|WxH")]
+    size: Option<Size>,
+
+    /// Go only [default: 7.5, or 0.5 with --handicap]
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
+    komi: Option<Komi>,
+
+    /// Go only: chinese, chinese-kgs, japanese, korean, aga, new-zealand or tromp-taylor [default:
+    /// chinese]
+    #[arg(long, value_name = "NAME")]
+    rules: Option<Rules>,
+
+    /// Go only: stones for Black, on the usual points
+    #[arg(long, value_name = "N")]
+    handicap: Option<Within<2, 9>>,
+
+    /// The time that a player is asked to take for a move, unless it has its own --move-time
+    #[arg(long, value_name = "SECONDS")]
+    move_time: Option<Seconds>,
+
+    /// How long a program may take over a reply that no clock covers, beyond --move-time
+    #[arg(long, value_name = "SECONDS", default_value = "30")]
+    stall: Seconds,
+}
+
+impl TableFlags {
+    /// Terms with no clock. `other_size` gives the size if no flag does.
+    pub fn terms<G: Dialect>(
+        &self,
+        other_size: impl FnOnce() -> Option<Size>,
+    ) -> anyhow::Result<Terms> {
+        let given = [
+            ("komi", self.komi.is_some()),
+            ("rules", self.rules.is_some()),
+            ("handicap", self.handicap.is_some()),
+        ];
+        for (flag, is_given) in given {
+            ensure!(G::HAS_CONDITIONS || !is_given, "{} has no --{flag}", G::Board::TITLE);
+        }
+        ensure!(!self.stall.0.is_zero(), "--stall must be more than 0");
+        let size = self.size.or_else(other_size).unwrap_or(G::Board::DEFAULT_SIZE);
+        let usual_komi = if self.handicap.is_some() { Komi::HALF } else { Komi::default() };
+        let (komi, rules) = (self.komi.unwrap_or(usual_komi), self.rules.unwrap_or_default());
+        Ok(Terms {
+            size,
+            conditions: G::HAS_CONDITIONS.then_some(Conditions { komi, rules }),
+            clock: None,
+            margin: Duration::ZERO,
+            move_time: self.move_time.map(|Seconds(time)| time),
+            stall: self.stall.0,
+            max_moves: Terms::usual_move_limit(start_position::<G::Board>(size)?.grid()),
+        })
+    }
+
+    pub fn handicap(&self) -> Option<usize> {
+        self.handicap.map(|Within(stones)| stones as usize)
+    }
+
+    /// The usual start, or the handicap.
+    pub fn opening(&self, size: Size) -> anyhow::Result<Opening> {
+        let Some(count) = self.handicap() else { return Ok(Opening::default()) };
+        let mut stones = fixed_handicap(size, count)
+            .with_context(|| format!("{size} has no usual points for a handicap of {count}"))?;
+        stones.sort_unstable();
+        let stones = stones.into_iter().map(|vertex| (Color::Black, vertex)).collect();
+        Ok(Opening { setup: Some(Setup { stones, to_move: Color::White }), moves: Vec::new() })
+    }
+}
