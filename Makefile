@@ -3,6 +3,7 @@ BIN := $(or $(CARGO_TARGET_DIR),target)/release
 
 # What `make interop` checks against. A check whose variable is empty is left out, and says so.
 GNUGO ?= $(shell PATH="$$PATH:/usr/games"; command -v gnugo)
+RHINO ?= $(shell PATH="$$PATH:/usr/games"; command -v gtp-rhino)
 TWOGTP ?= $(shell command -v gogui-twogtp)
 RINGMASTER ?= $(shell command -v ringmaster)
 NODE_MODULES ?=
@@ -50,6 +51,7 @@ interop-check = $(if $($(1)), \
 
 interop:
 	$(call interop-check,GNUGO,gnugo)
+	$(call interop-check,RHINO,rhino)
 	$(call interop-check,DATA,public_data)
 	$(call interop-check,NODE_MODULES,sabaki)
 	$(call interop-check,RINGMASTER,ringmaster)

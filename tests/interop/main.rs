@@ -1,8 +1,12 @@
 //! Checks that need other programs or outside data. `make interop` runs them, and passes each the
 //! place of what it needs in an environment variable.
 
+#[allow(dead_code, reason = "the other test program uses the rest")]
+#[path = "../programs/arena.rs"]
+mod arena;
 mod controllers;
 mod gnugo;
+mod matches;
 mod public_data;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../programs/support.rs"]

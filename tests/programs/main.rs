@@ -1,10 +1,13 @@
 //! The programs, seen from outside.
 
+mod arena;
 mod bad_input;
 mod clocks;
 mod command_line;
 mod dialect;
 mod go;
+mod matches;
+mod play;
 mod support;
 mod tool;
 mod transcripts;

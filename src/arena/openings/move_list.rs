@@ -46,7 +46,7 @@ fn opening<G: Dialect>(line: &str, terms: &Terms, most_moves: usize) -> anyhow::
         if G::HAS_PASS || action != Action::Pass {
             transcript
                 .play(action)
-                .with_context(|| format!("move {number}, {word}, is illegal"))?;
+                .with_context(|| format!("move {number}, {action}, is illegal"))?;
         }
         rest = after.trim_start_matches(is_gap);
     }

@@ -1,0 +1,15 @@
+//! `plyboard match` and `plyboard report`. Mock engines are shell scripts.
+
+#[cfg(unix)]
+mod dead_stones;
+#[cfg(unix)]
+mod dialogue;
+#[cfg(unix)]
+mod forfeits;
+mod openings;
+mod outputs;
+mod pairings;
+mod resuming;
+mod shards;
+#[cfg(unix)]
+mod signals;

@@ -1,0 +1,119 @@
+//! `plyboard play`.
+
+use crate::arena::{Scratch, assert_has, program};
+use crate::support::{GAMES, run};
+
+const PEOPLE: &str = "--black human --white human";
+
+/// What is shown for `input`, which has a semicolon for each line break.
+fn screen(arguments: &str, input: &str) -> String {
+    screen_in(&Scratch::new(), arguments, input, "NO_COLOR")
+}
+
+fn screen_in(scratch: &Scratch, arguments: &str, input: &str, variable: &str) -> String {
+    let mut tool = scratch.tool(&format!("play {arguments}"));
+    tool.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").env(variable, "1");
+    let output = run(&mut tool, input.replace(';', "\n").as_bytes());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The text from the last prompt but one to the last.
+fn last_reply(screen: &str) -> &str {
+    screen.rsplit("> ").nth(1).unwrap()
+}
+
+#[test]
+fn the_board_shows_the_turn_the_score_the_legal_moves_and_the_last_move() {
+    let expected = "
+    A  B  C  D
+ 1  *  ·  *  ·  1
+ 2 (X) X  X  ·  2
+ 3  *  X  O  ·  3
+ 4  ·  ·  ·  ·  4
+    A  B  C  D
+Black (X) human: 4
+White (O) human: 1
+Last: Black A2
+White to move. Legal: A1 C1 A3
+White";
+    assert_eq!(last_reply(&screen(&format!("othello --size 4 {PEOPLE}"), "a2")), expected);
+}
+
+#[test]
+fn dots_and_boxes_is_drawn_as_dots_and_lines() {
+    let shown = screen(&format!("dots --size 2x1 {PEOPLE}"), "b1;a2;b3;c2");
+    assert_has(
+        last_reply(&shown),
+        " 3  •─────•     •  3\n 2  │  O  ║        2\n 1  •─────•     •  1",
+    );
+    assert_has(last_reply(&shown), "White to move");
+}
+
+#[test]
+fn a_preview_shows_the_flips_and_plays_nothing() {
+    let shown = screen(&format!("othello {PEOPLE}"), "flips f5");
+    assert_has(last_reply(&shown), " X [X](X)");
+    assert_has(last_reply(&shown), "F5 would take E5");
+    assert!(shown.ends_with("Black> \n"));
+}
+
+#[test]
+fn undo_goes_back_to_the_persons_move_and_new_to_the_start() {
+    let engine = program("plyboard-connect4 --strategy random");
+    for white in ["random", &engine] {
+        let arguments = format!("connect4 --white {white}");
+        let start = screen(&arguments, "board");
+        for input in ["4;undo", "4;4;undo;undo", "4;4;new", "resign;undo", "1;undo;2;undo"] {
+            assert_eq!(last_reply(&screen(&arguments, input)), last_reply(&start), "{input}");
+        }
+    }
+    assert_has(&screen("connect4 --black random --white human", "undo"), "no move of yours");
+}
+
+#[test]
+fn a_hint_finds_the_win_and_the_end_is_announced() {
+    let shown = screen(&format!("tictactoe {PEOPLE}"), "a1;b1;a2;b2;hint;a3;c3");
+    for part in ["Hint: A3", "Game over: Black wins (B+1)", "The game is over"] {
+        assert_has(&shown, part);
+    }
+}
+
+#[test]
+fn bad_input_is_explained_and_changes_nothing() {
+    let shown = screen(
+        &format!("go --size 5 {PEOPLE}"),
+        "C3\r;c3;z9;hello;flips;dead c3;\u{1b}[2J;help;quit;a1",
+    );
+    for part in
+        ["occupied", "off the board", "'hello' is not a move", "only after two passes", "take back"]
+    {
+        assert_has(&shown, part);
+    }
+    assert!(shown.matches("to move").count() == 2 && !shown.contains('\u{1b}'));
+}
+
+#[test]
+fn people_can_correct_the_dead_stones_and_save_the_game() {
+    let scratch = Scratch::new();
+    let arguments = format!("go --size 3 --komi 0 {PEOPLE}");
+    let input = "b1;pass;b2;pass;b3;a2;pass;pass;dead a2;save game.sgf;save game.sgf";
+    let shown = screen_in(&scratch, &arguments, input, "NO_COLOR");
+    for part in ["[O]", "(B+9)", "(B+5)", "Saved game.sgf", "Cannot write game.sgf"] {
+        assert_has(&shown, part);
+    }
+    assert_has(&scratch.read("game.sgf"), "RE[B+5]\n;B[bc];W[];B[bb]");
+}
+
+#[test]
+fn two_engines_play_to_the_end_in_colour_unless_it_is_refused() {
+    for game in GAMES {
+        let size = if game == "go" { "--size 5" } else { "" };
+        let arguments = format!("{game} --black random --white greedy {size}");
+        for (variable, is_colored) in [("NO_COLOR", false), ("CLICOLOR_FORCE", true)] {
+            let shown = screen_in(&Scratch::new(), &arguments, "", variable);
+            assert_has(shown.lines().last().unwrap(), "Game over");
+            assert_eq!(shown.contains('\u{1b}'), is_colored);
+        }
+    }
+}
