@@ -28,7 +28,7 @@ pub enum ClientError {
     /// The text would have been read as several commands, or as none.
     #[error("{} is not one command", quoted(.0))]
     NotOneCommand(String),
-    /// The engine closed its output.
+    /// The engine has ended, or closed its output.
     #[error("the engine has exited")]
     Exited,
     /// No reply came in time. It may still come, and [`Client::receive`] will then return it.
@@ -135,8 +135,11 @@ impl Client {
     /// Waits for the next reply, for another time than the client's own.
     pub fn receive_within(&mut self, timeout: Duration) -> Result<Reply, ClientError> {
         self.replies.recv_timeout(timeout).map_err(|error| match error {
-            RecvTimeoutError::Timeout => ClientError::Stalled(timeout),
-            RecvTimeoutError::Disconnected => ClientError::Exited,
+            // A process that the engine has started may keep its output open.
+            RecvTimeoutError::Timeout if matches!(self.child.try_wait(), Ok(None)) => {
+                ClientError::Stalled(timeout)
+            }
+            _ => ClientError::Exited,
         })?
     }
 
@@ -174,12 +177,18 @@ fn not_started(command: &Command, cause: io::Error) -> ClientError {
     ClientError::Start { program: command.get_program().to_string_lossy().into_owned(), cause }
 }
 
+/// A banner may have a rule of `=` signs.
+fn begins_reply(line: &str) -> bool {
+    line.strip_prefix(['=', '?'])
+        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_punctuation()))
+}
+
 /// Reads a reply, or one line that does not begin one. `None` if the output ends first.
 fn read_reply(output: &mut impl BufRead) -> Option<Result<Reply, ClientError>> {
     let mut next_line =
         || Some(String::from_utf8_lossy(&RawLine::read(output).ok()??.bytes).into_owned());
     let mut block = std::iter::from_fn(&mut next_line).find(|line| !line.trim().is_empty())?;
-    while block.starts_with(['=', '?']) && block.len() <= MAX_LINE_BYTES {
+    while begins_reply(&block) && block.len() <= MAX_LINE_BYTES {
         let line = next_line()?;
         if line.is_empty() {
             return Some(Reply::parse(&block).ok_or(ClientError::Malformed(block)));

@@ -17,8 +17,10 @@ impl Tether {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
+        // A child that asks for a password at the terminal has its whole group sent TTIN or TTOU.
+        let script = "trap '' HUP INT TERM TSTP TTIN TTOU; read -r never; kill -s KILL 0";
         let watchdog = Command::new("/bin/sh")
-            .args(["-c", "trap '' HUP INT TERM; read -r never; kill -s KILL 0"])
+            .args(["-c", script])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())

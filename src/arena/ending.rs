@@ -1,8 +1,10 @@
 //! The ways in which a game ends.
 
-use plyboard_core::{Color, Outcome};
+use plyboard_core::{Color, Outcome, Vertex};
 
+use super::DeadStones;
 use crate::results::Reason;
+use crate::text::joined;
 
 /// What loses a game by forfeit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +25,11 @@ pub(crate) struct Forfeit {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Ending {
-    /// `detail` says how the dead stones were settled, if any were in question.
     Scored {
         outcome: Outcome,
-        detail: Option<String>,
+        dead: DeadStones,
+        /// The move after which the players disagreed on the dead stones, if they did.
+        dispute: Option<usize>,
     },
     Resigned {
         loser: Color,
@@ -61,6 +64,10 @@ impl Ending {
         }
     }
 
+    pub fn is_dead(&self, vertex: Vertex) -> bool {
+        matches!(self, Self::Scored { dead, .. } if dead.contains(&vertex))
+    }
+
     /// The result as SGF writes it.
     pub fn result(&self) -> String {
         let (loser, how) = match self {
@@ -76,7 +83,12 @@ impl Ending {
     /// What the result and the reason leave unsaid.
     pub fn detail(&self) -> Option<String> {
         match self {
-            Self::Scored { detail, .. } => detail.clone(),
+            Self::Scored { dispute: Some(start), .. } => {
+                Some(format!("no agreement on dead stones, so play went on after move {start}"))
+            }
+            Self::Scored { dead, .. } => {
+                (!dead.is_empty()).then(|| format!("dead stones: {}", joined(dead, " ")))
+            }
             Self::Forfeited { loser, forfeit } => Some(format!("{loser} {}", forfeit.detail)),
             Self::Resigned { .. } | Self::MoveLimit => None,
         }

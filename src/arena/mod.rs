@@ -3,6 +3,7 @@
 mod contestant;
 mod ending;
 mod openings;
+mod pauses;
 mod progress;
 mod record;
 mod referee;

@@ -10,11 +10,12 @@ use super::{Contestant, DeadStones, Ending, Terms, Transcript, Trouble};
 use crate::engine::Decision;
 use crate::games::Dialect;
 use crate::results::Thinking;
-use crate::text::joined;
 
 /// A game that has ended.
 pub(crate) struct Played<G> {
     pub transcript: Transcript<G>,
+    /// How many of its moves the referee was given.
+    pub opening_moves: usize,
     pub ending: Ending,
     pub thinking: [Thinking; 2],
 }
@@ -49,6 +50,7 @@ impl<'a, G: Dialect> Referee<'a, G> {
         seeds: [Option<u64>; 2],
         watch: impl FnMut(&Transcript<G>),
     ) -> anyhow::Result<Played<G>> {
+        let opening_moves = self.transcript.moves().len();
         let ending = match self.play(seeds, watch) {
             Ok(ending) | Err(Halt::Ended(ending)) => ending,
             Err(Halt::Abandoned(cause)) => return Err(cause),
@@ -56,7 +58,7 @@ impl<'a, G: Dialect> Referee<'a, G> {
         if let Ending::Forfeited { loser, .. } = ending {
             self.contestants[loser].reset();
         }
-        Ok(Played { transcript: self.transcript, ending, thinking: self.thinking })
+        Ok(Played { transcript: self.transcript, opening_moves, ending, thinking: self.thinking })
     }
 
     fn play(
@@ -77,7 +79,7 @@ impl<'a, G: Dialect> Referee<'a, G> {
                 watch(&self.transcript);
             }
             match self.agreed_dead_stones()? {
-                Some(dead) => return self.count(&dead),
+                Some(dead) => return self.transcript.count(dead).map_err(Halt::Abandoned),
                 None => self.transcript.open_dispute(),
             }
         }
@@ -99,10 +101,10 @@ impl<'a, G: Dialect> Referee<'a, G> {
         carry_out(decision, &mut self.transcript).map_or(Ok(()), |ending| Err(Halt::Ended(ending)))
     }
 
-    /// `None` if play has to settle them. After that, whatever is on the board is alive.
+    /// `None` if play has to settle them. Nobody is asked a second time.
     fn agreed_dead_stones(&mut self) -> Result<Option<DeadStones>, Halt> {
         let game = self.transcript.game();
-        if !game.lifts_dead_stones() || self.transcript.disputed_moves().is_some() {
+        if !game.lifts_dead_stones() || self.transcript.is_disputed() {
             return Ok(Some(DeadStones::new()));
         }
         let mut opinion = |color: Color| {
@@ -110,19 +112,6 @@ impl<'a, G: Dialect> Referee<'a, G> {
         };
         let (black, white) = (opinion(Color::Black)?, opinion(Color::White)?);
         Ok(if black == white { black } else { None })
-    }
-
-    fn count(&self, dead: &DeadStones) -> Result<Ending, Halt> {
-        let outcome = self.transcript.count(dead).map_err(Halt::Abandoned)?;
-        let detail = match self.transcript.disputed_moves() {
-            Some(moves) => Some(format!(
-                "no agreement on dead stones, so play went on after move {}",
-                self.transcript.moves().len() - moves
-            )),
-            None if dead.is_empty() => None,
-            None => Some(format!("dead by agreement: {}", joined(dead, " "))),
-        };
-        Ok(Ending::Scored { outcome, detail })
     }
 }
 

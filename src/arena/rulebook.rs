@@ -100,8 +100,13 @@ pub trait Rulebook: Game {
         self.turn(self.board().to_move())
     }
 
-    /// The result of a game that is over, of which the last `disputed` moves settled a dispute.
-    fn count(&self, _dead: &DeadStones, _disputed: usize) -> Option<Outcome> {
+    /// The result of a game that is over.
+    fn count(&self, _dead: &DeadStones) -> Option<Outcome> {
+        self.score()
+    }
+
+    /// The result of a game whose last `moves` have settled a dispute.
+    fn count_disputed(&self, _moves: usize) -> Option<Outcome> {
         self.score()
     }
 }
@@ -154,7 +159,11 @@ impl Rulebook for GoGame {
         Ok(self.cleanup_turn(self.board().to_move()))
     }
 
-    fn count(&self, dead: &DeadStones, disputed: usize) -> Option<Outcome> {
-        self.count_without(|vertex| dead.contains(&vertex), disputed)
+    fn count(&self, dead: &DeadStones) -> Option<Outcome> {
+        self.count_without(|vertex| dead.contains(&vertex))
+    }
+
+    fn count_disputed(&self, moves: usize) -> Option<Outcome> {
+        self.count_after_dispute(moves)
     }
 }

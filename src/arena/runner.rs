@@ -2,18 +2,20 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{iter, thread};
 
 use parking_lot::Mutex;
 use plyboard_core::{Color, mix};
 use plyboard_sgf::Field;
 
+use super::pauses::Pauses;
 use super::progress::Progress;
 use super::referee::Played;
 use super::{Contestant, Openings, PlayerSpec, Referee, Setup, Venue, sgf_record};
 use crate::exit::remark;
 use crate::games::Dialect;
-use crate::results::{FORMAT, Fixture, Folder, GameLine, Ledger, Manifest, SetupLine};
+use crate::results::{FORMAT, Fixture, Folder, GameLine, Ledger, Manifest, Reason, SetupLine};
 use crate::text::{Text, plain};
 
 pub(crate) struct Runner<'a, G> {
@@ -22,14 +24,14 @@ pub(crate) struct Runner<'a, G> {
     openings: &'a Openings,
     folder: &'a Folder,
     writes_sgf: bool,
-    entrants: Vec<Entrant<'a, G>>,
+    players: Vec<Copies<'a, G>>,
 }
 
-/// A player, of which each game in progress needs its own copy.
-struct Entrant<'a, G> {
+/// The copies of one player, of which each game in progress needs its own.
+struct Copies<'a, G> {
     spec: &'a PlayerSpec,
     idle: Mutex<Vec<Box<dyn Contestant<G> + 'a>>>,
-    copies: AtomicUsize,
+    made: AtomicUsize,
 }
 
 impl<'a, G: Dialect> Runner<'a, G> {
@@ -40,17 +42,17 @@ impl<'a, G: Dialect> Runner<'a, G> {
         openings: &'a Openings,
         folder: &'a Folder,
         writes_sgf: bool,
-        players: &'a [PlayerSpec],
+        specs: &'a [PlayerSpec],
     ) -> anyhow::Result<Self> {
-        let entrant = |spec| Entrant { spec, idle: Mutex::default(), copies: AtomicUsize::new(0) };
-        let entrants = players.iter().map(entrant).collect();
-        let runner = Self { venue, manifest, openings, folder, writes_sgf, entrants };
-        for (player, entrant) in runner.entrants.iter().enumerate() {
+        let copies = |spec| Copies { spec, idle: Mutex::default(), made: AtomicUsize::new(0) };
+        let players = specs.iter().map(copies).collect();
+        let runner = Self { venue, manifest, openings, folder, writes_sgf, players };
+        for (player, copies) in runner.players.iter().enumerate() {
             let contestant = runner.contestant(player)?;
             if let Some(caveat) = contestant.caveat() {
                 remark(format_args!("warning: {} {caveat}", plain(&manifest.players[player].name)));
             }
-            entrant.idle.lock().push(contestant);
+            copies.idle.lock().push(contestant);
         }
         Ok(runner)
     }
@@ -64,21 +66,34 @@ impl<'a, G: Dialect> Runner<'a, G> {
             failure.lock().get_or_insert(error);
             self.venue.halt();
         };
+        let (pauses, (working, all_done)) = (Pauses::new(), mpsc::channel::<()>());
         thread::scope(|scope| {
-            for _ in 0..concurrency.get() {
-                let work = || self.work(&shared).unwrap_or_else(fail);
+            for working in iter::repeat_n(working, concurrency.get()) {
+                let work = || {
+                    self.work(&shared, &pauses).unwrap_or_else(fail);
+                    drop(working);
+                };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
                     fail(anyhow::Error::new(error).context("cannot start a thread"));
                 }
+            }
+            while all_done.recv_timeout(Pauses::LOOK_EVERY) == Err(RecvTimeoutError::Timeout) {
+                pauses.so_far();
             }
         });
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    fn work(&self, shared: &Mutex<(&mut Ledger, Progress)>) -> anyhow::Result<()> {
+    fn work(&self, shared: &Mutex<(&mut Ledger, Progress)>, pauses: &Pauses) -> anyhow::Result<()> {
         loop {
             let Some(fixture) = shared.lock().0.next_fixture() else { return Ok(()) };
-            let line = self.play(fixture)?;
+            let line = loop {
+                let (earlier_pauses, line) = (pauses.so_far(), self.play(fixture)?);
+                let was_late = matches!(line.reason, Reason::Time | Reason::Stall);
+                if !was_late || pauses.so_far() == earlier_pauses {
+                    break line;
+                }
+            };
             let (ledger, progress) = &mut *shared.lock();
             ledger.enter(&line)?;
             progress.show(ledger.tally());
@@ -94,7 +109,6 @@ impl<'a, G: Dialect> Runner<'a, G> {
     fn play(&self, fixture: Fixture) -> anyhow::Result<GameLine> {
         let terms = self.venue.terms;
         let (start, opening) = self.openings.start(terms, fixture.round)?;
-        let opening_moves = start.moves().len();
         let engage = |color: Color| self.contestant(fixture.players[color]);
         let mut contestants = [engage(Color::Black)?, engage(Color::White)?];
         let seed = mix(self.manifest.seed ^ mix(fixture.number.get()));
@@ -102,7 +116,7 @@ impl<'a, G: Dialect> Runner<'a, G> {
         let played = Referee::new(terms, start, [black.as_mut(), white.as_mut()])
             .run([seed, mix(seed)].map(Some), |_| {})?;
         for (player, contestant) in fixture.players.into_iter().zip(contestants) {
-            self.entrants[player].idle.lock().push(contestant);
+            self.players[player].idle.lock().push(contestant);
         }
 
         if self.writes_sgf {
@@ -111,11 +125,11 @@ impl<'a, G: Dialect> Runner<'a, G> {
             record.info.insert(Field::Name, format!("Game {}", fixture.number));
             self.folder.write_record(fixture.number, &record)?;
         }
-        Ok(GameLine { opening, opening_moves, ..self.line(fixture, &played) })
+        Ok(self.line(fixture, opening, &played))
     }
 
-    fn line(&self, fixture: Fixture, played: &Played<G>) -> GameLine {
-        let Played { transcript, ending, thinking } = played;
+    fn line(&self, fixture: Fixture, opening: Option<usize>, played: &Played<G>) -> GameLine {
+        let Played { transcript, opening_moves, ending, thinking } = played;
         let [black, white] = fixture.players.map(|player| self.manifest.players[player].clone());
         let setup = |setup: &Setup| {
             let [black, white] =
@@ -135,8 +149,8 @@ impl<'a, G: Dialect> Runner<'a, G> {
             detail: ending.detail(),
             black_time: thinking[Color::Black].rounded(),
             white_time: thinking[Color::White].rounded(),
-            opening: None,
-            opening_moves: 0,
+            opening,
+            opening_moves: *opening_moves,
             setup: transcript.setup().map(setup),
             moves: transcript.moves().iter().map(|&(_, action)| Text(action)).collect(),
         }
@@ -144,11 +158,11 @@ impl<'a, G: Dialect> Runner<'a, G> {
 
     /// An idle copy of a player, or else a new one.
     fn contestant(&self, player: usize) -> anyhow::Result<Box<dyn Contestant<G> + 'a>> {
-        let entrant = &self.entrants[player];
-        if let Some(idle) = entrant.idle.lock().pop() {
+        let copies = &self.players[player];
+        if let Some(idle) = copies.idle.lock().pop() {
             return Ok(idle);
         }
-        let copy = entrant.copies.fetch_add(1, Ordering::Relaxed);
-        entrant.spec.engage(self.venue, Some(self.folder.log_path(player, copy)))
+        let copy = copies.made.fetch_add(1, Ordering::Relaxed);
+        copies.spec.engage(self.venue, Some(self.folder.log_path(player, copy)))
     }
 }

@@ -1,9 +1,9 @@
 //! A game with all that led to it.
 
 use anyhow::Context;
-use plyboard_core::{Action, Color, IllegalMove, Outcome, Position};
+use plyboard_core::{Action, Color, IllegalMove, Position};
 
-use super::{DeadStones, Opening, Rulebook, Setup, Terms};
+use super::{DeadStones, Ending, Opening, Rulebook, Setup, Terms};
 use crate::engine::start_position;
 
 /// The sides move in the order that the rules give, and a skipped turn is not among the moves.
@@ -81,16 +81,18 @@ impl<G: Rulebook> Transcript<G> {
         self.game.reopen();
     }
 
-    /// The moves since a dispute began, if one has.
-    pub fn disputed_moves(&self) -> Option<usize> {
-        self.dispute.map(|start| self.moves.len().saturating_sub(start))
+    pub fn is_disputed(&self) -> bool {
+        self.dispute.is_some()
     }
 
-    /// The result of a game that is over.
-    pub fn count(&self, dead: &DeadStones) -> anyhow::Result<Outcome> {
-        self.game
-            .count(dead, self.disputed_moves().unwrap_or(0))
-            .context("the game cannot be counted")
+    /// The ending of a game that is over. After a dispute, play has said what is `dead`.
+    pub fn count(&self, dead: DeadStones) -> anyhow::Result<Ending> {
+        let outcome = match self.dispute {
+            Some(start) => self.game.count_disputed(self.moves.len().saturating_sub(start)),
+            None => self.game.count(&dead),
+        };
+        let outcome = outcome.context("the game cannot be counted")?;
+        Ok(Ending::Scored { outcome, dead, dispute: self.dispute })
     }
 
     /// What would bring a new game to this point.

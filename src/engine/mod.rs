@@ -45,6 +45,10 @@ fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
 /// The player that a strategy's name and an engine's flags describe, for use inside this process.
 pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result<Player<G::Board>> {
     let naming = words.first().filter(|word| !word.starts_with('-')).map(|_| "--strategy");
+    if let Some(name) = words.first().filter(|_| naming.is_some()) {
+        Player::<G::Board>::strategy_named(name)
+            .context("no such strategy, and no cmd: before a program")?;
+    }
     let command =
         command::<G>().no_binary_name(true).disable_help_flag(true).disable_version_flag(true);
     let matches = command

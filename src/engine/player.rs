@@ -87,12 +87,17 @@ impl<B: Board> Player<B> {
     }
 
     pub fn select(&mut self, name: &str) -> Result<(), UnknownStrategy> {
+        (self.selected, self.built) = (Self::strategy_named(name)?, None);
+        Ok(())
+    }
+
+    /// `None` for [`AUTO`].
+    pub(super) fn strategy_named(name: &str) -> Result<Option<StrategyEntry<B>>, UnknownStrategy> {
         let entry = B::STRATEGIES.iter().find(|entry| entry.name == name);
         if entry.is_none() && name != AUTO {
             return Err(UnknownStrategy { name: name.to_owned(), choices: Self::strategy_names() });
         }
-        (self.selected, self.built) = (entry.cloned(), None);
-        Ok(())
+        Ok(entry.cloned())
     }
 
     /// Sets an option of the strategy that plays on a board of `size`.

@@ -10,7 +10,7 @@ use plyboard_sgf::Record;
 use super::journal::{self, unwritable};
 use super::manifest::{self, Difference};
 use super::schedule::GameNumber;
-use super::{Manifest, Summary, plots};
+use super::{Entrant, Manifest, Summary, plots};
 use crate::text::joined;
 
 const LOCK: &str = "lock";
@@ -96,8 +96,23 @@ fn check_same_match(stored: &Manifest, wanted: &Manifest) -> anyhow::Result<()> 
         wanted.games.is_none_or(|games| stored.games.is_some_and(|old| old <= games));
     let ignored: &[_] = if is_long_enough { &["format", "games"] } else { &["format"] };
     let differences = stored.differences(wanted, ignored);
-    let describe = |Difference { key, values: [there, here] }: &Difference| {
-        format!("{key} is {there} there and {here} here")
+    let describe = |Difference { key, values }: &Difference| {
+        let names = |manifest: &Manifest| {
+            let entry = |Entrant { name, player }: &Entrant| match name.starts_with(player.as_str())
+            {
+                true => format!("{name:?}"),
+                false => format!("{player:?} named {name:?}"),
+            };
+            joined(manifest.players.iter().map(entry), ", ")
+        };
+        let [there, here] = values;
+        match key.as_str() {
+            "players" => {
+                format!("the players are {} there and {} here", names(stored), names(wanted))
+            }
+            "games" => format!("games is {there} there and {here} here, and can only be raised"),
+            _ => format!("{key} is {there} there and {here} here"),
+        }
     };
     ensure!(differences.is_empty(), "{}", joined(differences.iter().map(describe), "; "));
     Ok(())

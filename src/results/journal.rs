@@ -36,6 +36,17 @@ pub(super) fn read(
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// `None` if it cannot be read.
+pub(super) fn first_line(path: &Path) -> Option<Vec<u8>> {
+    let line =
+        BufReader::new(File::open(path).ok()?.take(MOST_LINE_BYTES)).split(b'\n').next()?.ok()?;
+    Some(content(&line).to_vec())
+}
+
+fn content(line: &[u8]) -> &[u8] {
+    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii()
+}
+
 fn read_lines(
     mut input: impl BufRead,
     mut visit: impl FnMut(GameLine) -> anyhow::Result<()>,
@@ -61,7 +72,7 @@ fn read_lines(
         );
         let is_terminated = bytes.ends_with(b"\n");
         tail = if is_terminated { Tail::Clean } else { Tail::Unterminated };
-        let json = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).trim_ascii();
+        let json = content(&bytes);
         if json.is_empty() {
             continue;
         }
@@ -70,6 +81,7 @@ fn read_lines(
                 "line {number} is cut short, but is not the last; delete it if it is a lost game"
             );
         }
+        ensure!(json != b"{" || !is_terminated, "line {number}: each game must be on one line");
         match from_versioned(json) {
             Err(error) if is_torn(json, &error, is_terminated) => torn = Some((number, start)),
             line => (line.map_err(without_position).and_then(&mut visit))

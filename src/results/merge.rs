@@ -1,26 +1,21 @@
 //! One summary of several folders: the shards of a match, different matches, or both.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use plyboard_stats::Sprt;
 
 use super::journal::{self, Tail};
 use super::schedule::GameSet;
+use super::sources::{Share, Sources};
 use super::tally::Series;
-use super::{GameLine, Manifest, Shard, Summary, Tally, manifest};
+use super::{GameLine, Shard, Summary, Tally};
 use crate::text::{Text, counted, joined, plain};
 
-/// The keys on which the shards of one match may differ.
-const SHARE_KEYS: &[&str] = &["format", "games", "shard"];
 /// The keys on which matches may differ and still be on the same terms.
 const PAIRING_KEYS: &[&str] = &["format", "games", "shard", "players", "gauntlet", "sprt", "seed"];
 const LISTED_SHARDS: usize = 20;
-
-/// A folder, and the match that it holds a share of.
-type Share = (PathBuf, Manifest);
 
 /// `sprt` takes the place of any test that the folders' own match had.
 pub(crate) fn merge(paths: &[PathBuf], sprt: Option<Sprt>) -> anyhow::Result<Summary> {
@@ -40,54 +35,6 @@ pub(crate) fn merge(paths: &[PathBuf], sprt: Option<Sprt>) -> anyhow::Result<Sum
         merger.note_tail(file, tail);
     }
     Summary::new(merger.tally, title, merger.warnings)
-}
-
-#[derive(Default)]
-struct Sources {
-    /// Each has at least one share.
-    matches: Vec<Vec<Share>>,
-    /// Files of games with nothing to say what match they are from.
-    loose_files: Vec<PathBuf>,
-}
-
-impl Sources {
-    /// `path` is a result folder, a folder of them, or a file of games.
-    fn find(&mut self, path: &Path) -> anyhow::Result<()> {
-        let holds_results = |folder: &Path| {
-            [manifest::FILE_NAME, journal::FILE_NAME].iter().any(|name| folder.join(name).is_file())
-        };
-        if path.is_file() {
-            self.loose_files.push(path.to_owned());
-            return Ok(());
-        } else if holds_results(path) {
-            return self.add_folder(path);
-        }
-        let entries =
-            fs::read_dir(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let folders: BTreeSet<_> =
-            entries.flatten().map(|entry| entry.path()).filter(|it| holds_results(it)).collect();
-        ensure!(
-            !folders.is_empty(),
-            "{} holds no {}, nor folders that do",
-            path.display(),
-            journal::FILE_NAME
-        );
-        folders.iter().try_for_each(|folder| self.add_folder(folder))
-    }
-
-    fn add_folder(&mut self, folder: &Path) -> anyhow::Result<()> {
-        let Some(manifest) = Manifest::read(folder)? else {
-            self.loose_files.push(folder.join(journal::FILE_NAME));
-            return Ok(());
-        };
-        let is_same =
-            |shares: &&mut Vec<Share>| shares[0].1.differences(&manifest, SHARE_KEYS).is_empty();
-        match self.matches.iter_mut().find(is_same) {
-            Some(shares) => shares.push((folder.to_owned(), manifest)),
-            None => self.matches.push(vec![(folder.to_owned(), manifest)]),
-        }
-        Ok(())
-    }
 }
 
 struct Merger {
@@ -133,6 +80,11 @@ impl Merger {
             }
             self.add_share(series, share, &mut counted_games)?;
         }
+        let lengths: BTreeSet<_> =
+            shares.iter().filter_map(|(_, it)| it.shard.and(it.games)).collect();
+        if lengths.len() > 1 {
+            self.warnings.push(format!("shards differ in --games: {}", joined(lengths, ", ")));
+        }
         for count in holders.keys().map(|shard| shard.count).collect::<BTreeSet<_>>() {
             let shards = (1..=count).map(|number| Shard { count, number });
             let missing: Vec<_> = shards.filter(|shard| !holders.contains_key(shard)).collect();
@@ -172,7 +124,7 @@ impl Merger {
         let folder = folder.display();
         if repeated > 0 {
             self.warnings.push(format!(
-                "{folder} has {} repeated, counted only once; for new games, give a match another --seed",
+                "{folder} has {} repeated, counted only once",
                 counted(repeated, "game")
             ));
         }

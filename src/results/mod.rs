@@ -10,6 +10,7 @@ mod manifest;
 mod merge;
 mod plots;
 mod schedule;
+mod sources;
 mod summary;
 mod table;
 mod tally;

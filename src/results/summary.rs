@@ -7,7 +7,7 @@ use plyboard_core::Color;
 use plyboard_stats::{Estimate, Meeting, Ratings, Sprt, Verdict};
 use serde::Serialize;
 
-use super::tally::{Counts, NO_TEMPORARY_FILE, PlayerTally, Showing, Test};
+use super::tally::{Counts, PlayerTally, Showing, Test};
 use super::{FORMAT, Reason, Tally};
 
 /// Above this share of duplicates, the games are too far from independent to pass in silence.
@@ -123,7 +123,7 @@ impl Summary {
         let games = tally.games();
         let Tally { players, endings, duplicates, test, .. } = tally;
         ensure!(test.is_none() || players.len() <= 2, "--sprt needs exactly two players");
-        let duplicates = duplicates.count().context(NO_TEMPORARY_FILE)?;
+        let duplicates = duplicates.count().context("cannot read a temporary file back")?;
         if duplicates as f64 > TOLERATED_DUPLICATES * games as f64 {
             warnings.push(format!(
                 "duplicates are {duplicates} of the {games} games; if the players never vary, the \

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use plyboard_core::Color;
 use plyboard_stats::{Estimate, Points, Sample, Sprt, Verdict};
 use serde::Serialize;
@@ -13,7 +13,6 @@ use crate::text::plain;
 
 /// A player's history is thinned by half when it reaches this length.
 const MOST_HISTORY: usize = 400;
-pub(super) const NO_TEMPORARY_FILE: &str = "cannot count duplicate games in a temporary file";
 
 /// Tells apart the matches in one tally, whose games may have the same numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -154,8 +153,8 @@ impl Tally {
             test.seen = self.players[0].overall.sample;
             test.verdict = test.sprt.verdict(&test.seen);
         }
-        let game = (&line.black, &line.white, &line.setup, &line.moves);
-        self.duplicates.add(game).context(NO_TEMPORARY_FILE)
+        self.duplicates.add((&line.black, &line.white, &line.setup, &line.moves));
+        Ok(())
     }
 
     pub fn games(&self) -> u64 {

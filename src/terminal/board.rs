@@ -25,19 +25,21 @@ pub struct Look {
     /// For legal moves, the last move and previews.
     accent: Ansi256Color,
     pieces: [char; 2],
+    /// What a side's score counts.
+    pub(super) score: &'static str,
 }
 
 impl Look {
-    pub(crate) const WOOD: Self = Self::discs(179, 94, 124);
-    pub(crate) const BAIZE: Self = Self::discs(28, 22, 226);
-    pub(crate) const RACK: Self = Self::discs(32, 24, 226);
-    pub(crate) const SLATE: Self = Self::discs(109, 66, 124);
-    pub(crate) const CHALK: Self = Self { pieces: ['X', 'O'], ..Self::SLATE };
+    pub(crate) const WOOD: Self = Self::new([179, 94, 124], "captures");
+    pub(crate) const BAIZE: Self = Self::new([28, 234, 226], "discs");
+    pub(crate) const RACK: Self = Self::new([32, 234, 226], "discs");
+    pub(crate) const SLATE: Self = Self::new([109, 239, 124], "boxes");
+    pub(crate) const CHALK: Self = Self { pieces: ['X', 'O'], score: "marks", ..Self::SLATE };
 
-    const fn discs(board: u8, faint: u8, accent: u8) -> Self {
+    const fn new([board, faint, accent]: [u8; 3], score: &'static str) -> Self {
         let (board, faint, accent) =
             (Ansi256Color(board), Ansi256Color(faint), Ansi256Color(accent));
-        Self { board, faint, accent, pieces: ['●'; 2] }
+        Self { board, faint, accent, pieces: ['●'; 2], score }
     }
 }
 

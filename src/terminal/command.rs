@@ -35,10 +35,10 @@ impl<'a> Command<'a> {
         let line = line.trim_start_matches('\u{feff}').trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match (word.to_ascii_lowercase().as_str(), rest.trim()) {
+            ("flips" | "flip" | "preview" | "dead" | "save", "") | ("help" | "?", _) => Self::Help,
             ("flips" | "flip" | "preview", rest) => Self::Preview(rest),
             ("dead", rest) => Self::Dead(rest),
-            ("save", "") | ("help" | "?", _) => Self::Help,
-            ("save", path) => Self::Save(path.trim_matches(['"', '\'']).into()),
+            ("save", path) => Self::Save(typed_path(path)),
             ("hint", "") => Self::Hint,
             ("undo", "") => Self::Undo,
             ("new", "" | "game") => Self::New,
@@ -48,4 +48,12 @@ impl<'a> Command<'a> {
             _ => Self::Move(line),
         }
     }
+}
+
+/// No shell has read the line, but people type as if one would.
+fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim_matches(['"', '\'']);
+    let under_home =
+        text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    under_home.unwrap_or_else(|| text.into())
 }

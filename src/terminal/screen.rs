@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use plyboard_core::{Action, Board, Color, Mark, Vertex};
 
 use super::board::{Accent, Ink, Painter};
-use crate::arena::{DeadStones, Ending, Setup, Transcript};
+use crate::arena::{Ending, Setup, Transcript};
 use crate::games::Dialect;
 use crate::text::joined;
 
@@ -57,7 +57,9 @@ impl Screen {
         if G::HAS_PASS {
             choices += if legal.is_empty() { "pass" } else { ", or pass" };
         }
-        self.say(format_args!("{} to move. Legal: {choices}", title(color)))
+        let moved_last = transcript.moves().last().is_some_and(|&(mover, _)| mover == color);
+        let again = if moved_last { " again" } else { "" };
+        self.say(format_args!("{} to move{again}. Legal: {choices}", title(color)))
     }
 
     pub(super) fn result<G: Dialect>(
@@ -65,9 +67,8 @@ impl Screen {
         transcript: &Transcript<G>,
         names: [&str; 2],
         ending: &Ending,
-        dead: &DeadStones,
     ) -> io::Result<()> {
-        self.board(transcript, names, |at| dead.contains(&at).then_some(Accent::Taken))?;
+        self.board(transcript, names, |at| ending.is_dead(at).then_some(Accent::Taken))?;
         let verdict =
             ending.winner().map_or("a draw".to_owned(), |it| format!("{} wins", title(it)));
         let detail = ending.detail().map(|detail| format!("; {detail}")).unwrap_or_default();
@@ -111,15 +112,13 @@ impl Screen {
 
         let (captures, pieces) = (transcript.game().captures(), Setup::of(transcript.board()));
         for color in Color::BOTH {
-            let score = match captures {
-                Some(captures) => format!("{} captured", captures[color]),
-                None => pieces.stones_of(color).count().to_string(),
-            };
+            let score = captures.map_or_else(|| pieces.stones_of(color).count(), |it| it[color]);
             self.say(format_args!(
-                "{} {} {}: {score}",
+                "{} {} {}, {}: {score}",
                 title(color),
                 painter.swatch(color),
-                names[color]
+                names[color],
+                G::LOOK.score
             ))?;
         }
         let Some(&(mover, _)) = last_turn.first() else { return Ok(()) };

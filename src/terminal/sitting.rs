@@ -12,8 +12,7 @@ use super::Screen;
 use super::command::{Command, HELP};
 use super::screen::title;
 use crate::arena::{
-    Contestant, DeadStones, Ending, PlayerSpec, Referee, Transcript, Trouble, Venue, carry_out,
-    sgf_record,
+    Contestant, Ending, PlayerSpec, Referee, Transcript, Trouble, Venue, carry_out, sgf_record,
 };
 use crate::engine::{AUTO, Decision};
 use crate::games::Dialect;
@@ -43,12 +42,11 @@ pub(crate) struct Sitting<'a, G> {
     names: [String; 2],
     engines: [Option<Box<dyn Contestant<G> + 'a>>; 2],
     ending: Option<Ending>,
-    dead: DeadStones,
     screen: Screen,
 }
 
 /// What is to be shown after a command.
-enum Reply {
+enum Next {
     Board,
     Text(String),
     Nothing,
@@ -63,16 +61,7 @@ impl<'a, G: Dialect> Sitting<'a, G> {
     ) -> Self {
         let names = seats.each_ref().map(|seat| seat.name.clone());
         let (transcript, engines) = (start.clone(), seats.map(|seat| seat.engine));
-        Self {
-            venue,
-            start,
-            transcript,
-            names,
-            engines,
-            ending: None,
-            dead: DeadStones::new(),
-            screen,
-        }
+        Self { venue, start, transcript, names, engines, ending: None, screen }
     }
 
     pub fn run(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
@@ -81,12 +70,12 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         }
         self.screen.say("Type a move, or one of: hint, undo, flips MOVE, new, help, quit.")?;
         self.go_to(self.start.clone())?;
-        let mut reply = Reply::Board;
+        let mut next = Next::Board;
         loop {
-            match reply {
-                Reply::Board => self.advance().and_then(|()| self.show())?,
-                Reply::Text(text) => self.screen.say(text)?,
-                Reply::Nothing => {}
+            match next {
+                Next::Board => self.advance().and_then(|()| self.show())?,
+                Next::Text(text) => self.screen.say(text)?,
+                Next::Nothing => {}
             }
             self.screen.prompt(if self.ending.is_some() {
                 "undo, new or quit"
@@ -97,10 +86,10 @@ impl<'a, G: Dialect> Sitting<'a, G> {
             if input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
                 return Ok(self.screen.say("")?);
             }
-            reply = match Command::parse(&String::from_utf8_lossy(&line)) {
+            next = match Command::parse(&String::from_utf8_lossy(&line)) {
                 Command::Quit => return Ok(()),
                 command => {
-                    self.obey(command).unwrap_or_else(|why| Reply::Text(plain(&format!("{why:#}"))))
+                    self.obey(command).unwrap_or_else(|why| Next::Text(plain(&format!("{why:#}"))))
                 }
             };
         }
@@ -120,17 +109,17 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         let played = referee.run([None; 2], show);
         shown?;
         let played = played?;
-        Ok(self.screen.result(&played.transcript, names, &played.ending, &self.dead)?)
+        Ok(self.screen.result(&played.transcript, names, &played.ending)?)
     }
 
-    fn obey(&mut self, command: Command) -> anyhow::Result<Reply> {
+    fn obey(&mut self, command: Command) -> anyhow::Result<Next> {
         match command {
             Command::Move(text) => self.transcript = self.after(text)?.1,
             Command::Preview(text) => {
                 let (action, after) = self.after(text)?;
                 let vertex = action.vertex().context("A pass takes nothing.")?;
                 self.screen.preview(self.transcript.game(), after.game(), vertex)?;
-                return Ok(Reply::Nothing);
+                return Ok(Next::Nothing);
             }
             Command::Dead(text) => self.toggle_dead(text)?,
             Command::Save(path) => return self.save(&path),
@@ -138,10 +127,10 @@ impl<'a, G: Dialect> Sitting<'a, G> {
             Command::Undo => self.undo()?,
             Command::New => self.go_to(self.start.clone())?,
             Command::Resign => self.ending = Some(Ending::Resigned { loser: self.mover()? }),
-            Command::Help => return Ok(Reply::Text(HELP.to_owned())),
+            Command::Help => return Ok(Next::Text(HELP.to_owned())),
             Command::Show | Command::Quit => {}
         }
-        Ok(Reply::Board)
+        Ok(Next::Board)
     }
 
     /// Lets the engines move, until it is a person's turn or the game is over.
@@ -149,8 +138,8 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         while self.ending.is_none() {
             let color = self.transcript.to_move();
             if self.transcript.is_over() {
-                self.dead = self.transcript.game().dead_stones();
-                return self.count();
+                self.ending = Some(self.transcript.count(self.transcript.game().dead_stones())?);
+                break;
             }
             let Some(engine) = &mut self.engines[color] else { break };
             self.screen.say(format_args!("{} is thinking.", title(color)))?;
@@ -171,7 +160,7 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         let Some(ending) = &self.ending else {
             return Ok(self.screen.position(&self.transcript, names)?);
         };
-        self.screen.result(&self.transcript, names, ending, &self.dead)?;
+        self.screen.result(&self.transcript, names, ending)?;
         if self.is_counting() {
             self.screen
                 .say("Dead stones are in [ ]. If they are wrong, type dead VERTEX, or undo.")?;
@@ -196,10 +185,10 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         Ok((action, after))
     }
 
-    fn hint(&self) -> anyhow::Result<Reply> {
+    fn hint(&self) -> anyhow::Result<Next> {
         self.mover()?;
         let adviser: PlayerSpec = AUTO.parse()?;
-        Ok(Reply::Text(match adviser.engage(self.venue, None)?.choose(&self.transcript, None) {
+        Ok(Next::Text(match adviser.engage(self.venue, None)?.choose(&self.transcript, None) {
             Ok((Decision::Play(action), _)) => format!("Hint: {action}"),
             Ok((Decision::Resign, _)) => "Hint: resign".to_owned(),
             Err(trouble) => return Err(trouble.into()),
@@ -220,7 +209,7 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         for engine in self.engines.iter_mut().flatten() {
             engine.begin(None)?;
         }
-        (self.transcript, self.ending, self.dead) = (transcript, None, DeadStones::new());
+        (self.transcript, self.ending) = (transcript, None);
         Ok(())
     }
 
@@ -232,23 +221,19 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         ensure!(self.is_counting(), "Stones are marked dead only after two passes in Go.");
         let chain = text.parse().ok().and_then(|vertex| self.transcript.game().chain(vertex));
         let chain = chain.with_context(|| format!("There is no stone at {}.", quoted(text)))?;
-        self.dead = &self.dead ^ &chain.into_iter().collect();
-        self.count()
-    }
-
-    fn count(&mut self) -> anyhow::Result<()> {
-        let outcome = self.transcript.count(&self.dead)?;
-        self.ending = Some(Ending::Scored { outcome, detail: None });
+        if let Some(Ending::Scored { dead, .. }) = &self.ending {
+            self.ending = Some(self.transcript.count(dead ^ &chain.into_iter().collect())?);
+        }
         Ok(())
     }
 
     /// Never replaces a file, since one slip of the hand would lose it.
-    fn save(&self, path: &Path) -> anyhow::Result<Reply> {
+    fn save(&self, path: &Path) -> anyhow::Result<Next> {
         let names = self.names.each_ref().map(String::as_str);
         let record = sgf_record(self.venue.terms, &self.transcript, names, self.ending.as_ref());
         File::create_new(path)
             .and_then(|mut file| file.write_all(record.to_string().as_bytes()))
             .with_context(|| format!("Cannot write {}", path.display()))?;
-        Ok(Reply::Text(format!("Saved {}.", path.display())))
+        Ok(Next::Text(format!("Saved {}.", path.display())))
     }
 }

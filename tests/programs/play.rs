@@ -15,12 +15,12 @@ fn screen_in(scratch: &Scratch, arguments: &str, input: &str, variable: &str) ->
     tool.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").env(variable, "1");
     let output = run(&mut tool, input.replace(';', "\n").as_bytes());
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    String::from_utf8(output.stdout).expect("UTF-8")
 }
 
 /// The text from the last prompt but one to the last.
 fn last_reply(screen: &str) -> &str {
-    screen.rsplit("> ").nth(1).unwrap()
+    screen.rsplit("> ").nth(1).expect("a prompt")
 }
 
 #[test]
@@ -32,8 +32,8 @@ fn the_board_shows_the_turn_the_score_the_legal_moves_and_the_last_move() {
  3  *  X  O  ·  3
  4  ·  ·  ·  ·  4
     A  B  C  D
-Black (X) human: 4
-White (O) human: 1
+Black (X) human, discs: 4
+White (O) human, discs: 1
 Last: Black A2
 White to move. Legal: A1 C1 A3
 White";
@@ -47,7 +47,7 @@ fn dots_and_boxes_is_drawn_as_dots_and_lines() {
         last_reply(&shown),
         " 3  •─────•     •  3\n 2  │  O  ║        2\n 1  •─────•     •  1",
     );
-    assert_has(last_reply(&shown), "White to move");
+    assert_has(last_reply(&shown), "White to move again");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::time::Duration;
 use plyboard_core::time::{Clock, Overtime, TimeControl};
 use plyboard_core::{Color, Size};
 
-use super::Trouble;
-use super::process::{Process, forfeit};
+use super::process::Process;
+use super::{Trouble, forfeit};
 use crate::arena::ending::Fault;
 use crate::arena::{Conditions, Setup};
 use crate::games::Dialect;
@@ -108,8 +108,34 @@ impl Process<'_> {
         Ok(())
     }
 
+    /// How what the program is told falls short of a match's `clock` and `move_time`, if it does.
+    pub(super) fn shortfall(
+        &self,
+        clock: Option<TimeControl>,
+        move_time: Option<Duration>,
+    ) -> Option<String> {
+        let times = match clock {
+            None => [move_time, None],
+            Some(_) if move_time.is_some() && !self.lists(OWN_SET) => {
+                return Some("cannot be given a time for a move as well as a clock".to_owned());
+            }
+            Some(TimeControl { main, overtime }) => match overtime {
+                Overtime::Canadian { period, .. } | Overtime::ByoYomi { period, .. } => {
+                    [Some(main), Some(period)]
+                }
+                Overtime::None | Overtime::Fischer { .. } => [Some(main), None],
+            },
+        };
+        let time = times.into_iter().flatten().find(|&time| self.seconds(time).0 != time)?;
+        Some(format!(
+            "takes only whole seconds, so it is told {} for {}",
+            self.seconds(time),
+            Seconds(time)
+        ))
+    }
+
     /// A time as it can be told: rounded down to whole seconds if need be, but not to nothing.
-    pub(super) fn seconds(&self, time: Duration) -> Seconds {
+    fn seconds(&self, time: Duration) -> Seconds {
         let is_exact = self.lists(KATA_TIME) || time.is_zero();
         Seconds(if is_exact { time } else { Duration::from_secs(time.as_secs().max(1)) })
     }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use plyboard_core::time::Clock;
 
-use super::{Contestant, Trouble, Venue};
-use crate::arena::ending::{Fault, Forfeit};
+use super::{Contestant, Trouble, Venue, forfeit};
+use crate::arena::ending::Fault;
 use crate::arena::{DeadStones, Transcript};
 use crate::engine::{self, Decision, Occasion, Player};
 use crate::games::Dialect;
@@ -42,15 +42,14 @@ impl<G: Dialect> Contestant<G> for BuiltIn<'_, G> {
             let (time, count) = clock.reading();
             clock.correct(time, count);
         }
-        let turn = match transcript.disputed_moves() {
-            Some(_) => game.disputed_turn(),
-            None => game.turn(transcript.to_move()),
+        let turn = match transcript.is_disputed() {
+            true => game.disputed_turn(),
+            false => game.turn(transcript.to_move()),
         };
         let occasion = Occasion { started, clock, interrupt: self.venue.stop };
         // A strategy that has panicked is not used again: the next game builds a new one.
         let decide =
             AssertUnwindSafe(|| turn.map(|turn| self.player.decide(game, &turn, &occasion)));
-        let forfeit = |fault, detail| Trouble::Forfeit(Forfeit { fault, detail });
         let decision = panic::catch_unwind(decide)
             .map_err(|_| forfeit(Fault::Crash, "panicked".to_owned()))?
             .map_err(|why| forfeit(Fault::Illegal, format!("has no move: {why}")))?;

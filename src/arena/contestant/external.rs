@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use plyboard_core::time::{Clock, Overtime};
+use plyboard_core::time::Clock;
 use plyboard_core::{Action, Board, Size};
 use plyboard_protocol::quoted;
 
 use super::log::Log;
-use super::process::{Process, forfeit};
-use super::{Contestant, Trouble, Venue};
+use super::process::Process;
+use super::{Contestant, Trouble, Venue, forfeit};
 use crate::arena::ending::{Fault, Forfeit};
 use crate::arena::referee::flag_fall;
 use crate::arena::{DeadStones, Transcript};
@@ -26,6 +26,7 @@ const CLEANUP: &str = "kgs-genmove_cleanup";
 
 pub(super) struct External<'a, G> {
     words: Vec<String>,
+    own_move_time: Option<Duration>,
     venue: Venue<'a>,
     grid: Size,
     log: Log,
@@ -39,6 +40,7 @@ impl<'a, G: Dialect> External<'a, G> {
     pub fn start(words: &[String], venue: Venue<'a>, log: Option<PathBuf>) -> anyhow::Result<Self> {
         let mut external = Self {
             words: words.to_vec(),
+            own_move_time: own_move_time(words),
             venue,
             grid: start_position::<G::Board>(venue.terms.size)?.grid(),
             log: Log::new(log),
@@ -78,8 +80,7 @@ impl<'a, G: Dialect> External<'a, G> {
 
     /// As with a built-in strategy, a player's own flag comes before the match's.
     fn move_time(&self) -> Option<Duration> {
-        let has_own = self.words.iter().any(|word| word.starts_with("--move-time"));
-        self.venue.terms.move_time.filter(|_| !has_own)
+        self.venue.terms.move_time.filter(|_| self.own_move_time.is_none())
     }
 
     /// The program, once it has been sent the moves that it has not seen.
@@ -123,20 +124,24 @@ impl<G: Dialect> Contestant<G> for External<'_, G> {
         clock: Option<Clock>,
     ) -> Result<(Decision, Duration), Trouble> {
         let (terms, color) = (self.venue.terms, transcript.to_move());
+        let allowance = clock.map(|clock| clock.allowance());
+        let patience = match allowance {
+            Some(allowance) => allowance.saturating_add(terms.margin),
+            None => terms.stall + self.own_move_time.or(terms.move_time).unwrap_or_default(),
+        };
+        // The opening is free. Later moves are not, or a program could think as it answers `play`.
+        if self.known_moves.is_none() {
+            self.catch_up(transcript)?;
+        }
+        let started = Instant::now();
         let process = self.catch_up(transcript)?;
         if let Some((clock, control)) = clock.zip(terms.clock) {
             process.tell_time_left(color, &clock, control)?;
         }
-        let cleans_up = transcript.disputed_moves().is_some() && process.lists(CLEANUP);
+        let cleans_up = transcript.is_disputed() && process.lists(CLEANUP);
         let command = format!("{} {color}", if cleans_up { CLEANUP } else { "genmove" });
-        let allowance = clock.map(|clock| clock.allowance());
-        let patience = match allowance {
-            Some(allowance) => allowance.saturating_add(terms.margin),
-            None => terms.stall + terms.move_time.unwrap_or_default(),
-        };
-
-        let started = Instant::now();
-        let reply = process.demand_within(&command, patience);
+        let charged = allowance.map_or(Duration::ZERO, |_| started.elapsed());
+        let reply = process.demand_within(&command, patience.saturating_sub(charged));
         let spent = started.elapsed();
         let text = match (reply, allowance) {
             (Err(Trouble::Forfeit(Forfeit { fault: Fault::Stall, .. })), Some(allowance)) => {
@@ -169,21 +174,13 @@ impl<G: Dialect> Contestant<G> for External<'_, G> {
     }
 
     fn caveat(&self) -> Option<String> {
-        let process = self.process.as_ref()?;
-        let times = match self.venue.terms.clock {
-            None => [self.move_time(), None],
-            Some(control) => match control.overtime {
-                Overtime::Canadian { period, .. } | Overtime::ByoYomi { period, .. } => {
-                    [Some(control.main), Some(period)]
-                }
-                Overtime::None | Overtime::Fischer { .. } => [Some(control.main), None],
-            },
-        };
-        let time = times.into_iter().flatten().find(|&time| process.seconds(time).0 != time)?;
-        Some(format!(
-            "takes only whole seconds, so it is told {} for {}",
-            process.seconds(time),
-            Seconds(time)
-        ))
+        self.process.as_ref()?.shortfall(self.venue.terms.clock, self.move_time())
     }
+}
+
+/// The value of our engines' `--move-time` on a command line.
+fn own_move_time(words: &[String]) -> Option<Duration> {
+    let mut words = words.iter().flat_map(|word| word.split('='));
+    words.find(|&word| word == "--move-time")?;
+    words.next()?.parse().ok().map(|Seconds(time)| time)
 }

@@ -18,7 +18,7 @@ use plyboard_core::time::Clock;
 
 use self::built_in::BuiltIn;
 use self::external::External;
-use super::ending::Forfeit;
+use super::ending::{Fault, Forfeit};
 use super::{DeadStones, Terms, Transcript};
 use crate::engine::Decision;
 use crate::exit::Interrupted;
@@ -32,6 +32,10 @@ pub(crate) enum Trouble {
     Forfeit(Forfeit),
     /// The game cannot go on, through no fault in its play.
     Abandon(anyhow::Error),
+}
+
+fn forfeit(fault: Fault, detail: String) -> Trouble {
+    Trouble::Forfeit(Forfeit { fault, detail: plain(&detail) })
 }
 
 /// Outside a game there is nothing to forfeit.

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 use plyboard_protocol::{Client, ClientError, Reply, Status, quoted};
 
 use super::log::Log;
-use super::{Trouble, Venue};
-use crate::arena::ending::{Fault, Forfeit};
-use crate::text::plain;
+use super::{Trouble, Venue, forfeit};
+use crate::arena::ending::Fault;
 use crate::values::Seconds;
 
 /// How often a wait looks whether the match has been stopped.
@@ -103,7 +102,7 @@ impl<'a> Process<'a> {
                 Err(ClientError::Malformed(_) | ClientError::Stalled(_)) => {
                     let detail =
                         format!("did not answer {} within {} s", name(), Seconds(patience));
-                    return Err(forfeit(Fault::Stall, detail));
+                    return Err(self.forfeit_with_last_words(Fault::Stall, detail));
                 }
                 Err(_) => return Err(self.crash(command)),
             }
@@ -115,10 +114,16 @@ impl<'a> Process<'a> {
         thread::sleep(SIGNAL_SPREAD);
         let how =
             status.map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
+        let detail = format!("{how} before it answered {}", quoted(command));
+        self.venue
+            .check_stop()
+            .err()
+            .unwrap_or_else(|| self.forfeit_with_last_words(Fault::Crash, detail))
+    }
+
+    fn forfeit_with_last_words(&self, fault: Fault, detail: String) -> Trouble {
         let words = self.log.take_last_words().map(|words| format!(", and last wrote: {words}"));
-        let detail =
-            format!("{how} before it answered {}{}", quoted(command), words.unwrap_or_default());
-        self.venue.check_stop().err().unwrap_or_else(|| forfeit(Fault::Crash, detail))
+        forfeit(fault, detail + &words.unwrap_or_default())
     }
 }
 
@@ -137,8 +142,4 @@ impl Drop for Process<'_> {
 enum Noise {
     Skipped,
     Forfeits,
-}
-
-pub(super) fn forfeit(fault: Fault, detail: String) -> Trouble {
-    Trouble::Forfeit(Forfeit { fault, detail: plain(&detail) })
 }

@@ -50,8 +50,7 @@ impl OpeningFiles {
         let mut openings = Vec::new();
         for path in &self.0 {
             let read = |text: String| {
-                let reader =
-                    if holds_a_game(&text) { sgf::read::<G> } else { move_list::read::<G> };
+                let reader = if is_sgf(&text) { sgf::read::<G> } else { move_list::read::<G> };
                 reader(&text, terms, most_moves)
             };
             let unreadable = || format!("cannot read the openings in {}", path.display());
@@ -59,6 +58,11 @@ impl OpeningFiles {
         }
         Ok(openings)
     }
+}
+
+/// A comment in a move list may hold anything.
+fn is_sgf(text: &str) -> bool {
+    holds_a_game(&text.lines().map(move_list::without_comment).collect::<String>())
 }
 
 fn text_of(path: &Path) -> anyhow::Result<String> {

@@ -1,6 +1,6 @@
 //! Openings as lines of moves: `f5d6c3`, `4453` or `D4 Q16`.
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{anychar, satisfy};
@@ -25,8 +25,7 @@ pub(super) fn read<G: Dialect>(
     most_moves: usize,
 ) -> anyhow::Result<Vec<Opening>> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    let contents =
-        lines.map(|line| line.split('#').next().unwrap_or_default().trim_matches(is_gap));
+    let contents = lines.map(|line| without_comment(line).trim_matches(is_gap));
     let numbered = (1..).zip(contents).filter(|(_, line)| !line.is_empty());
     let read = |(number, line)| {
         opening::<G>(line, terms, most_moves).with_context(|| format!("line {number}"))
@@ -34,7 +33,16 @@ pub(super) fn read<G: Dialect>(
     numbered.map(read).collect()
 }
 
+pub(super) fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default()
+}
+
 fn opening<G: Dialect>(line: &str, terms: &Terms, most_moves: usize) -> anyhow::Result<Opening> {
+    // In `4453 2`, the 2 is more likely a score than a move.
+    if let Some((first, _)) = line.split_once(is_gap) {
+        let is_run = first.len() > 1 && first.bytes().all(|byte| byte.is_ascii_digit());
+        ensure!(!is_run, "something follows {}; put a # before a score or a name", quoted(first));
+    }
     let mut transcript = Transcript::<G>::new(terms, &Opening::default())?;
     let mut rest = if line == START_POSITION { "" } else { line };
     while transcript.moves().len() < most_moves

@@ -31,7 +31,7 @@ fn game(black: &str, white: &str, flags: &str) -> Value {
 fn stones_that_both_call_dead_are_lifted() {
     let game = game(&claimant("= b4", ""), &claimant("= B4", ""), "");
     assert_eq!((text(&game["result"]), text(&game["moves"])), ("B+7".into(), "pass pass".into()));
-    assert_eq!(game["detail"], "dead by agreement: B4");
+    assert_eq!(game["detail"], "dead stones: B4");
 }
 
 #[test]
@@ -52,6 +52,18 @@ fn proving_a_stone_dead_costs_no_territory() {
     let agreed = game(&black, &claimant("= b4", ""), "--rules japanese");
     let disputed = game(&black, &claimant("=", ""), "--rules japanese");
     assert_eq!([&agreed["result"], &disputed["result"]], ["B+6", "B+6"]);
+}
+
+#[test]
+fn forcing_a_dispute_gains_no_territory() {
+    let scratch = Scratch::new();
+    scratch.write("neutral.sgf", "(;SZ[7]AB[ca:cg]AW[ea:eg]PL[B])");
+    let players = [claimant("? no list", "d1 d2 d3 d4"), claimant("=", "")].join(" ");
+    let arguments =
+        format!("go {players} --games 1 --openings neutral.sgf --rules japanese --komi 2.5");
+    let game = scratch.play("out", &arguments).remove(0);
+    assert_has(&text(&game["moves"]), "D4");
+    assert_eq!(game["result"], "W+2.5");
 }
 
 #[test]

@@ -24,7 +24,8 @@ fn check_forfeit(on_genmove: &str, flags: &str, reason: &str, results: &str, det
 
 #[test]
 fn a_crash_loses() {
-    let crash = "echo 'out of memory' >&2; kill -s KILL $$; exit";
+    // The rest of the script lives on, and keeps the output open.
+    let crash = "echo 'out of memory' >&2; kill -s KILL $$; sleep 600";
     check_forfeit(crash, "", "crash", "W+F B+F", "last wrote: out of memory");
     check_forfeit(
         "printf '= d' >&3; exit",
@@ -77,6 +78,22 @@ fn every_kind_of_clock_is_enforced() {
     let forgiven =
         format!("connect4 {slow} random --games 1 --time 0.1 --margin 100 --max-moves 4");
     assert_eq!(column(&Scratch::new().play("out", &forgiven), "reason"), "move-limit");
+}
+
+#[test]
+fn thinking_in_reply_to_play_is_on_the_clock() {
+    let cheat = mock("[ $name = play ] && sleep 0.3", ENGINE);
+    let games =
+        Scratch::new().play("out", &format!("connect4 {cheat} random --games 1 --time 0.8"));
+    assert_eq!(column(&games, "result"), "W+T");
+}
+
+#[test]
+fn a_programs_own_move_time_is_no_stall() {
+    let slow = mock("[ $name = genmove ] && sleep 2.1", &format!("{ENGINE} --move-time=600"));
+    let games = Scratch::new()
+        .play("out", &format!("connect4 {slow} random --games 1 --stall 2 --max-moves 1"));
+    assert_eq!(column(&games, "reason"), "move-limit");
 }
 
 #[test]

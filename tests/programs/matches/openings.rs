@@ -8,8 +8,8 @@ use crate::arena::{Scratch, assert_has, column, text};
 use crate::support::GAMES;
 
 fn opening(game: &Value) -> String {
-    let length = game["opening_moves"].as_u64().unwrap() as usize;
-    text(&game["moves"].as_array().unwrap()[..length].into())
+    let length = game["opening_moves"].as_u64().expect("a count") as usize;
+    text(&game["moves"].as_array().expect("a list")[..length].into())
 }
 
 /// The first game of a match that takes its openings from `file`.
@@ -51,7 +51,7 @@ fn random_openings_are_shared_by_a_pair_and_never_end_the_game() {
 fn every_spelling_of_an_opening_gives_the_same_moves() {
     let spellings = [
         "f5d6c3",
-        "\u{feff}# XOT\r\n\r\n  F5 D6\tC3  # a comment\r\n",
+        "\u{feff}# XOT\r\n\r\n  F5 D6\tC3  # a comment (;-)\r\n",
         "\"f5\",\"d6\",\"c3\",,\r",
         "(;GM[2]FF[4]AB[ed][de]AW[dd][ee];B[fe];W[df];B[cc])",
         "(;SZ[8];B[fd];W[dc];B[cf])",
@@ -97,6 +97,7 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
         ("othello", "My openings\nf5", "line 1: move 1, at 'My openings'"),
         ("othello", "# none\n", "holds no opening"),
         ("othello", "\u{1f}\u{8}\0\0\0x", "not text"),
+        ("connect4", "4453 2", "put a # before a score"),
         ("connect4", "1212121", "already over"),
         ("connect4", "(;XG[dots:3x3]SZ[7])", "a record of dots, not of connect4"),
         (

@@ -1,5 +1,7 @@
 //! What reports say, and how names appear in them.
 
+use std::collections::HashSet;
+
 use plyboard_core::Size;
 use plyboard_sgf::{Field, records};
 use serde_json::{Value, json};
@@ -122,4 +124,15 @@ fn records_have_the_terms_and_a_pass_for_each_skipped_turn() {
     let record = scratch.read("dots/sgf/000001.sgf");
     assert_has(&record, "(;FF[4]CA[UTF-8]XG[dots:2x1]SZ[5]");
     assert_has(&record, ";B[be];W[ad];B[cd];W[bc];B[];W[");
+}
+
+#[test]
+fn duplicates_are_counted_the_same_with_no_room_for_temporary_files() {
+    let scratch = Scratch::new();
+    let games = scratch.play("out", "tictactoe random greedy --games 20000 --no-sgf");
+    let distinct: HashSet<_> = games.iter().map(|game| (&game["black"], &game["moves"])).collect();
+    let expected = format!("20000 games, {} duplicates", games.len() - distinct.len());
+    for folder in ["out", "missing"] {
+        assert_has(&output_of(scratch.tool("report out").env("TMPDIR", folder)), &expected);
+    }
 }

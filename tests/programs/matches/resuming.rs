@@ -67,7 +67,10 @@ fn another_match_is_refused_and_changes_nothing() {
     let before = [JOURNAL, "out/match.json"].map(|name| scratch.read(name));
     scratch.write("other", "43\n");
     let others = [
-        ("connect4 random greedy --games 6 --openings openings", "players is"),
+        (
+            "connect4 random greedy --games 6 --openings openings",
+            "players are \"greedy\", \"random\" there",
+        ),
         ("connect4 greedy random --games 4 --openings openings", "games is 6 there and 4 here"),
         ("connect4 greedy random --games 6 --openings other", "openings is"),
         (

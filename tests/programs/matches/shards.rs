@@ -1,6 +1,6 @@
 //! Matches in several folders.
 
-use crate::arena::{Scratch, assert_has, text, untimed};
+use crate::arena::{Scratch, assert_has, program, text, untimed};
 
 const MATCH: &str = "othello greedy random 'mcts --nodes 20' --games 9 --random-moves 2";
 
@@ -36,10 +36,28 @@ fn missing_repeated_and_unfinished_shards_are_noticed() {
     assert_has(&warnings("shards again"), "shard 2/3 is repeated");
     assert_eq!(scratch.report("shards again shards/1")["games"], 27);
 
+    assert_has(&warnings("shards/1/games.jsonl shards/2/games.jsonl"), "1 shard missing: 3/3");
+    scratch.play("shards/3", &format!("{MATCH} --shard 3/3 --games 11"));
+    assert_has(&warnings("shards"), "shards differ in --games: 9, 11");
+
     let file = scratch.read("again/games.jsonl");
     scratch.write("again/games.jsonl", &file[..file.len() - 9]);
     assert_has(&warnings("again"), "is missing 1 of its 9 games");
     assert_has(&warnings("again"), "is cut short");
+}
+
+#[test]
+fn a_second_run_counts_but_a_copy_does_not() {
+    let scratch = Scratch::new();
+    let arguments =
+        format!("othello {} random --games 4", program("plyboard-othello --strategy random"));
+    for day in ["monday", "tuesday"] {
+        scratch.play(day, &arguments);
+    }
+    assert_eq!(scratch.report("monday tuesday")["games"], 8);
+    let twice = scratch.report("monday monday/games.jsonl");
+    assert_eq!(twice["games"], 4);
+    assert_has(&text(&twice["warnings"]), "4 games repeated");
 }
 
 #[test]

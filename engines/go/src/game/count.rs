@@ -1,6 +1,6 @@
 //! The final count, with dead stones estimated or agreed.
 
-use plyboard_core::{Color, Move, Outcome, Vertex};
+use plyboard_core::{Color, Game, Outcome, Vertex};
 
 use super::GoGame;
 use crate::goban::{Cell, Goban};
@@ -33,10 +33,7 @@ impl GoGame {
     }
 
     /// The result if exactly the stones that are `dead` are lifted.
-    ///
-    /// Under territory scoring, each stone played in the last `disputed` steps earns a point, so
-    /// that proving stones dead costs nothing.
-    pub fn count_without(&self, dead: impl Fn(Vertex) -> bool, disputed: usize) -> Option<Outcome> {
+    pub fn count_without(&self, dead: impl Fn(Vertex) -> bool) -> Option<Outcome> {
         let goban = &self.position.goban;
         let in_seki = |stone| {
             let mut around = goban.chain(stone).flat_map(Point::neighbours);
@@ -51,7 +48,23 @@ impl GoGame {
             };
             goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
         }
-        self.count(&statuses, disputed)
+        self.count(&statuses)
+    }
+
+    /// The result of a game whose last `steps` were played only to show which stones are dead.
+    ///
+    /// By area, the board is counted as it stands. By territory those moves would cost points, so
+    /// the board from before them is counted, without the chains of which no stone is left.
+    pub fn count_after_dispute(&self, steps: usize) -> Option<Outcome> {
+        if self.rules().scoring == Scoring::Area {
+            return self.count_without(|_| false);
+        }
+        let mut before = self.clone();
+        (0..steps).for_each(|_| before.undo());
+        let (then, now) = (&before.position.goban, &self.position.goban);
+        before.count_without(|vertex| {
+            then.chain(Point::from_vertex(vertex)).all(|stone| now.cell(stone) != then.cell(stone))
+        })
     }
 
     pub(super) fn statuses(&self) -> Grid<Option<Status>> {
@@ -66,11 +79,7 @@ impl GoGame {
         ownership.statuses()
     }
 
-    pub(super) fn count(
-        &self,
-        statuses: &Grid<Option<Status>>,
-        disputed: usize,
-    ) -> Option<Outcome> {
+    pub(super) fn count(&self, statuses: &Grid<Option<Status>>) -> Option<Outcome> {
         let goban = &self.position.goban;
         let (dead, alive): (Vec<_>, Vec<_>) =
             goban.stones().partition(|&(_, stone)| statuses[stone] == Some(Status::Dead));
@@ -78,11 +87,8 @@ impl GoGame {
         let lead = match self.rules().scoring {
             Scoring::Area => area_lead(&cleared),
             Scoring::Territory => {
-                let proofs =
-                    self.steps.iter().rev().take(disputed).filter(|it| it.mv != Move::PASS);
                 territory_lead(&cleared, |point| statuses[point] == Some(Status::Seki))
                     + dead.iter().map(|&(owner, _)| sign(!owner)).sum::<i32>()
-                    + proofs.map(|step| sign(step.color)).sum::<i32>()
                     + self.prisoners(Color::Black) as i32
                     - self.prisoners(Color::White) as i32
             }

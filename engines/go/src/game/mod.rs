@@ -249,7 +249,7 @@ impl Game for GoGame {
 
     /// Counts the board as it is now, once the stones that are estimated dead have been lifted.
     fn score(&self) -> Option<Outcome> {
-        self.count(&self.statuses(), 0)
+        self.count(&self.statuses())
     }
 
     /// White starts a handicap game far behind, so there twice as many moves must have been played.
