@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use serde_json::Value;
 
 use super::GameLine;
 use super::line::from_versioned;
@@ -82,8 +83,9 @@ fn read_lines(
             );
         }
         ensure!(json != b"{" || !is_terminated, "line {number}: each game must be on one line");
+        ensure!(!json.contains(&b'\r'), "its lines end in CR alone; save it with LF or CRLF");
         match from_versioned(json) {
-            Err(error) if is_torn(json, &error, is_terminated) => torn = Some((number, start)),
+            Err(_) if is_torn(json) => torn = Some((number, start)),
             line => (line.map_err(without_position).and_then(&mut visit))
                 .with_context(|| format!("line {number}"))?,
         }
@@ -91,11 +93,13 @@ fn read_lines(
     Ok(torn.map_or(tail, |(_, start)| Tail::Torn(start)))
 }
 
-/// A cut leaves the start of an object, and a power cut may leave zeros. Anything else is not ours
-/// to throw away.
-fn is_torn(json: &[u8], error: &anyhow::Error, is_terminated: bool) -> bool {
-    let is_cut = |json: &serde_json::Error| json.is_eof() || json.is_syntax() && !is_terminated;
-    matches!(json, [b'{' | 0, ..]) && error.downcast_ref().is_some_and(is_cut)
+/// A cut leaves the start of an object, and a power cut may leave zeros after it. Anything else is
+/// not ours to throw away.
+fn is_torn(line: &[u8]) -> bool {
+    let start = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let is_whole_before_zeros = |_: Value| start.len() < line.len();
+    matches!(start, [] | [b'{', ..])
+        && serde_json::from_slice(start).map_or_else(|error| error.is_eof(), is_whole_before_zeros)
 }
 
 /// The parser sees one line at a time, so it calls each of them line 1.
@@ -142,4 +146,25 @@ impl Journal {
 
 pub(super) fn unwritable(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_at_any_byte_costs_only_its_own_line() {
+        let line = r#"{"black":"é\u001b","white":"b","winner":null,"result":"0","reason":"score","black_time":{"moves":1,"seconds":8.35e-6,"longest":0.5},"moves":["A1"]}"#;
+        let file = format!("{line}\n{line}").into_bytes();
+        let second_line = line.len() + 1;
+        for (cut, zeros) in (second_line + 1..file.len()).flat_map(|cut| [(cut, 0), (cut, 9)]) {
+            let mut games = 0;
+            let count = |_| {
+                games += 1;
+                Ok(())
+            };
+            let tail = read_lines(&[&file[..cut], &vec![0; zeros]].concat()[..], count).unwrap();
+            assert_eq!((games, tail), (1, Tail::Torn(second_line as u64)), "{cut}");
+        }
+    }
 }

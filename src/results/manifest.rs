@@ -91,13 +91,16 @@ impl Manifest {
         schedule: &Schedule,
         line: &GameLine,
     ) -> anyhow::Result<GameNumber> {
-        let fixture = line.number.and_then(|number| schedule.fixture(number));
-        fixture
-            .filter(|it| {
-                it.players.map(|player| self.players[player].name.as_str()) == line.names()
-            })
-            .map(|fixture| fixture.number)
-            .with_context(|| format!("it is not a game of the match that {FILE_NAME} describes"))
+        let fixture =
+            (line.number.and_then(|number| schedule.fixture(number))).with_context(|| {
+                format!("its number is not one of the match that {FILE_NAME} describes")
+            })?;
+        let (due, found) = (fixture.players.map(|it| self.players[it].name.as_str()), line.names());
+        ensure!(
+            due == found,
+            "its players are {found:?}, but {FILE_NAME} has {due:?} for that game"
+        );
+        Ok(fixture.number)
     }
 
     pub(super) fn differences(&self, other: &Self, ignored: &[&str]) -> Vec<Difference> {

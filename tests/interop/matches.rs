@@ -87,7 +87,10 @@ fn public_data_of_every_awkward_kind_of_sgf_is_read() {
         }
     }
     assert_eq!(files, 40);
-    assert!(!names.contains('\u{fffd}'), "{names}");
+    // In Shift_JIS, GB2312, EUC-KR and UTF-16.
+    for name in ["井山 裕太", "古力", "이세돌", "Kitani Minoru"] {
+        assert_has(&names, name);
+    }
 }
 
 #[test]

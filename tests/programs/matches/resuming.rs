@@ -99,7 +99,10 @@ fn damage_that_no_interruption_explains_is_named_and_left_alone() {
         (format!("{}\n{line}\n", &line[..40]), "line 1 is cut short, but is not the last"),
         (format!("{line}\nnotes"), "line 2: expected"),
         (line.replace("\"winner\"", "\"victor\""), "line 1: missing field `winner`"),
-        (line.replace("greedy", "other"), "not a game of the match"),
+        (line.replace("greedy", "other"), "but match.json has [\"greedy\", \"random\"]"),
+        (line.replace("\"number\":1", "\"number\":7"), "its number is not one of the match"),
+        (format!("{line}\r{line}"), "CR alone"),
+        (format!("{line}{line}"), "line 1: trailing characters"),
         (line.replace("\"format\":1", "\"format\":2"), "format 2, which needs a newer Plyboard"),
         (line.chars().flat_map(|letter| [letter, '\0']).collect(), "UTF-16"),
     ];
