@@ -25,7 +25,6 @@ mod line;
 mod reply;
 mod request;
 mod server;
-mod tether;
 
 pub use client::{Client, ClientError};
 pub use command::CommandId;

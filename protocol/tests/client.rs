@@ -34,8 +34,22 @@ fn an_engine_that_does_not_read_is_a_stall() {
 }
 
 #[test]
+fn commands_that_overfill_the_pipe_all_arrive() {
+    let mut engine = mock(r#"while read -r line; do printf '= %s\n\n' "$line"; done"#, PATIENT);
+    let commands: Vec<_> = (0..5000).map(|number| format!("{number:050}")).collect();
+    engine.send_all(commands.iter().map(String::as_str)).unwrap();
+    assert!(commands.iter().all(|command| engine.receive().unwrap().text == *command));
+}
+
+#[test]
+fn endless_empty_lines_are_a_stall() {
+    let mut engine = mock("exec yes ''", Duration::from_millis(50));
+    assert!(matches!(engine.ask("name"), Err(ClientError::Stalled(_))));
+}
+
+#[test]
 fn output_that_is_no_reply_is_malformed() {
-    for script in ["read a; echo hello; read b", "exec yes", "exec yes ="] {
+    for script in ["read a; echo hello; read b", "exec yes", "exec yes =", "exec cat /dev/zero"] {
         assert!(matches!(mock(script, PATIENT).ask("name"), Err(ClientError::Malformed(_))));
     }
 }

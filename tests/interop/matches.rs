@@ -1,6 +1,8 @@
 //! The match runner, with real opponents and real files.
 
 use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use plyboard_core::Size;
 use plyboard_sgf::{Field, decode, records};
@@ -50,29 +52,33 @@ fn rhino_finishes_matches() {
 }
 
 #[test]
-#[ignore = "needs gogui-twogtp"]
-fn twogtp_reads_our_records() {
+#[ignore = "needs gogui-convert, beside gogui-twogtp"]
+fn twogtps_sibling_reads_our_records_without_a_warning() {
     for game in GAMES {
         let scratch = Scratch::new();
         scratch.play(
             "out",
             &format!("{game} random greedy --name 'a]b\\' --name 碁 --games 2 --time 9+3x1"),
         );
-        let mut compare = std::process::Command::new(setting("TWOGTP"));
-        compare.args(["-compare", "000001.sgf", "000002.sgf", "000001.sgf"]);
-        assert_has(&output_of(compare.current_dir(scratch.path("out/sgf"))), "2 0");
+        let mut convert =
+            Command::new(Path::new(&setting("TWOGTP")).with_file_name("gogui-convert"));
+        output_of(
+            convert
+                .args(["-werror", "out/sgf/000001.sgf", "game.xml"])
+                .current_dir(scratch.path("")),
+        );
+        assert_has(&scratch.read("game.xml"), "<BlackPlayer>a]b\\</BlackPlayer>");
     }
 }
 
 #[test]
 #[ignore = "needs the data folder"]
 fn public_data_of_every_awkward_kind_of_sgf_is_read() {
-    let mut folders = vec![format!("{}/go/sgf-variety", setting("DATA")).into()];
+    let mut folders = vec![PathBuf::from(setting("DATA")).join("go/sgf-variety")];
     let (scratch, mut names) = (Scratch::new(), String::new());
     let mut files = 0;
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir::<std::path::PathBuf>(folder).unwrap().map(|it| it.unwrap().path())
-        {
+        for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
             if path.is_dir() {
                 folders.push(path);
             } else if path.extension().is_some_and(|it| it == "sgf") {

@@ -23,7 +23,7 @@ fn an_interrupt_ends_a_search_with_a_move() {
             let mut engine = engine(&format!("plyboard-{game} --move-time 3600 {flags}"));
             let legal = ask(&mut engine, "all_legal b");
             engine.send("genmove b").unwrap();
-            engine.interrupt().unwrap();
+            engine.interrupt();
             let chosen = engine.receive().unwrap().text;
             assert!(legal.split(' ').any(|vertex| vertex == chosen), "{game}: {chosen}");
         }

@@ -5,9 +5,16 @@
 # $arguments. It keeps a command from ENGINE with `continue`.
 flaw=$1
 shift
-exec 3>&1
-reply() { printf '%s\n\n' "$1" >&3; }
+pipes=$(mktemp -d)
+mkfifo "$pipes/in" "$pipes/out"
+"$@" < "$pipes/in" > "$pipes/out" &
+exec 3> "$pipes/in" 4< "$pipes/out"
+rm -r "$pipes"
+
+reply() { printf '%s\n\n' "$1"; }
+
 while read -r name arguments; do
     eval "$flaw"
-    echo "$name $arguments"
-done | "$@"
+    echo "$name $arguments" >&3
+    while IFS= read -r line <&4 && printf '%s\n' "$line" && [ -n "$line" ]; do :; done
+done

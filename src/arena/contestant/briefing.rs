@@ -5,7 +5,8 @@ use std::time::Duration;
 use plyboard_core::time::{Clock, Overtime, TimeControl};
 use plyboard_core::{Color, Size};
 
-use super::process::Process;
+use super::process::Need::{Optional, Required};
+use super::process::{OWN_SET, Process};
 use super::{Trouble, forfeit};
 use crate::arena::ending::Fault;
 use crate::arena::{Conditions, Setup};
@@ -16,7 +17,6 @@ use crate::values::Seconds;
 /// Whoever has this command takes every kind of clock, and fractions of a second.
 const KATA_TIME: &str = "kata-time_settings";
 const KGS_TIME: &str = "kgs-time_settings";
-const OWN_SET: &str = "plyboard-set";
 
 impl Process<'_> {
     pub(super) fn set_board<G: Dialect>(&mut self, grid: Size) -> Result<(), Trouble> {
@@ -24,39 +24,39 @@ impl Process<'_> {
         let (square, is_square) = (format!("boardsize {}", grid.longer_side()), width == height);
         // Outside Go, one side may stand for a rectangle, so even a square is best given with both.
         if self.lists("rectangular_boardsize") && !(G::PLAIN_GTP && is_square) {
-            self.demand(&format!("rectangular_boardsize {width} {height}"))?;
+            self.tell(Required, format!("rectangular_boardsize {width} {height}"))?;
         } else if is_square {
-            self.demand(&square)?;
+            self.tell(Required, square)?;
         } else if G::PLAIN_GTP {
             // Go programs tend to ignore a second number.
             let detail = format!("has no rectangular_boardsize, which {grid} needs");
             return Err(forfeit(Fault::Illegal, detail));
         } else if self.offer(&format!("boardsize {width} {height}"))?.is_none() {
-            self.demand(&square)?;
+            self.tell(Required, square)?;
         }
-        self.demand("clear_board").map(drop)
+        self.tell(Required, "clear_board".to_owned())
     }
 
     pub(super) fn set_conditions(&mut self, conditions: Conditions) -> Result<(), Trouble> {
         if let Some(name) = conditions.rules.name() {
             if self.lists("kata-set-rules") {
-                self.offer(&format!("kata-set-rules {name}"))?;
+                self.tell(Optional, format!("kata-set-rules {name}"))?;
             } else if self.lists("kgs-rules") {
                 let name = name.trim_end_matches("-kgs").replace('-', "_");
-                self.offer(&format!("kgs-rules {name}"))?;
+                self.tell(Optional, format!("kgs-rules {name}"))?;
             }
         }
-        self.demand(&format!("komi {}", conditions.komi)).map(drop)
+        self.tell(Required, format!("komi {}", conditions.komi))
     }
 
     pub(super) fn set_up(&mut self, setup: &Setup) -> Result<(), Trouble> {
         if let Some(stones) = setup.handicap().filter(|_| self.lists("set_free_handicap")) {
             let command = format!("set_free_handicap {}", joined(stones, " "));
-            return self.demand(&command.to_lowercase()).map(drop);
+            return self.tell(Required, command.to_lowercase());
         }
         // Every chain of a legal position has a liberty, so no order of play captures anything.
         setup.stones.iter().try_for_each(|(color, vertex)| {
-            self.demand(&format!("play {color} {vertex}").to_lowercase()).map(drop)
+            self.tell(Required, format!("play {color} {vertex}").to_lowercase())
         })
     }
 
@@ -77,7 +77,7 @@ impl Process<'_> {
                 None => format!("time_settings {main} {} 1", self.seconds(period)),
             },
         };
-        self.offer(&command).map(drop)
+        self.tell(Optional, command)
     }
 
     pub(super) fn tell_time_left(
@@ -95,15 +95,15 @@ impl Process<'_> {
             true => Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000),
             false => Duration::from_secs(time.as_secs()),
         };
-        self.offer(&format!("time_left {color} {} {count}", Seconds(time))).map(drop)
+        self.tell(Optional, format!("time_left {color} {} {count}", Seconds(time)))
     }
 
     /// Asks for `time` a move. Under a clock, only our own engines can be asked.
     pub(super) fn set_move_time(&mut self, time: Duration, has_clock: bool) -> Result<(), Trouble> {
-        if self.lists(OWN_SET) {
-            self.offer(&format!("{OWN_SET} move-time {}", Seconds(time)))?;
+        if self.is_ours() {
+            self.tell(Optional, format!("{OWN_SET} move-time {}", Seconds(time)))?;
         } else if !has_clock {
-            self.offer(&format!("time_settings 0 {} 1", self.seconds(time)))?;
+            self.tell(Optional, format!("time_settings 0 {} 1", self.seconds(time)))?;
         }
         Ok(())
     }
@@ -116,7 +116,7 @@ impl Process<'_> {
     ) -> Option<String> {
         let times = match clock {
             None => [move_time, None],
-            Some(_) if move_time.is_some() && !self.lists(OWN_SET) => {
+            Some(_) if move_time.is_some() && !self.is_ours() => {
                 return Some("cannot be given a time for a move as well as a clock".to_owned());
             }
             Some(TimeControl { main, overtime }) => match overtime {

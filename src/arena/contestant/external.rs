@@ -11,7 +11,7 @@ use plyboard_core::{Action, Board, Size};
 use plyboard_protocol::quoted;
 
 use super::log::Log;
-use super::process::Process;
+use super::process::{Need, Process};
 use super::{Contestant, Trouble, Venue, forfeit};
 use crate::arena::ending::{Fault, Forfeit};
 use crate::arena::referee::flag_fall;
@@ -74,6 +74,7 @@ impl<'a, G: Dialect> External<'a, G> {
         if let Some(time) = self.move_time() {
             process.set_move_time(time, terms.clock.is_some())?;
         }
+        process.settle()?;
         (self.process, self.known_moves) = (Some(process), None);
         Ok(())
     }
@@ -83,7 +84,7 @@ impl<'a, G: Dialect> External<'a, G> {
         self.venue.terms.move_time.filter(|_| self.own_move_time.is_none())
     }
 
-    /// The program, once it has been sent the moves that it has not seen.
+    /// The program, once it has been told the moves that it has not seen.
     fn catch_up(&mut self, transcript: &Transcript<G>) -> Result<&mut Process<'a>, Trouble> {
         let process = self
             .process
@@ -93,7 +94,7 @@ impl<'a, G: Dialect> External<'a, G> {
             process.set_up(setup)?;
         }
         for (color, action) in transcript.moves().iter().skip(self.known_moves.unwrap_or(0)) {
-            process.demand(&format!("play {color} {action}").to_lowercase())?;
+            process.tell(Need::Required, format!("play {color} {action}").to_lowercase())?;
         }
         self.known_moves = Some(transcript.moves().len());
         Ok(process)
@@ -131,7 +132,7 @@ impl<G: Dialect> Contestant<G> for External<'_, G> {
         };
         // The opening is free. Later moves are not, or a program could think as it answers `play`.
         if self.known_moves.is_none() {
-            self.catch_up(transcript)?;
+            self.catch_up(transcript)?.settle()?;
         }
         let started = Instant::now();
         let process = self.catch_up(transcript)?;
@@ -141,7 +142,7 @@ impl<G: Dialect> Contestant<G> for External<'_, G> {
         let cleans_up = transcript.is_disputed() && process.lists(CLEANUP);
         let command = format!("{} {color}", if cleans_up { CLEANUP } else { "genmove" });
         let charged = allowance.map_or(Duration::ZERO, |_| started.elapsed());
-        let reply = process.demand_within(&command, patience.saturating_sub(charged));
+        let reply = process.demand(&command, patience.saturating_sub(charged));
         let spent = started.elapsed();
         let text = match (reply, allowance) {
             (Err(Trouble::Forfeit(Forfeit { fault: Fault::Stall, .. })), Some(allowance)) => {

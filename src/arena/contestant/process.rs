@@ -12,6 +12,8 @@ use super::{Trouble, Venue, forfeit};
 use crate::arena::ending::Fault;
 use crate::values::Seconds;
 
+const FIRST_COMMAND: &str = "list_commands";
+pub(super) const OWN_SET: &str = "plyboard-set";
 /// How often a wait looks whether the match has been stopped.
 const STOP_POLL: Duration = Duration::from_millis(50);
 /// The time that a program gets to exit by itself.
@@ -20,10 +22,19 @@ const EXIT_GRACE: Duration = Duration::from_secs(1);
 /// held against the program lets the signal reach us too.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(100);
 
+/// Whether a program that refuses a command forfeits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Need {
+    Required,
+    Optional,
+}
+
 pub(super) struct Process<'a> {
     /// `None` once the program has gone.
     client: Option<Client>,
     commands: HashSet<String>,
+    /// Commands that have not been sent yet.
+    queue: Vec<(Need, String)>,
     log: Log,
     venue: Venue<'a>,
 }
@@ -38,12 +49,10 @@ impl<'a> Process<'a> {
             log.clone(),
         )
         .map_err(|error| forfeit(Fault::Crash, error.to_string()))?;
-        let mut process =
-            Self { client: Some(client), commands: HashSet::new(), log: log.clone(), venue };
-        let listing = process.exchange("list_commands", venue.terms.stall, Noise::Skipped)?;
-        if listing.status == Status::Success {
-            process.commands = listing.text.split_whitespace().map(str::to_owned).collect();
-        }
+        let (commands, queue) = (HashSet::new(), Vec::new());
+        let mut process = Self { client: Some(client), commands, queue, log: log.clone(), venue };
+        let listing = process.offer(FIRST_COMMAND)?.unwrap_or_default();
+        process.commands = listing.split_whitespace().map(str::to_owned).collect();
         Ok(process)
     }
 
@@ -51,26 +60,34 @@ impl<'a> Process<'a> {
         self.commands.contains(command)
     }
 
+    pub fn is_ours(&self) -> bool {
+        self.lists(OWN_SET)
+    }
+
+    /// Gives a command whose reply has no text, now or with the next one.
+    ///
+    /// GTP lets a controller run ahead, which saves a round trip. But other programs are tried only
+    /// with controllers that wait, and one that polls its input as it ponders could miss a command.
+    pub fn tell(&mut self, need: Need, command: String) -> Result<(), Trouble> {
+        self.queue.push((need, command));
+        if self.is_ours() { Ok(()) } else { self.settle() }
+    }
+
+    /// Waits until every command has been answered.
+    pub fn settle(&mut self) -> Result<(), Trouble> {
+        self.exchange(self.venue.terms.stall).map(drop)
+    }
+
     /// The reply to a command that the program is free to refuse.
     pub fn offer(&mut self, command: &str) -> Result<Option<String>, Trouble> {
-        let reply = self.exchange(command, self.venue.terms.stall, Noise::Forfeits)?;
-        Ok((reply.status == Status::Success).then_some(reply.text))
+        self.queue.push((Need::Optional, command.to_owned()));
+        self.exchange(self.venue.terms.stall)
     }
 
     /// The reply to a command that the program must carry out.
-    pub fn demand(&mut self, command: &str) -> Result<String, Trouble> {
-        self.demand_within(command, self.venue.terms.stall)
-    }
-
-    pub fn demand_within(&mut self, command: &str, patience: Duration) -> Result<String, Trouble> {
-        let Reply { status, text, .. } = self.exchange(command, patience, Noise::Forfeits)?;
-        match status {
-            Status::Success => Ok(text),
-            Status::Failure => Err(forfeit(
-                Fault::Illegal,
-                format!("refused {}: {}", quoted(command), quoted(&text)),
-            )),
-        }
+    pub fn demand(&mut self, command: &str, patience: Duration) -> Result<String, Trouble> {
+        self.queue.push((Need::Required, command.to_owned()));
+        self.exchange(patience).map(Option::unwrap_or_default)
     }
 
     /// Ends the program without asking.
@@ -78,35 +95,55 @@ impl<'a> Process<'a> {
         self.client = None;
     }
 
-    fn exchange(
+    /// Sends the queue, and returns the last reply unless it is a refusal.
+    fn exchange(&mut self, patience: Duration) -> Result<Option<String>, Trouble> {
+        let (started, queue) = (Instant::now(), std::mem::take(&mut self.queue));
+        if let Some(client) = self.client.as_mut().filter(|_| !queue.is_empty()) {
+            let commands = queue.iter().map(|(_, command)| command.as_str());
+            client.send_all(commands).map_err(|error| Trouble::Abandon(error.into()))?;
+        }
+        let mut last = None;
+        for (need, command) in queue {
+            let Reply { status, text, .. } = self.reply_to(&command, started, patience)?;
+            if (status, need) == (Status::Failure, Need::Required) {
+                let detail = format!("refused {}: {}", quoted(&command), quoted(&text));
+                return Err(forfeit(Fault::Illegal, detail));
+            }
+            last = (status == Status::Success).then_some(text);
+        }
+        Ok(last)
+    }
+
+    fn reply_to(
         &mut self,
         command: &str,
+        sent: Instant,
         patience: Duration,
-        noise: Noise,
     ) -> Result<Reply, Trouble> {
-        let (started, name) = (Instant::now(), || quoted(command));
-        let Some(client) = &mut self.client else { return Err(self.crash(command)) };
-        if client.send(command).is_err() {
-            return Err(self.crash(command));
-        }
-        loop {
+        // Some programs print a banner as they start.
+        let is_first = command == FIRST_COMMAND;
+        while let Some(client) = &mut self.client {
             self.venue.check_stop()?;
-            let left = patience.saturating_sub(started.elapsed());
+            let left = patience.saturating_sub(sent.elapsed());
             match client.receive_within(left.min(STOP_POLL)) {
                 Ok(reply) => return Ok(reply),
-                Err(ClientError::Malformed(text)) if noise == Noise::Forfeits => {
-                    let detail = format!("wrote {} in reply to {}", quoted(&text), name());
+                Err(ClientError::Malformed(text)) if !is_first => {
+                    let detail = format!("wrote {} in reply to {}", quoted(&text), quoted(command));
                     return Err(forfeit(Fault::Illegal, detail));
                 }
                 Err(ClientError::Malformed(_) | ClientError::Stalled(_)) if !left.is_zero() => {}
                 Err(ClientError::Malformed(_) | ClientError::Stalled(_)) => {
-                    let detail =
-                        format!("did not answer {} within {} s", name(), Seconds(patience));
+                    let detail = format!(
+                        "did not answer {} within {} s",
+                        quoted(command),
+                        Seconds(patience)
+                    );
                     return Err(self.forfeit_with_last_words(Fault::Stall, detail));
                 }
-                Err(_) => return Err(self.crash(command)),
+                Err(_) => break,
             }
         }
+        Err(self.crash(command))
     }
 
     fn crash(&mut self, command: &str) -> Trouble {
@@ -135,11 +172,4 @@ impl Drop for Process<'_> {
             client.finish(EXIT_GRACE);
         }
     }
-}
-
-/// What becomes of output that is not a reply. Some programs print a banner as they start.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Noise {
-    Skipped,
-    Forfeits,
 }

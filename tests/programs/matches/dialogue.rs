@@ -80,7 +80,7 @@ fn the_time_left_runs_down() {
 
 #[test]
 fn a_banner_and_refused_clock_commands_are_tolerated() {
-    let flaw = "case $name in list_commands) printf '=====\\nEngine 1.0\\n=====\\n\\n' >&3 ;; \
+    let flaw = "case $name in list_commands) printf '=====\\nEngine 1.0\\n=====\\n\\n' ;; \
                 time_*) reply '? unknown command'; continue ;; esac";
     assert_has(&heard(flaw, "othello", "--time 100"), "genmove black");
 }

@@ -24,11 +24,11 @@ fn check_forfeit(on_genmove: &str, flags: &str, reason: &str, results: &str, det
 
 #[test]
 fn a_crash_loses() {
-    // The rest of the script lives on, and keeps the output open.
-    let crash = "echo 'out of memory' >&2; kill -s KILL $$; sleep 600";
+    // What it has started lives on, and keeps the output open.
+    let crash = "echo 'out of memory' >&2; sleep 600 & kill -s KILL $$";
     check_forfeit(crash, "", "crash", "W+F B+F", "last wrote: out of memory");
     check_forfeit(
-        "printf '= d' >&3; exit",
+        "printf '= d'; exit",
         "",
         "crash",
         "W+F B+F",
@@ -48,8 +48,8 @@ fn garbage_loses() {
         ("reply '= banana'", "answered 'genmove black' with 'banana'"),
         ("reply '='", "with ''"),
         ("reply '? no idea'", "refused 'genmove black': 'no idea'"),
-        ("printf '\\377\\033[2J\\n' >&3", "wrote '\u{fffd} [2J'"),
-        ("yes >&3", "wrote 'y'"),
+        ("printf '\\377\\033[2J\\n'", "wrote '\u{fffd} [2J'"),
+        ("yes", "wrote 'y'"),
         ("reply '= d6'", "played D6, but the rules allow no move there"),
         ("reply '= z9'", "off the board"),
         ("reply '= pass'", "may not pass"),

@@ -1,18 +1,35 @@
 //! The controller's side: an engine as a child process.
 
-use std::io::{self, BufRead, BufReader, Write};
+#[cfg(unix)]
+mod polled;
+mod replies;
+mod tether;
+#[cfg(any(not(unix), test))]
+mod threaded;
+
+use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-use crate::line::{MAX_LINE_BYTES, RawLine};
-use crate::tether::Tether;
+#[cfg(unix)]
+use self::polled::Pipes;
+use self::replies::Replies;
+use self::tether::Tether;
+#[cfg(not(unix))]
+use self::threaded::Pipes;
 use crate::{Reply, Status, quoted};
 
 const EXIT_POLL: Duration = Duration::from_millis(1);
+
+/// What a wait on a child's output brought.
+enum Heard {
+    Bytes(Vec<u8>),
+    Nothing,
+    End,
+}
 
 /// Why a command got no useful answer.
 #[derive(Debug, Error)]
@@ -44,13 +61,13 @@ pub enum ClientError {
 
 /// A running engine. Dropping it kills the process.
 ///
-/// Each pipe has its own thread, so an engine that stops reading or floods its standard error
-/// cannot block the caller past the timeout.
+/// An engine that stops reading, or floods either of its outputs, cannot block the caller past the
+/// timeout.
 pub struct Client {
     child: Child,
-    commands: Sender<String>,
-    replies: Receiver<Result<Reply, ClientError>>,
-    drain: Option<JoinHandle<io::Result<u64>>>,
+    pipes: Pipes,
+    replies: Replies,
+    drain: JoinHandle<io::Result<u64>>,
     tether: Option<Tether>,
     timeout: Duration,
 }
@@ -81,22 +98,16 @@ impl Client {
     ) -> io::Result<Self> {
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (commands, outgoing) = mpsc::channel::<String>();
-        let (incoming, replies) = mpsc::sync_channel(1);
-        // From here on, an early return drops the client and so ends the child.
-        let mut client = Self { child, commands, replies, drain: None, tether, timeout };
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = pipes else {
-            return Err(io::Error::other("the child has no pipes"));
+        let connect = || {
+            let ends = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+            let (Some(stdin), Some(stdout), Some(mut stderr)) = ends else {
+                return Err(io::Error::other("the child has no pipes"));
+            };
+            let drain = thread::Builder::new().spawn(move || io::copy(&mut stderr, &mut log))?;
+            Ok((Pipes::new(stdin, stdout)?, drain))
         };
-        thread::Builder::new()
-            .spawn(move || outgoing.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
-        thread::Builder::new().spawn(move || {
-            let mut stdout = BufReader::new(stdout);
-            std::iter::from_fn(|| read_reply(&mut stdout)).try_for_each(|it| incoming.send(it))
-        })?;
-        client.drain = Some(thread::Builder::new().spawn(move || io::copy(&mut stderr, &mut log))?);
-        Ok(client)
+        let (pipes, drain) = connect().inspect_err(|_| end(&mut child))?;
+        Ok(Self { child, pipes, replies: Replies::default(), drain, tether, timeout })
     }
 
     /// The operating system's id for the engine.
@@ -116,15 +127,28 @@ impl Client {
 
     /// Sends a command without waiting for its reply.
     pub fn send(&mut self, command: &str) -> Result<(), ClientError> {
-        if command.trim().is_empty() || command.contains(['\n', '\r', '#']) {
-            return Err(ClientError::NotOneCommand(command.to_owned()));
+        self.send_all([command])
+    }
+
+    /// Sends several commands at once, which wakes the engine only once.
+    pub fn send_all<'a>(
+        &mut self,
+        commands: impl IntoIterator<Item = &'a str>,
+    ) -> Result<(), ClientError> {
+        let mut text = String::new();
+        for command in commands {
+            if command.trim().is_empty() || command.contains(['\n', '\r', '#']) {
+                return Err(ClientError::NotOneCommand(command.to_owned()));
+            }
+            text.extend([command, "\n"]);
         }
-        self.write_line(command)
+        self.pipes.write(text.as_bytes());
+        Ok(())
     }
 
     /// Asks the engine to end the running command with its best answer so far.
-    pub fn interrupt(&mut self) -> Result<(), ClientError> {
-        self.write_line("# interrupt")
+    pub fn interrupt(&mut self) {
+        self.pipes.write(b"# interrupt\n");
     }
 
     /// Waits for the next reply.
@@ -134,66 +158,57 @@ impl Client {
 
     /// Waits for the next reply, for another time than the client's own.
     pub fn receive_within(&mut self, timeout: Duration) -> Result<Reply, ClientError> {
-        self.replies.recv_timeout(timeout).map_err(|error| match error {
-            // A process that the engine has started may keep its output open.
-            RecvTimeoutError::Timeout if matches!(self.child.try_wait(), Ok(None)) => {
-                ClientError::Stalled(timeout)
+        let (started, mut is_late) = (Instant::now(), false);
+        loop {
+            if let Some(reply) = self.replies.take() {
+                return reply;
+            } else if is_late {
+                return Err(ClientError::Stalled(timeout));
             }
-            _ => ClientError::Exited,
-        })?
+            // A process that the engine has started may keep its output open after it.
+            match self.pipes.listen(timeout.saturating_sub(started.elapsed())) {
+                Heard::Bytes(bytes) => self.replies.feed(bytes),
+                Heard::Nothing if self.is_running() => {}
+                Heard::Nothing | Heard::End => return Err(ClientError::Exited),
+            }
+            is_late = started.elapsed() >= timeout;
+        }
     }
 
     /// Closes the engine's input, and gives it `grace` to exit and to finish its standard error.
     /// `None` if it had to be killed.
     pub fn finish(mut self, grace: Duration) -> Option<ExitStatus> {
-        self.commands = mpsc::channel().0;
+        self.pipes.close_input();
         let started = Instant::now();
         let wait = |done: &mut dyn FnMut() -> bool| {
             while !done() && started.elapsed() < grace {
                 thread::sleep(EXIT_POLL);
             }
         };
-        wait(&mut || !matches!(self.child.try_wait(), Ok(None)));
+        wait(&mut || !self.is_running());
         let status = self.child.try_wait().ok().flatten();
         self.tether = None;
-        wait(&mut || self.drain.as_ref().is_none_or(JoinHandle::is_finished));
+        wait(&mut || self.drain.is_finished());
         status
     }
 
-    fn write_line(&mut self, line: &str) -> Result<(), ClientError> {
-        self.commands.send(format!("{line}\n")).map_err(|_| ClientError::Exited)
+    fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
     }
 }
 
 impl Drop for Client {
     fn drop(&mut self) {
-        // Either can fail only if the child is already gone.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        end(&mut self.child);
     }
+}
+
+fn end(child: &mut Child) {
+    // Either can fail only if the child is already gone.
+    let _ = child.kill();
+    let _ = child.wait();
 }
 
 fn not_started(command: &Command, cause: io::Error) -> ClientError {
     ClientError::Start { program: command.get_program().to_string_lossy().into_owned(), cause }
-}
-
-/// A banner may have a rule of `=` signs.
-fn begins_reply(line: &str) -> bool {
-    line.strip_prefix(['=', '?'])
-        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_punctuation()))
-}
-
-/// Reads a reply, or one line that does not begin one. `None` if the output ends first.
-fn read_reply(output: &mut impl BufRead) -> Option<Result<Reply, ClientError>> {
-    let mut next_line =
-        || Some(String::from_utf8_lossy(&RawLine::read(output).ok()??.bytes).into_owned());
-    let mut block = std::iter::from_fn(&mut next_line).find(|line| !line.trim().is_empty())?;
-    while begins_reply(&block) && block.len() <= MAX_LINE_BYTES {
-        let line = next_line()?;
-        if line.is_empty() {
-            return Some(Reply::parse(&block).ok_or(ClientError::Malformed(block)));
-        }
-        block.extend(["\n", &line]);
-    }
-    Some(Err(ClientError::Malformed(block)))
 }

@@ -8,7 +8,7 @@ use std::process::{Child, Command};
 /// It is a shell that leads their process group, and kills the group when a pipe from us closes.
 /// Being in another group also keeps a terminal's Ctrl-C from them. Where there are no process
 /// groups it does nothing, and a child has only the end of its input to go by.
-pub(crate) struct Tether(Option<Child>);
+pub(super) struct Tether(Option<Child>);
 
 impl Tether {
     /// Ties whatever `command` starts.
