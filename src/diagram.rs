@@ -1,10 +1,26 @@
 //! Boards as text.
 
-use plyboard_core::{Board, Color, Mark, Vertex};
+use plyboard_core::{Board, Color, Mark, Size, Vertex};
 
 /// The letter that every diagram uses for a colour's stones.
 pub(crate) fn stone_letter(color: Color) -> char {
     ['X', 'O'][color]
+}
+
+/// A colour's name at the start of a sentence.
+pub(crate) fn title(color: Color) -> &'static str {
+    ["Black", "White"][color]
+}
+
+/// The square that a Go program shows in place of another game's board.
+pub(crate) fn square(board: &impl Board) -> Size {
+    Size::square(board.grid().longer_side())
+}
+
+/// The rows in the order in which the game's diagrams have them.
+pub(crate) fn rows_from_top<B: Board>(board: &B) -> impl Iterator<Item = u8> {
+    let height = board.grid().height;
+    (0..height).map(move |line| if B::FIRST_ROW_ON_TOP { line } else { height - 1 - line })
 }
 
 /// The board with its coordinates.
@@ -17,10 +33,7 @@ pub(crate) fn diagram<B: Board>(board: &B) -> String {
     let row = |row: u8| {
         line(&(row + 1).to_string(), &|column| symbol(board.mark(Vertex::new(column, row))))
     };
-    let mut rows: Vec<_> = (0..grid.height).map(row).collect();
-    if !B::FIRST_ROW_ON_TOP {
-        rows.reverse();
-    }
+    let rows: Vec<_> = rows_from_top(board).map(row).collect();
     let letters = line("", &Vertex::column_letter);
     format!("{letters}\n{}\n{letters}", rows.join("\n"))
 }

@@ -7,13 +7,14 @@ use plyboard_core::{Action, Board, Color, Size};
 use plyboard_sgf::{Field, Kind, Record, Step};
 
 use super::{Ending, Setup, Terms, Transcript};
+use crate::diagram::square;
 use crate::engine::VERSION;
 use crate::games::Dialect;
 use crate::values::Seconds;
 
 /// The grid that Go programs show, and that records are therefore written on.
 pub(super) fn shown_grid<G: Dialect>(board: &G::Board) -> Size {
-    if G::PLAIN_GTP { board.grid() } else { Size::square(board.grid().longer_side()) }
+    if G::PLAIN_GTP { board.grid() } else { square(board) }
 }
 
 /// `names` are by colour. An unfinished game has no `ending`.

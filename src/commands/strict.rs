@@ -1,11 +1,11 @@
 //! What the games other than Go add: a komi that is ignored, and GoGui's rules commands.
 
-use plyboard_core::{Board, Mark, Position, Size, Vertex};
+use plyboard_core::{Board, Mark, Position, Vertex};
 use plyboard_go::Komi;
 use plyboard_protocol::{Answer, Handler, Request, parse};
 
 use super::{DONE, joined, tell};
-use crate::diagram::stone_letter;
+use crate::diagram::{square, stone_letter, title};
 use crate::engine::Session;
 use crate::games::Dialect;
 
@@ -37,11 +37,6 @@ pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
 fn komi<G: Dialect>(_: &mut Session<G>, request: &Request) -> Answer {
     let [komi] = request.arguments()?;
     parse::<Komi>(komi).and(DONE)
-}
-
-/// The board that the controller shows.
-fn square(board: &impl Board) -> Size {
-    Size::square(board.grid().longer_side())
 }
 
 /// `None` for padding.
@@ -78,7 +73,7 @@ fn colors(board: &impl Board) -> String {
 fn result(board: &impl Board) -> String {
     let Some(outcome) = board.outcome() else { return "The game is not over.".to_owned() };
     match outcome.winner() {
-        Some(winner) => format!("{} wins ({outcome}).", ["Black", "White"][winner]),
+        Some(winner) => format!("{} wins ({outcome}).", title(winner)),
         None => "The game is a draw.".to_owned(),
     }
 }

@@ -44,8 +44,9 @@ fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
 
 /// The player that a strategy's name and an engine's flags describe, for use inside this process.
 pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result<Player<G::Board>> {
-    let naming = words.first().filter(|word| !word.starts_with('-')).map(|_| "--strategy");
-    if let Some(name) = words.first().filter(|_| naming.is_some()) {
+    let name = words.first().filter(|word| !word.starts_with('-'));
+    let naming = name.map(|_| "--strategy");
+    if let Some(name) = name {
         Player::<G::Board>::strategy_named(name)
             .context("no such strategy, and no cmd: before a program")?;
     }

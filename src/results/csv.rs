@@ -1,6 +1,8 @@
 //! A summary for spreadsheets.
 
-use super::summary::{Interval, Results};
+use plyboard_stats::Estimate;
+
+use super::summary::Results;
 use super::tally::Counts;
 use super::{Reason, Summary};
 
@@ -54,7 +56,7 @@ impl Row {
         )
     }
 
-    fn interval(&mut self, column: &str, interval: Option<Interval>) -> &mut Self {
+    fn interval(&mut self, column: &str, interval: Option<Estimate<f64>>) -> &mut Self {
         self.number(column, interval.map(|it| it.value))
             .number(&format!("{column}_low"), interval.map(|it| it.low))
             .number(&format!("{column}_high"), interval.map(|it| it.high))

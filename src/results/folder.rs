@@ -51,9 +51,9 @@ impl Folder {
                 format!("{shown} holds a different match, so choose another --out")
             })?,
             None => {
-                let ours =
+                let mut ours =
                     REPORTS.iter().map(|(name, _)| *name).chain([journal::FILE_NAME, RECORDS]);
-                if let Some(name) = ours.into_iter().find(|name| path.join(name).exists()) {
+                if let Some(name) = ours.find(|name| path.join(name).exists()) {
                     bail!(
                         "{shown} has {name} but no {}, so choose another --out",
                         manifest::FILE_NAME

@@ -3,7 +3,7 @@
 use plyboard_stats::Estimate;
 
 use super::Summary;
-use super::summary::{Interval, PlayerRow};
+use super::summary::PlayerRow;
 use crate::plot::{self, Cell, Curve};
 
 /// More curves than this cannot be told apart.
@@ -14,7 +14,7 @@ pub(super) fn cross_table(summary: &Summary) -> anyhow::Result<String> {
     let ranking = summary.ranking();
     let mut cells = vec![vec![None; ranking.len()]; ranking.len()];
     for pairing in &summary.pairings {
-        let (Some(Interval { value, .. }), [own, other]) = (pairing.results.score, pairing.indexes)
+        let (Some(Estimate { value, .. }), [own, other]) = (pairing.results.score, pairing.indexes)
         else {
             continue;
         };
@@ -32,10 +32,7 @@ pub(super) fn cross_table(summary: &Summary) -> anyhow::Result<String> {
 }
 
 pub(super) fn ratings(summary: &Summary) -> anyhow::Result<String> {
-    let row = |(_, player): (_, &PlayerRow)| {
-        let Interval { value, low, high } = player.rating?;
-        Some((player.name.clone(), Estimate { low, value, high }))
-    };
+    let row = |(_, player): (_, &PlayerRow)| Some((player.name.clone(), player.rating?));
     let rows: Vec<_> = summary.ranking().into_iter().filter_map(row).collect();
     plot::intervals(
         &format!("Ratings: {}", summary.title),

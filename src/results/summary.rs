@@ -1,4 +1,5 @@
-//! What a set of games comes to. Every report shows this, and `report.json` is this.
+//! What a set of games comes to. Every report shows this, and `report.json` is this, with null
+//! for what is infinite.
 
 use std::collections::BTreeMap;
 
@@ -29,20 +30,6 @@ pub(crate) struct Summary {
     pub warnings: Vec<String>,
 }
 
-/// A value with its 95% interval. JSON has null for what is infinite.
-#[derive(Clone, Copy, Serialize)]
-pub(super) struct Interval {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
-impl From<Estimate<f64>> for Interval {
-    fn from(Estimate { low, value, high }: Estimate<f64>) -> Self {
-        Self { value, low, high }
-    }
-}
-
 /// Results from one side.
 #[derive(Serialize)]
 pub(super) struct Results {
@@ -51,13 +38,13 @@ pub(super) struct Results {
     pub counts: Counts,
     pub as_black: Counts,
     pub as_white: Counts,
-    pub score: Option<Interval>,
+    pub score: Option<Estimate<f64>>,
 }
 
 impl From<&Showing> for Results {
     fn from(showing: &Showing) -> Self {
         let [as_black, as_white] = showing.by_color;
-        let (games, score) = (showing.sample.games(), showing.sample.score().map(Interval::from));
+        let (games, score) = (showing.sample.games(), showing.sample.score());
         Self { games, counts: showing.counts(), as_black, as_white, score }
     }
 }
@@ -68,7 +55,7 @@ pub(super) struct PlayerRow {
     #[serde(flatten)]
     pub results: Results,
     /// In Elo, relative to the mean.
-    pub rating: Option<Interval>,
+    pub rating: Option<Estimate<f64>>,
     pub moves: u64,
     pub seconds_per_move: Option<f64>,
     pub longest_move: f64,
@@ -83,7 +70,7 @@ pub(super) struct PairingRow {
     pub opponent: String,
     #[serde(flatten)]
     pub results: Results,
-    pub elo: Option<Interval>,
+    pub elo: Option<Estimate<f64>>,
     /// The pairs in which the player took 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
     #[serde(skip)]
@@ -186,7 +173,7 @@ fn meetings(players: &[PlayerTally]) -> impl Iterator<Item = ([usize; 2], &Showi
 fn pairing_rows(players: &[PlayerTally]) -> Vec<PairingRow> {
     let row = |(indexes, showing): ([usize; 2], &Showing)| {
         let [player, opponent] = indexes.map(|index| players[index].name.clone());
-        let elo = showing.sample.elo().map(|estimate| estimate.map(|elo| elo.0).into());
+        let elo = showing.sample.elo().map(|estimate| estimate.map(|elo| elo.0));
         PairingRow {
             player,
             opponent,
@@ -207,7 +194,7 @@ fn player_row(player: PlayerTally, rating: Estimate<f64>) -> PlayerRow {
     PlayerRow {
         name,
         results: (&overall).into(),
-        rating: (games > 0).then(|| rating.into()),
+        rating: (games > 0).then_some(rating),
         moves: thinking.moves,
         seconds_per_move: (thinking.moves > 0).then(|| thinking.seconds / thinking.moves as f64),
         longest_move: thinking.longest,

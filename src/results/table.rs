@@ -3,9 +3,10 @@
 use std::fmt;
 
 use comfy_table::{CellAlignment, Table, presets};
+use plyboard_stats::Estimate;
 
 use super::Summary;
-use super::summary::{Interval, PairingRow, PlayerRow, TestRow};
+use super::summary::{PairingRow, PlayerRow, TestRow};
 use super::tally::Counts;
 use crate::text::{counted, joined};
 
@@ -53,13 +54,9 @@ impl Summary {
 
     fn pairings_table(&self) -> String {
         let row = |pairing: &PairingRow| {
-            let percent = |it: Interval| {
-                format!(
-                    "{:.1}% ({:.1} to {:.1})",
-                    100.0 * it.value,
-                    100.0 * it.low,
-                    100.0 * it.high
-                )
+            let percent = |score: Estimate<f64>| {
+                let Estimate { value, low, high } = score.map(|share| 100.0 * share);
+                format!("{value:.1}% ({low:.1} to {high:.1})")
             };
             vec![
                 pairing.player.clone(),
@@ -109,10 +106,9 @@ fn record(Counts { wins, draws, losses }: Counts) -> String {
     format!("{wins}-{draws}-{losses}")
 }
 
-fn elo(interval: Interval) -> String {
+fn elo(estimate: Estimate<f64>) -> String {
     // Adding zero turns a negative zero into a positive one.
-    let [value, low, high] =
-        [interval.value, interval.low, interval.high].map(|it| it.round() + 0.0);
+    let Estimate { value, low, high } = estimate.map(|it| it.round() + 0.0);
     format!("{value:+} ({low:+} to {high:+})")
 }
 

@@ -4,7 +4,7 @@
 use anstyle::{Ansi256Color, Style};
 use plyboard_core::{Board, Color, Mark, Vertex};
 
-use crate::diagram::stone_letter;
+use crate::diagram::{rows_from_top, stone_letter};
 
 const PIECE_COLORS: [Ansi256Color; 2] = [Ansi256Color(16), Ansi256Color(231)];
 const LINE_COLOR: Ansi256Color = Ansi256Color(16);
@@ -66,10 +66,7 @@ impl Painter {
             let cells: String = vertices.map(|at| self.cell(board, at, accent(at))).collect();
             format!("{0:>2} {cells} {0}", row + 1)
         };
-        let mut rows: Vec<_> = (0..grid.height).map(row).collect();
-        if !B::FIRST_ROW_ON_TOP {
-            rows.reverse();
-        }
+        let rows: Vec<_> = rows_from_top(board).map(row).collect();
         let letters: String =
             (0..grid.width).map(|it| format!("  {}", Vertex::column_letter(it))).collect();
         format!("  {letters}\n{}\n  {letters}", rows.join("\n"))

@@ -8,6 +8,7 @@ use plyboard_core::{Action, Board, Color, Mark, Vertex};
 
 use super::board::{Accent, Ink, Painter};
 use crate::arena::{Ending, Setup, Transcript};
+use crate::diagram::title;
 use crate::games::Dialect;
 use crate::text::joined;
 
@@ -129,8 +130,4 @@ impl Screen {
     fn painter<G: Dialect>(&self) -> Painter {
         Painter { look: G::LOOK, ink: self.ink }
     }
-}
-
-pub(super) fn title(color: Color) -> &'static str {
-    ["Black", "White"][color]
 }

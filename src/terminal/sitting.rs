@@ -10,10 +10,10 @@ use plyboard_protocol::{MAX_LINE_BYTES, quoted};
 
 use super::Screen;
 use super::command::{Command, HELP};
-use super::screen::title;
 use crate::arena::{
     Contestant, Ending, PlayerSpec, Referee, Transcript, Trouble, Venue, carry_out, sgf_record,
 };
+use crate::diagram::title;
 use crate::engine::{AUTO, Decision};
 use crate::games::Dialect;
 use crate::text::plain;

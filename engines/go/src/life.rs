@@ -132,23 +132,32 @@ impl<'a> Ownership<'a> {
     /// The status of each stone. A chain is dead if it is lost more often than not.
     pub fn statuses(&self) -> Grid<Option<Status>> {
         let goban = &self.position.goban;
-        let mut statuses = Grid::filled(None);
-        for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
-            let lost = |stone| self.balance[stone] * sign(!color);
-            let mut around = goban.chain(head).flat_map(Point::neighbours);
-            let status = if goban.chain(head).map(lost).sum::<i32>() > 0 {
-                Status::Dead
-            } else if around.any(|at| goban.cell(at) == Cell::Empty && self.stays_neutral(at)) {
-                Status::Seki
-            } else {
-                Status::Alive
-            };
-            goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
-        }
-        statuses
+        let is_dead = |color: Color, head| {
+            goban.chain(head).map(|stone| self.balance[stone] * sign(!color)).sum::<i32>() > 0
+        };
+        classify(goban, is_dead, |point| self.share(point).abs() < NEUTRAL_OWNERSHIP)
     }
+}
 
-    fn stays_neutral(&self, point: Point) -> bool {
-        is_standoff(&self.position.goban, point) && self.share(point).abs() < NEUTRAL_OWNERSHIP
+/// The status of each stone, given which chains are dead by their colour and head. A living chain is
+/// in seki if it has a standoff beside it that `stays_neutral`.
+pub(crate) fn classify(
+    goban: &Goban,
+    is_dead: impl Fn(Color, Point) -> bool,
+    stays_neutral: impl Fn(Point) -> bool,
+) -> Grid<Option<Status>> {
+    let is_shared =
+        |at| goban.cell(at) == Cell::Empty && is_standoff(goban, at) && stays_neutral(at);
+    let mut statuses = Grid::filled(None);
+    for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
+        let status = if is_dead(color, head) {
+            Status::Dead
+        } else if goban.chain(head).flat_map(Point::neighbours).any(is_shared) {
+            Status::Seki
+        } else {
+            Status::Alive
+        };
+        goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
     }
+    statuses
 }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::LN_10;
 
+use serde::Serialize;
+
 /// A difference in strength. It is infinite for a side that always wins.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Elo(pub f64);
@@ -21,13 +23,13 @@ impl Elo {
     }
 }
 
-/// A measured value with its 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A measured value with its 95% confidence interval. The fields' names are keys in `report.json`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate<T> {
-    /// The lower bound.
-    pub low: T,
     /// The value.
     pub value: T,
+    /// The lower bound.
+    pub low: T,
     /// The upper bound.
     pub high: T,
 }

@@ -1,6 +1,6 @@
 //! One player's results against another.
 
-use std::ops::{AddAssign, Not};
+use std::ops::Not;
 
 use crate::{Elo, Estimate, Z_95};
 
@@ -102,14 +102,5 @@ impl Sample {
                     .map(move |(halves, &count)| (games, f64::from(halves) / 2.0, count as f64))
             },
         )
-    }
-}
-
-impl AddAssign for Sample {
-    fn add_assign(&mut self, other: Self) {
-        let counts = self.pairs.iter_mut().chain(&mut self.singles);
-        counts
-            .zip(other.pairs.into_iter().chain(other.singles))
-            .for_each(|(own, more)| *own += more);
     }
 }

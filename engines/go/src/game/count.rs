@@ -3,8 +3,8 @@
 use plyboard_core::{Color, Game, Outcome, Vertex};
 
 use super::GoGame;
-use crate::goban::{Cell, Goban};
-use crate::life::{Ownership, Status, is_standoff};
+use crate::goban::Goban;
+use crate::life::{Ownership, Status, classify};
 use crate::point::{Grid, Point};
 use crate::rules::Scoring;
 use crate::scoring::{area_lead, sign, territory_lead};
@@ -34,21 +34,7 @@ impl GoGame {
 
     /// The result if exactly the stones that are `dead` are lifted.
     pub fn count_without(&self, dead: impl Fn(Vertex) -> bool) -> Option<Outcome> {
-        let goban = &self.position.goban;
-        let in_seki = |stone| {
-            let mut around = goban.chain(stone).flat_map(Point::neighbours);
-            around.any(|at| goban.cell(at) == Cell::Empty && is_standoff(goban, at))
-        };
-        let mut statuses = Grid::filled(None);
-        for (_, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
-            let status = match dead(head.vertex()) {
-                true => Status::Dead,
-                false if in_seki(head) => Status::Seki,
-                false => Status::Alive,
-            };
-            goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
-        }
-        self.count(&statuses)
+        self.count(&classify(&self.position.goban, |_, head| dead(head.vertex()), |_| true))
     }
 
     /// The result of a game whose last `steps` were played only to show which stones are dead.
