@@ -9,10 +9,11 @@ RINGMASTER ?= $(shell command -v ringmaster)
 NODE_MODULES ?=
 DATA ?=
 
-.PHONY: build demo test install lint bench interop
+.PHONY: build demo test install lint bench interop weights trainer
 
+# The train feature takes minutes to build, and only training in batches needs it.
 build:
-	$(CARGO) build --release --locked
+	$(CARGO) build --release --locked --no-default-features
 
 # Enough turns for the longest game are sent at once. The passes after its end are not shown.
 demo: build
@@ -39,10 +40,33 @@ install:
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	$(CARGO) clippy --workspace --all-targets --locked --no-default-features -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace --lib --no-deps --document-private-items --locked
 
 bench: build
 	"$(BIN)/plyboard" bench $(BENCH)
+
+# Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
+WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic
+TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
+
+weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
+	--alpha-decay 0.8 --loss -20
+weights/connect4/q-learning: SETTINGS = --games 30000000 --opponent random --symmetry \
+	--epsilon 0.15 --alpha 1 --alpha-decay 0.7 --keep 55000
+weights/tictactoe/neural: SETTINGS = --games 2000000 --width 64 --batch 128 --epsilon 0.2 \
+	--both-sides
+weights/othello/genetic: SETTINGS = --fitness population --population 64 --trials 200 \
+	--generations 100
+
+weights: $(addprefix weights/,$(WEIGHTS))
+
+weights/%: trainer
+	"$(BIN)/plyboard" train $(*F) $(*D) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"
+	cp "$(TRAINED)/$*.safetensors" engines/$(*D)/weights/
+
+trainer:
+	$(CARGO) build --release --locked --bin plyboard
 
 # Runs the tests whose names contain $(2), if the variable $(1) says where their peer is.
 interop-check = $(if $($(1)), \

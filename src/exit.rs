@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use anyhow::Context;
 use thiserror::Error;
 
 /// The command line, or something that it names, cannot be used. No work has been done.
@@ -24,6 +26,19 @@ pub(crate) struct Interrupted;
 impl Interrupted {
     /// The one that shells give to a program that Ctrl-C has ended.
     pub const STATUS: u8 = 130;
+}
+
+/// Whether Ctrl-C has been pressed, once it is being caught.
+pub(crate) static CTRL_C: AtomicBool = AtomicBool::new(false);
+
+/// Lets the first Ctrl-C raise [`CTRL_C`], so that the work can be put away. A second does not wait.
+pub(crate) fn catch_ctrl_c() -> anyhow::Result<()> {
+    let stop = || {
+        if CTRL_C.swap(true, Ordering::Relaxed) {
+            process::exit(Interrupted::STATUS.into());
+        }
+    };
+    ctrlc::set_handler(stop).context("cannot handle Ctrl-C")
 }
 
 /// The exit status after a program's work. A closed output is the reader's choice, not an error.

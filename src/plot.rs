@@ -47,6 +47,13 @@ pub(crate) struct Cell {
     pub label: String,
 }
 
+impl Cell {
+    /// A share, labelled in per cent.
+    pub fn percent(share: f64) -> Self {
+        Self { share, label: format!("{:.1}%", 100.0 * share) }
+    }
+}
+
 /// A line in a band that shows its interval.
 pub(crate) struct Curve {
     pub name: String,
@@ -89,7 +96,7 @@ pub(crate) fn intervals(
     rows: &[(String, Estimate<f64>)],
 ) -> anyhow::Result<String> {
     let (left, count) = (label_width(rows.iter().map(|(name, _)| name)), rows.len().max(1) as i32);
-    let low = rows.iter().map(|(_, it)| it.low).fold(-1.0, f64::min);
+    let low = rows.iter().map(|(_, it)| it.low).fold(0.0, f64::min);
     let high = rows.iter().map(|(_, it)| it.high).fold(1.0, f64::max);
     let slack = (high - low) / 20.0;
     svg(title, (left + CHART_SIZE.0, ROW_HEIGHT * count + AXIS_HEIGHT), |canvas| {

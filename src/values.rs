@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use plyboard_core::Expected;
 use plyboard_core::time::{Overtime, TimeControl};
+use serde::{Deserialize, Deserializer, de};
 use thiserror::Error;
 
 /// A time in seconds, with any fraction.
@@ -104,6 +105,13 @@ impl FromStr for Count {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Within<const MIN: u64, const MAX: u64>(pub u64);
 
+/// The games that a learner plays.
+pub(crate) type Games = Within<1, 1_000_000_000>;
+/// A network's hidden layers.
+pub(crate) type Layers = Within<1, 16>;
+/// The units in each of them.
+pub(crate) type Width = Within<1, 1024>;
+
 #[derive(Clone, Copy, Debug, Error)]
 #[error("expected a whole number from {0} to {1}")]
 pub(crate) struct OutOfRange(u64, u64);
@@ -114,6 +122,40 @@ impl<const MIN: u64, const MAX: u64> FromStr for Within<MIN, MAX> {
     fn from_str(text: &str) -> Result<Self, OutOfRange> {
         let number = text.parse().ok().filter(|number| (MIN..=MAX).contains(number));
         number.map(Self).ok_or(OutOfRange(MIN, MAX))
+    }
+}
+
+impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Within<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        i64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
+    }
+}
+
+/// A number from `MIN` to `MAX`, with any fraction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Real<const MIN: i32, const MAX: i32>(pub f32);
+
+/// A number from 0 to 1.
+pub(crate) type Fraction = Real<0, 1>;
+/// A network's learning rate.
+pub(crate) type Rate = Real<0, 10>;
+
+#[derive(Clone, Copy, Debug, Error)]
+#[error("expected a number from {0} to {1}")]
+pub(crate) struct NotBetween(i32, i32);
+
+impl<const MIN: i32, const MAX: i32> FromStr for Real<MIN, MAX> {
+    type Err = NotBetween;
+
+    fn from_str(text: &str) -> Result<Self, NotBetween> {
+        let number = text.parse().ok().filter(|number| (MIN as f32..=MAX as f32).contains(number));
+        number.map(Self).ok_or(NotBetween(MIN, MAX))
+    }
+}
+
+impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Real<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        f64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
     }
 }
 

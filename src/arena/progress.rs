@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use crate::exit::remark;
+use crate::progress::style;
 use crate::results::Tally;
 
 const BOUNDED: &str = "{pos}/{len} {wide_bar} {msg}  {eta} left";
@@ -27,8 +28,7 @@ impl Progress {
             Some(total) => (ProgressBar::new(total), BOUNDED),
             None => (ProgressBar::no_length(), OPEN_ENDED),
         };
-        let style = ProgressStyle::with_template(template);
-        let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = bar.with_style(style(template));
         let mut progress = Self { bar, refreshed: None, forfeits: 0 };
         progress.show(tally);
         progress.bar.reset_eta();

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use plyboard_core::Size;
 use plyboard_core::time::TimeControl;
+use plyboard_core::{Board, Size};
 
 use super::Conditions;
+use crate::values::Seconds;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
@@ -23,11 +24,25 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
+    pub const USUAL_STALL: Seconds = Seconds(Duration::from_secs(30));
     /// Games of Go between weak players fill the board more than once, but not this often.
     const MOVES_PER_VERTEX: usize = 4;
     const LEAST_MOVE_LIMIT: usize = 100;
 
-    pub fn usual_move_limit(grid: Size) -> usize {
+    /// The usual terms on the board of `start`, with no clock.
+    pub fn untimed(start: &impl Board) -> Self {
+        Self {
+            size: start.size(),
+            conditions: None,
+            clock: None,
+            margin: Duration::ZERO,
+            move_time: None,
+            stall: Self::USUAL_STALL.0,
+            max_moves: Self::usual_move_limit(start.grid()),
+        }
+    }
+
+    fn usual_move_limit(grid: Size) -> usize {
         (Self::MOVES_PER_VERTEX * grid.area()).max(Self::LEAST_MOVE_LIMIT)
     }
 }

@@ -1,5 +1,7 @@
 //! The `plyboard-` commands.
 
+use std::path::Path;
+
 use plyboard_core::{Board, OptionError, perft};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
@@ -29,10 +31,19 @@ fn strategy<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
 
 fn select<G: Dialect>(session: &mut Session<G>, name: &str) -> Result<(), Failure> {
     let unknown = |error| Failure::Other { kind: "unknown strategy", cause: format!("{error}") };
-    session.player.select(name).map_err(unknown)
+    let entry = Player::strategy_named(name).map_err(unknown)?;
+    let unfit = |error| Failure::Other { kind: "unusable weights", cause: format!("{error}") };
+    session.player.select(entry, session.game.board().size()).map_err(unfit)
 }
 
 fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+    // A path may have spaces in it.
+    if let ["weights", path @ ..] = request.words()
+        && !path.is_empty()
+    {
+        let path = Some(path.join(" ")).filter(|path| path != "none");
+        return session.load_weights(path.as_deref().map(Path::new)).and(DONE);
+    }
     match request.arguments()? {
         ["strategy", name] => select(session, name)?,
         ["size", size] => {

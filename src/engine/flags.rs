@@ -26,6 +26,10 @@ pub(super) struct Flags<Own: Args> {
     #[arg(long, value_name = "KEY=VALUE")]
     pub option: Vec<String>,
 
+    /// A file from plyboard train, in place of the built-in weights; auto plays its strategy
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+
     #[arg(long, value_name = "N|WxH")]
     pub size: Option<Size>,
 
@@ -83,7 +87,8 @@ pub(super) fn strategy_list<B: Board>() -> String {
     for entry in B::STRATEGIES {
         text += &format!("{:<12}{}\n", entry.name, entry.summary);
         for option in entry.options {
-            text += &format!("    --option {}={}  ({option})\n", option.name, option.default);
+            let (name, domain) = (option.name, option.domain);
+            text += &format!("    --option {name}={}  ({domain})\n", domain.spell(option.default));
             text += &format!("        {}\n", option.summary);
         }
     }

@@ -6,6 +6,7 @@ mod player;
 mod session;
 mod settings;
 mod timekeeper;
+mod weights;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -77,9 +78,10 @@ pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result
 }
 
 fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {
-    let mut player = Player::new(flags.settings);
-    player.select(&flags.strategy).context("unknown strategy")?;
+    let strategy = Player::strategy_named(&flags.strategy).context("unknown strategy")?;
     let start = start_position::<G::Board>(flags.size.unwrap_or(G::Board::DEFAULT_SIZE))?;
+    let mut player = Player::new(flags.settings, strategy);
+    player.load_weights(flags.weights.as_deref(), &start)?;
     for option in &flags.option {
         let invalid = || format!("invalid option {}", quoted(option));
         let (name, value) =

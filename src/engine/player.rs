@@ -1,5 +1,7 @@
 //! A strategy with its settings: the part of an engine that chooses moves.
 
+use std::borrow::Cow;
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -15,6 +17,7 @@ use rand::rngs::SysRng;
 use thiserror::Error;
 
 use super::settings::{Effect, Settings};
+use super::weights::{Unfit, Weights, check_fit};
 use crate::games::Dialect;
 use crate::values::Seconds;
 
@@ -48,6 +51,7 @@ pub(crate) struct Player<B> {
     settings: Settings,
     /// `None` for [`AUTO`].
     selected: Option<StrategyEntry<B>>,
+    weights: Option<Weights<B>>,
     options: Options,
     /// Built at the first search, so that an engine that never searches stays small.
     built: Option<(&'static str, Box<dyn Strategy<B>>)>,
@@ -55,9 +59,9 @@ pub(crate) struct Player<B> {
 }
 
 impl<B: Board> Player<B> {
-    pub(super) fn new(settings: Settings) -> Self {
+    pub(super) fn new(settings: Settings, selected: Option<StrategyEntry<B>>) -> Self {
         let (rng, options) = (seeded(settings.seed), Options::default());
-        Self { may_resign: true, settings, selected: None, options, built: None, rng }
+        Self { may_resign: true, settings, selected, weights: None, options, built: None, rng }
     }
 
     /// Forgets all that it has searched. With a `seed`, its chances from here on depend only on
@@ -86,13 +90,30 @@ impl<B: Board> Player<B> {
         self.settings.lag.0
     }
 
-    pub fn select(&mut self, name: &str) -> Result<(), UnknownStrategy> {
-        (self.selected, self.built) = (Self::strategy_named(name)?, None);
+    /// Changes to a strategy, or to [`AUTO`] with `None`, if that can play on a board of `size`.
+    pub fn select(&mut self, entry: Option<StrategyEntry<B>>, size: Size) -> Result<(), Unfit> {
+        entry.as_ref().map_or(Ok(()), |entry| check_fit(entry, self.weights.as_ref(), size))?;
+        (self.selected, self.built) = (entry, None);
         Ok(())
     }
 
+    /// Plays with the weights in a file from now on, or with the built-in ones if there is none.
+    pub fn load_weights(&mut self, path: Option<&Path>, start: &B) -> anyhow::Result<()> {
+        let selected = self.selected.as_ref();
+        let read = |path| Weights::read(path, start, selected.map(|entry| entry.name));
+        let weights = path.map(read).transpose()?;
+        selected.map_or(Ok(()), |entry| check_fit(entry, weights.as_ref(), start.size()))?;
+        (self.weights, self.built) = (weights, None);
+        Ok(())
+    }
+
+    /// Checks that it can play on a board of `size`, as [`AUTO`] always can.
+    pub fn check_size(&self, size: Size) -> Result<(), Unfit> {
+        self.selected.as_ref().map_or(Ok(()), |it| check_fit(it, self.weights.as_ref(), size))
+    }
+
     /// `None` for [`AUTO`].
-    pub(super) fn strategy_named(name: &str) -> Result<Option<StrategyEntry<B>>, UnknownStrategy> {
+    pub fn strategy_named(name: &str) -> Result<Option<StrategyEntry<B>>, UnknownStrategy> {
         let entry = B::STRATEGIES.iter().find(|entry| entry.name == name);
         if entry.is_none() && name != AUTO {
             return Err(UnknownStrategy { name: name.to_owned(), choices: Self::strategy_names() });
@@ -125,7 +146,12 @@ impl<B: Board> Player<B> {
         G: Dialect<Board = B>,
     {
         let Turn::Choose(root) = turn else { return Decision::Play(Action::Pass) };
-        let report = self.choose(root, occasion, G::MOVE_TIME);
+        let entry = self.entry(root.position.size());
+        let mut root = Cow::Borrowed(&**root);
+        if entry.every_move_if.is_some_and(|switch| self.options.is_on(&switch)) {
+            game.widen(root.to_mut());
+        }
+        let report = self.choose(&entry, &root, occasion, G::MOVE_TIME);
         if self.may_resign && game.is_hopeless(&report) {
             Decision::Resign
         } else {
@@ -134,16 +160,23 @@ impl<B: Board> Player<B> {
     }
 
     /// `default_time` is taken if nothing else limits the search.
-    fn choose(&mut self, root: &Root<B>, occasion: &Occasion, default_time: Duration) -> Report {
+    fn choose(
+        &mut self,
+        entry: &StrategyEntry<B>,
+        root: &Root<B>,
+        occasion: &Occasion,
+        default_time: Duration,
+    ) -> Report {
         if let [forced] = root.moves[..] {
             return Report::unsearched(forced);
         }
-        let entry = self.entry(root.position.size());
-        let limits = self.limits(&root.position, &entry, occasion, default_time);
+        let limits = self.limits(&root.position, entry, occasion, default_time);
         self.built.take_if(|(name, _)| *name != entry.name);
         let (_, strategy) = self.built.get_or_insert_with(|| {
             let memory = Mebibytes(self.settings.hash.0 as u32);
-            (entry.name, (entry.build)(&Setup { memory, options: self.options.clone() }))
+            let setup = Setup { memory, options: self.options.clone() };
+            let own = self.weights.as_ref().filter(|weights| weights.entry.name == entry.name);
+            (entry.name, own.map_or_else(|| (entry.build)(&setup), |it| it.model.strategy(&setup)))
         });
         let progress = &mut |report: &Report| log_report(Level::Debug, &root.position, report);
         let threads = self.settings.threads.0;
@@ -154,7 +187,8 @@ impl<B: Board> Player<B> {
     }
 
     fn entry(&self, size: Size) -> StrategyEntry<B> {
-        self.selected.clone().unwrap_or_else(|| B::strongest(size))
+        let trained = self.weights.as_ref().filter(|it| it.size == size).map(|it| &it.entry);
+        self.selected.as_ref().or(trained).cloned().unwrap_or_else(|| B::strongest(size))
     }
 
     fn limits<'a>(

@@ -1,5 +1,6 @@
 //! Everything that an engine remembers between commands.
 
+use std::path::Path;
 use std::time::Instant;
 
 use plyboard_core::{Board, Color, IllegalMove, Size, Turn};
@@ -58,10 +59,18 @@ impl<G: Dialect> Session<G> {
     }
 
     /// Starts a new game on a board of `size`, in the game's own units.
-    pub(crate) fn resize(&mut self, size: Size) -> Result<(), BadSize> {
-        self.start = start_position(size)?;
+    pub(crate) fn resize(&mut self, size: Size) -> Result<(), Failure> {
+        let start = start_position(size)?;
+        self.player.check_size(size).map_err(|it| Failure::UnacceptableSize(it.to_string()))?;
+        self.start = start;
         self.restart();
         Ok(())
+    }
+
+    /// Changes the weights to those in a file, or else to the built-in ones.
+    pub(crate) fn load_weights(&mut self, path: Option<&Path>) -> Result<(), Failure> {
+        let loaded = self.player.load_weights(path, &self.start);
+        loaded.map_err(|it| Failure::Other { kind: "unusable weights", cause: format!("{it:#}") })
     }
 
     /// Answers a `genmove` or one of its relatives, which differ in the `turn` that they allow.

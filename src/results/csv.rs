@@ -1,14 +1,9 @@
 //! A summary for spreadsheets.
 
-use plyboard_stats::Estimate;
-
 use super::summary::Results;
 use super::tally::Counts;
 use super::{Reason, Summary};
-
-/// A row's cells, each with the name of its column.
-#[derive(Default)]
-struct Row(Vec<(String, String)>);
+use crate::sheet::{Row, csv};
 
 impl Summary {
     pub fn players_csv(&self) -> anyhow::Result<String> {
@@ -37,31 +32,6 @@ impl Summary {
 }
 
 impl Row {
-    fn cell(&mut self, column: &str, value: impl ToString) -> &mut Self {
-        self.0.push((column.to_owned(), value.to_string()));
-        self
-    }
-
-    /// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-    fn name(&mut self, column: &str, name: &str) -> &mut Self {
-        let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-        self.cell(column, format_args!("{guard}{name}"))
-    }
-
-    /// What is unknown or infinite is left empty.
-    fn number(&mut self, column: &str, value: Option<f64>) -> &mut Self {
-        self.cell(
-            column,
-            value.filter(|it| it.is_finite()).map(|it| it.to_string()).unwrap_or_default(),
-        )
-    }
-
-    fn interval(&mut self, column: &str, interval: Option<Estimate<f64>>) -> &mut Self {
-        self.number(column, interval.map(|it| it.value))
-            .number(&format!("{column}_low"), interval.map(|it| it.low))
-            .number(&format!("{column}_high"), interval.map(|it| it.high))
-    }
-
     fn results(&mut self, results: &Results) -> &mut Self {
         self.cell("games", results.games);
         let groups = [
@@ -76,15 +46,4 @@ impl Row {
         }
         self.interval("score", results.score)
     }
-}
-
-fn csv(rows: impl Iterator<Item = Row>) -> anyhow::Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for (index, Row(cells)) in rows.enumerate() {
-        if index == 0 {
-            writer.write_record(cells.iter().map(|(column, _)| column))?;
-        }
-        writer.write_record(cells.iter().map(|(_, value)| value))?;
-    }
-    Ok(String::from_utf8(writer.into_inner()?)?)
 }

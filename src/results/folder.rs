@@ -1,16 +1,15 @@
 //! The files of a result folder.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use plyboard_sgf::Record;
 
-use super::journal::{self, unwritable};
 use super::manifest::{self, Difference};
 use super::schedule::GameNumber;
-use super::{Entrant, Manifest, Summary, plots};
+use super::{Entrant, Manifest, Summary, journal, plots};
+use crate::files::{lock, replace, unwritable};
 use crate::text::joined;
 
 const LOCK: &str = "lock";
@@ -31,7 +30,6 @@ const REPORTS: [(&str, Render); 6] = [
 /// A folder that no other runner is using.
 pub(crate) struct Folder {
     path: PathBuf,
-    /// The operating system lets go of it however this program ends.
     _lock: File,
 }
 
@@ -39,13 +37,7 @@ impl Folder {
     /// Takes a folder that is new to matches, or that holds some of the match described.
     pub fn claim(path: &Path, wanted: &Manifest) -> anyhow::Result<Self> {
         let shown = path.display();
-        let lock = fs::create_dir_all(path)
-            .and_then(|()| File::options().create(true).append(true).open(path.join(LOCK)))
-            .with_context(|| unwritable(path))?;
-        // Some cluster file systems have no locks, and a match there has to do without.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("{shown} is in use by another match");
-        }
+        let lock = lock(&path.join(LOCK), path, "match")?;
         match Manifest::read(path)? {
             Some(stored) => check_same_match(&stored, wanted).with_context(|| {
                 format!("{shown} holds a different match, so choose another --out")
@@ -85,8 +77,7 @@ impl Folder {
 
     pub(super) fn write_manifest(&self, manifest: &Manifest) -> anyhow::Result<()> {
         let text = serde_json::to_string_pretty(manifest)? + "\n";
-        let path = self.path.join(manifest::FILE_NAME);
-        replace(&path, &text).with_context(|| unwritable(&path))
+        replace(&self.path.join(manifest::FILE_NAME), text)
     }
 }
 
@@ -127,13 +118,4 @@ pub(crate) fn write_reports(folder: &Path, summary: &Summary) -> anyhow::Result<
             .and_then(|text| Ok(fs::write(&path, text)?))
             .with_context(|| unwritable(&path))
     })
-}
-
-/// Leaves either the old file or the new one, wherever it is stopped.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let draft = path.with_extension("new");
-    let mut file = File::create(&draft)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()?;
-    fs::rename(draft, path)
 }

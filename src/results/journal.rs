@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::GameLine;
 use super::line::from_versioned;
+use crate::files::unwritable;
 
 pub(super) const FILE_NAME: &str = "games.jsonl";
 const MOST_LINE_BYTES: u64 = 16 << 20;
@@ -142,10 +143,6 @@ impl Journal {
         self.synced = Instant::now();
         Ok(())
     }
-}
-
-pub(super) fn unwritable(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 #[cfg(test)]

@@ -18,8 +18,7 @@ pub(super) fn cross_table(summary: &Summary) -> anyhow::Result<String> {
         else {
             continue;
         };
-        let cell =
-            |score: f64| Some(Cell { share: score, label: format!("{:.1}%", 100.0 * score) });
+        let cell = |score| Some(Cell::percent(score));
         (cells[own][other], cells[other][own]) = (cell(value), cell(1.0 - value));
     }
     let row = |(place, &(own, player)): (usize, &(usize, &PlayerRow))| {

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use comfy_table::{CellAlignment, Table, presets};
 use plyboard_stats::Estimate;
 
 use super::Summary;
 use super::summary::{PairingRow, PlayerRow, TestRow};
 use super::tally::Counts;
+use crate::sheet::{percent, table, time};
 use crate::text::{counted, joined};
 
 impl fmt::Display for Summary {
@@ -54,10 +54,6 @@ impl Summary {
 
     fn pairings_table(&self) -> String {
         let row = |pairing: &PairingRow| {
-            let percent = |score: Estimate<f64>| {
-                let Estimate { value, low, high } = score.map(|share| 100.0 * share);
-                format!("{value:.1}% ({low:.1} to {high:.1})")
-            };
             vec![
                 pairing.player.clone(),
                 pairing.opponent.clone(),
@@ -80,28 +76,6 @@ impl fmt::Display for TestRow {
     }
 }
 
-/// The first `names` columns are set left, and the figures right.
-fn table<'a>(
-    header: impl IntoIterator<Item = &'a str>,
-    names: usize,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> String {
-    let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(header.into_iter().collect::<Vec<_>>())
-        .add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index < names {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt()
-}
-
 fn record(Counts { wins, draws, losses }: Counts) -> String {
     format!("{wins}-{draws}-{losses}")
 }
@@ -110,12 +84,4 @@ fn elo(estimate: Estimate<f64>) -> String {
     // Adding zero turns a negative zero into a positive one.
     let Estimate { value, low, high } = estimate.map(|it| it.round() + 0.0);
     format!("{value:+} ({low:+} to {high:+})")
-}
-
-fn time(seconds: f64) -> String {
-    match seconds {
-        ..1e-3 => format!("{:.1} µs", seconds * 1e6),
-        ..1.0 => format!("{:.1} ms", seconds * 1e3),
-        _ => format!("{seconds:.2} s"),
-    }
 }

@@ -3,8 +3,6 @@
 use std::io::Write;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::process;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -14,7 +12,7 @@ use plyboard_stats::Sprt;
 use super::report::Form;
 use super::table_flags::TableFlags;
 use crate::arena::{OpeningFiles, Openings, PlayerSpec, Runner, Terms, Venue};
-use crate::exit::{BadUsage, Interrupted};
+use crate::exit::{BadUsage, CTRL_C, catch_ctrl_c};
 use crate::games::{Dialect, ForGame, GameId};
 use crate::results::{
     Entrant, FORMAT, Folder, Ledger, MAX_PLAYERS, Manifest, OpeningList, Shard, Summary,
@@ -22,8 +20,6 @@ use crate::results::{
 };
 use crate::text::Text;
 use crate::values::{Seconds, Threads, TimeLimit, Within};
-
-static STOP: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -114,12 +110,12 @@ impl ForGame for &Match {
         let (terms, openings) = self.terms_and_openings::<G>().map_err(BadUsage)?;
         let manifest = self.manifest::<G>(&terms, &openings).map_err(BadUsage)?;
         let folder = Folder::claim(&self.out, &manifest).map_err(BadUsage)?;
-        let venue = Venue { terms: &terms, stop: &STOP };
+        let venue = Venue { terms: &terms, stop: &CTRL_C };
         let runner =
             Runner::<G>::new(venue, &manifest, &openings, &folder, !self.no_sgf, &self.players)
                 .map_err(BadUsage)?;
         let mut ledger = Ledger::open(&folder, &manifest).map_err(BadUsage)?;
-        stop_on_ctrl_c()?;
+        catch_ctrl_c()?;
         let ending = runner.run(&mut ledger, self.concurrency.0);
         let reported = ledger.close().and_then(|it| write_reports(&self.out, &it).and(Ok(it)));
         match reported {
@@ -206,14 +202,4 @@ impl Match {
         }
         Ok(entrants)
     }
-}
-
-/// The first Ctrl-C abandons the games in progress and reports on the rest. A second does not wait.
-fn stop_on_ctrl_c() -> anyhow::Result<()> {
-    let stop = || {
-        if STOP.swap(true, Ordering::Relaxed) {
-            process::exit(Interrupted::STATUS.into());
-        }
-    };
-    ctrlc::set_handler(stop).context("cannot handle Ctrl-C")
 }

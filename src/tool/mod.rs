@@ -7,6 +7,7 @@ mod matches;
 mod play;
 mod report;
 mod table_flags;
+mod train;
 
 use std::env;
 use std::io;
@@ -18,7 +19,7 @@ use clap::Parser;
 
 use crate::exit::finish;
 
-/// Matches, play in the terminal, benchmarks and set-up for the Plyboard engines
+/// Matches, play in the terminal, training, studies, benchmarks and set-up for the Plyboard engines
 #[derive(Parser)]
 #[command(name = "plyboard", version)]
 enum Tool {
@@ -28,6 +29,9 @@ enum Tool {
     Match(Box<matches::Match>),
     /// Give tables, ratings and plots for one or more result folders
     Report(report::Report),
+    /// Train what a strategy plays with; the same command resumes it
+    #[command(subcommand)]
+    Train(Box<train::Train>),
     /// Measure speed, beside other programs if any are given, and print a node-count signature
     Bench(bench::Bench),
     /// Print the entries that add the engines to a GUI, with this machine's paths
@@ -43,6 +47,7 @@ pub fn main() -> ExitCode {
         Tool::Play(play) => play.run(),
         Tool::Match(matches) => matches.run(out),
         Tool::Report(report) => report.run(out),
+        Tool::Train(train) => train.run(out),
         Tool::Bench(bench) => bench.run(out),
         Tool::GuiConfig(config) => config.run(out),
         Tool::Completions(completions) => completions.run(out),

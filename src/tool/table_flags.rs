@@ -1,7 +1,5 @@
 //! The flags that `match` and `play` share: the board, and how long players may take.
 
-use std::time::Duration;
-
 use anyhow::{Context, ensure};
 use clap::Args;
 use plyboard_core::{Board, Color, Size};
@@ -31,13 +29,28 @@ pub(super) struct TableFlags {
     #[arg(long, value_name = "N")]
     handicap: Option<Within<2, 9>>,
 
+    #[command(flatten)]
+    pace: Pace,
+}
+
+#[derive(Args)]
+pub(super) struct Pace {
     /// The time that a player is asked to take for a move, unless it has its own --move-time
     #[arg(long, value_name = "SECONDS")]
-    move_time: Option<Seconds>,
+    pub move_time: Option<Seconds>,
 
     /// How long a program may take over a reply that no clock covers, beyond --move-time
-    #[arg(long, value_name = "SECONDS", default_value = "30")]
+    #[arg(long, value_name = "SECONDS", default_value_t = Terms::USUAL_STALL)]
     stall: Seconds,
+}
+
+impl Pace {
+    /// Terms with no clock and no conditions, on the board of `start`.
+    pub fn terms(&self, start: &impl Board) -> anyhow::Result<Terms> {
+        ensure!(!self.stall.0.is_zero(), "--stall must be more than 0");
+        let (move_time, stall) = (self.move_time.map(|Seconds(time)| time), self.stall.0);
+        Ok(Terms { move_time, stall, ..Terms::untimed(start) })
+    }
 }
 
 impl TableFlags {
@@ -54,19 +67,11 @@ impl TableFlags {
         for (flag, is_given) in given {
             ensure!(G::HAS_CONDITIONS || !is_given, "{} has no --{flag}", G::Board::TITLE);
         }
-        ensure!(!self.stall.0.is_zero(), "--stall must be more than 0");
         let size = self.size.or_else(other_size).unwrap_or(G::Board::DEFAULT_SIZE);
         let usual_komi = if self.handicap.is_some() { Komi::HALF } else { Komi::default() };
         let (komi, rules) = (self.komi.unwrap_or(usual_komi), self.rules.unwrap_or_default());
-        Ok(Terms {
-            size,
-            conditions: G::HAS_CONDITIONS.then_some(Conditions { komi, rules }),
-            clock: None,
-            margin: Duration::ZERO,
-            move_time: self.move_time.map(|Seconds(time)| time),
-            stall: self.stall.0,
-            max_moves: Terms::usual_move_limit(start_position::<G::Board>(size)?.grid()),
-        })
+        let conditions = G::HAS_CONDITIONS.then_some(Conditions { komi, rules });
+        Ok(Terms { conditions, ..self.pace.terms(&start_position::<G::Board>(size)?)? })
     }
 
     pub fn handicap(&self) -> Option<usize> {

@@ -5,6 +5,7 @@
 #[path = "../programs/arena.rs"]
 mod arena;
 mod controllers;
+mod genetic;
 mod gnugo;
 mod matches;
 mod public_data;

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use plyboard::games::{Connect4Game, DotsGame, GoGame, OthelloGame, TicTacToeGame};
 use plyboard_core::{
-    Action, Board, Color, Game, Key, Limits, Mark, Position, Rng, Size, Turn, Vertex,
+    Action, Board, Color, Game, Key, Limits, Mark, Position, Rng, Size, StrategyEntry, Turn, Vertex,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -136,7 +136,8 @@ fn check_game<G: Game>(size: Size, seed: u64) {
 fn check_strategies<G: Game>(size: Size) {
     let start = G::Board::start(size).expect("a listed size");
     assert!(G::Board::STRATEGIES.iter().any(|entry| entry.name == G::Board::strongest(size).name));
-    for entry in G::Board::STRATEGIES {
+    let fits = |it: &&StrategyEntry<_>| it.built_in_only_for.is_none_or(|only| only == size);
+    for entry in G::Board::STRATEGIES.iter().filter(fits) {
         let mut searcher = Searcher::new(entry.name, &[]);
         searcher.search(&start, Limits { interrupt: &AtomicBool::new(true), ..Limits::none() });
         searcher.search(&start, nodes(30));

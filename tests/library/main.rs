@@ -3,6 +3,8 @@
 mod alphabeta;
 mod conformance;
 mod greedy;
+mod learned;
 mod mcts;
+mod naive;
 mod perft;
 mod support;

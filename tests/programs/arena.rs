@@ -1,5 +1,6 @@
 //! Running matches, and reading what they leave.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -10,6 +11,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::{TIMEOUT, command, output_of, run};
+
+/// A row of a CSV file, by column.
+pub type Row = HashMap<String, String>;
 
 /// A folder to run the tool in.
 pub struct Scratch(TempDir);
@@ -67,6 +71,12 @@ impl Scratch {
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).expect(name)
+    }
+
+    #[track_caller]
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).expect(name);
+        reader.deserialize().collect::<Result<_, _>>().expect("CSV")
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

@@ -10,4 +10,6 @@ mod matches;
 mod play;
 mod support;
 mod tool;
+#[cfg(unix)]
+mod training;
 mod transcripts;

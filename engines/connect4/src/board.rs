@@ -9,16 +9,21 @@ use plyboard_core::{
 };
 use plyboard_search::{alphabeta, mcts, one_ply};
 
-use crate::Connect4;
 use crate::layout::Layout;
+use crate::{Connect4, learned};
 
 impl Board for Connect4 {
     const ID: &str = "connect4";
     const TITLE: &str = "Connect 4";
     const DEFAULT_SIZE: Size = Size::new(7, 6);
     const SIZES: &str = "4x4 up to 8x7 and 9x6";
-    const STRATEGIES: &[StrategyEntry<Self>] =
-        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry()];
+    const STRATEGIES: &[StrategyEntry<Self>] = &[
+        one_ply::random(),
+        one_ply::greedy(),
+        alphabeta::entry(),
+        mcts::entry(),
+        learned::Q_LEARNING,
+    ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
         alphabeta::entry()

@@ -4,7 +4,9 @@
 
 mod board;
 mod layout;
+mod learned;
 mod position;
 mod strategies;
 
+pub use learned::built_in_table;
 pub use position::Connect4;

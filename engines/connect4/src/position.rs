@@ -38,6 +38,13 @@ impl Connect4 {
         self.layout.completions(self.discs(color)) & !self.occupied
     }
 
+    /// In each column, one less than the mover's discs under a bit that marks the height. It tells
+    /// every position on a board apart.
+    #[inline]
+    pub(crate) fn code(&self) -> u64 {
+        self.own + self.occupied
+    }
+
     #[inline]
     fn drop_disc(&mut self, cell: u64) {
         self.won = self.layout.has_four(self.own | cell);
@@ -75,9 +82,7 @@ impl Position for Connect4 {
 
     #[inline]
     fn key(&self) -> Key {
-        // In each column, the sum is one less than the mover's discs under a bit that marks the
-        // height, so it tells every position apart.
-        Key::of([self.layout.cells, self.own + self.occupied])
+        Key::of([self.layout.cells, self.code()])
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::{Action, Board, Color, Outcome, Report, Root, Size, Vertex};
+use crate::{Action, Board, Color, Outcome, Position, Report, Root, Size, Vertex};
 
 /// The longest game, passes included.
 pub const MAX_STEPS: usize = 100_000;
@@ -36,14 +36,14 @@ pub enum IllegalMove {
 /// What a side that is asked to move can do.
 #[derive(Clone, Debug)]
 pub enum Turn<B> {
-    /// Choose among the root's moves.
-    Choose(Root<B>),
+    /// Choose among the root's moves. A board of Go is too large to be moved about.
+    Choose(Box<Root<B>>),
     /// Only pass: its turn is skipped, or the game is over.
     Pass,
 }
 
 /// A board with checked moves, history and undo. A refused call changes nothing.
-pub trait Game: Clone + 'static {
+pub trait Game: Clone + Send + 'static {
     /// The game's positions.
     type Board: Board;
 
@@ -82,6 +82,11 @@ pub trait Game: Clone + 'static {
 
     /// What `color` can do if it is asked to move now.
     fn turn(&self, color: Color) -> Result<Turn<Self::Board>, IllegalMove>;
+
+    /// Adds the legal moves that a root of this game leaves out as not sensible.
+    fn widen(&self, root: &mut Root<Self::Board>) {
+        root.moves = root.position.legal_moves().collect();
+    }
 
     /// The result, if the game can be scored now.
     fn score(&self) -> Option<Outcome>;

@@ -28,13 +28,13 @@ pub use board::{Board, Mark};
 pub use color::Color;
 pub use game::{Game, IllegalMove, MAX_STEPS, Turn};
 pub use limits::{Limits, Mebibytes};
-pub use options::{OptionError, OptionSpec, Options};
+pub use options::{Domain, OptionError, OptionSpec, Options};
 pub use outcome::Outcome;
 pub use position::{Key, Move, Position};
 pub use random::{Rng, mix};
 pub use report::{Bound, Candidate, Report, Value};
 pub use size::Size;
-pub use strategy::{Root, Search, Setup, Strategy, StrategyEntry};
+pub use strategy::{Loader, Model, Root, Search, Setup, Strategy, StrategyEntry};
 pub use strict_game::StrictGame;
 pub use vertex::{Action, Vertex};
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-/// A numeric setting that a strategy offers.
+/// A setting that a strategy offers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OptionSpec {
     /// The key that users write.
@@ -13,16 +13,50 @@ pub struct OptionSpec {
     pub summary: &'static str,
     /// The value unless another is set.
     pub default: f64,
-    /// The least and the greatest value.
-    pub range: (f64, f64),
-    /// Whether only whole numbers make sense.
-    pub whole: bool,
+    /// The values that it takes.
+    pub domain: Domain,
 }
 
-impl fmt::Display for OptionSpec {
+/// The values of an option.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Domain {
+    /// Any number from the first to the second.
+    Numbers(f64, f64),
+    /// Any whole number from the first to the second.
+    WholeNumbers(u32, u32),
+    /// `true`, which is held as 1, or `false`.
+    Switch,
+}
+
+impl Domain {
+    fn read(self, text: &str) -> Option<f64> {
+        let within = |least, most| text.parse().ok().filter(|it| (least..=most).contains(it));
+        match self {
+            Self::Numbers(least, most) => within(least, most),
+            Self::WholeNumbers(least, most) => {
+                within(least.into(), most.into()).filter(|value: &f64| value.fract() == 0.0)
+            }
+            Self::Switch => match text.to_ascii_lowercase().as_str() {
+                "true" | "1" => Some(1.0),
+                "false" | "0" => Some(0.0),
+                _ => None,
+            },
+        }
+    }
+
+    /// A value as users write it.
+    pub fn spell(self, value: f64) -> String {
+        if self == Self::Switch { (value != 0.0).to_string() } else { value.to_string() }
+    }
+}
+
+impl fmt::Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.whole { "whole number" } else { "number" };
-        write!(f, "a {kind} from {} to {}", self.range.0, self.range.1)
+        match self {
+            Self::Numbers(least, most) => write!(f, "a number from {least} to {most}"),
+            Self::WholeNumbers(least, most) => write!(f, "a whole number from {least} to {most}"),
+            Self::Switch => f.write_str("true or false"),
+        }
     }
 }
 
@@ -34,7 +68,7 @@ pub enum OptionError {
     Unknown(Vec<&'static str>),
     /// The value does not suit this option.
     #[error("expected {0}")]
-    BadValue(OptionSpec),
+    BadValue(Domain),
 }
 
 /// The options that a user has set, each checked against its specification.
@@ -46,10 +80,7 @@ impl Options {
     pub fn set(&mut self, specs: &[OptionSpec], name: &str, text: &str) -> Result<(), OptionError> {
         let unknown = || OptionError::Unknown(specs.iter().map(|spec| spec.name).collect());
         let spec = *specs.iter().find(|spec| spec.name == name).ok_or_else(unknown)?;
-        let fits = |value: &f64| {
-            (spec.range.0..=spec.range.1).contains(value) && (!spec.whole || value.fract() == 0.0)
-        };
-        let value = text.parse().ok().filter(fits).ok_or(OptionError::BadValue(spec))?;
+        let value = spec.domain.read(text).ok_or(OptionError::BadValue(spec.domain))?;
         self.0.retain(|(other, _)| *other != spec);
         self.0.push((spec, value));
         Ok(())
@@ -58,5 +89,10 @@ impl Options {
     /// The value that was set, or else the default.
     pub fn get(&self, spec: &OptionSpec) -> f64 {
         self.0.iter().find(|(other, _)| other == spec).map_or(spec.default, |&(_, value)| value)
+    }
+
+    /// Whether a [`Domain::Switch`] is on.
+    pub fn is_on(&self, spec: &OptionSpec) -> bool {
+        self.get(spec) != 0.0
     }
 }

@@ -14,9 +14,14 @@ impl Rng {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// One of the many streams that `seed` stands for, such as that of a run's hundredth game.
+    pub fn numbered(seed: u64, number: u64) -> Self {
+        Self::new(mix(seed) ^ number)
+    }
+
     /// An independent stream, for another thread.
     pub fn fork(&mut self) -> Self {
-        Self::new(self.0.next_u64())
+        Self::new(self.seed())
     }
 
     /// A number in `0..bound`, or 0 if that is empty. Playouts cannot afford rejection sampling,
@@ -24,6 +29,18 @@ impl Rng {
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         (((self.0.next_u64() >> 32) * bound as u64) >> 32) as usize
+    }
+
+    /// Any word, to seed another stream with.
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number from 0 up to but not including 1.
+    #[inline]
+    pub fn unit(&mut self) -> f32 {
+        const STEPS: usize = 1 << f32::MANTISSA_DIGITS;
+        self.below(STEPS) as f32 / STEPS as f32
     }
 
     /// One of `items`, or `None` if there are none.

@@ -41,6 +41,11 @@ impl Size {
         vertex.column < self.width && vertex.row < self.height
     }
 
+    /// The place of a vertex among [`vertices`](Self::vertices).
+    pub const fn index_of(self, vertex: Vertex) -> usize {
+        vertex.row as usize * self.width as usize + vertex.column as usize
+    }
+
     /// Every vertex of a grid of this size, row by row from A1.
     pub fn vertices(self) -> impl Iterator<Item = Vertex> + Clone {
         (0..self.height)

@@ -1,8 +1,10 @@
 //! Ways of choosing a move.
 
+use std::error::Error;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
-use crate::{Limits, Mebibytes, Move, OptionSpec, Options, Position, Report, Rng};
+use crate::{Limits, Mebibytes, Move, OptionSpec, Options, Position, Report, Rng, Size};
 
 /// The position that a move is wanted for.
 #[derive(Clone, Debug)]
@@ -11,7 +13,8 @@ pub struct Root<P> {
     pub position: P,
     /// The moves to choose from: at least one. History may rule out some legal ones.
     pub moves: Vec<Move>,
-    /// The moves that led here, oldest first. It is a hint for reusing work, and may be partial.
+    /// The moves that led here, oldest first, and none for a position that was set up. In Go they
+    /// alternate, with a pass wherever one colour moved twice.
     pub history: Vec<Move>,
 }
 
@@ -19,6 +22,14 @@ impl<P: Position> Root<P> {
     /// A root with every sensible move, and no history.
     pub fn new(position: P) -> Self {
         Self { moves: position.sensible_moves().collect(), position, history: Vec::new() }
+    }
+
+    /// Plays a legal move. If that ends the game, no moves are left.
+    pub fn advance(&mut self, mv: Move) {
+        self.position.play(mv);
+        self.history.push(mv);
+        self.moves.clear();
+        self.moves.extend(self.position.sensible_moves());
     }
 }
 
@@ -38,6 +49,11 @@ pub struct Search<'a> {
 pub trait Strategy<P>: Send {
     /// Chooses one of the root's moves, however tight the limits are.
     fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report;
+
+    /// Chooses on this thread alone, with nobody watching.
+    fn choose_within(&mut self, root: &Root<P>, limits: Limits<'_>, rng: &mut Rng) -> Report {
+        self.choose(root, Search { limits, threads: NonZeroUsize::MIN, rng, progress: &mut |_| {} })
+    }
 }
 
 /// What a strategy is built with.
@@ -49,6 +65,15 @@ pub struct Setup {
     pub options: Options,
 }
 
+/// What a trainer made, read and checked once, however many strategies are built on it.
+pub trait Model<P>: Send + Sync {
+    /// The strategy that plays with it.
+    fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<P>>;
+}
+
+/// Reads a file of weights for the game that starts from a position.
+pub type Loader<P> = fn(&[u8], &P) -> Result<Arc<dyn Model<P>>, Box<dyn Error + Send + Sync>>;
+
 /// A row of a game's table of strategies.
 #[derive(Clone)]
 pub struct StrategyEntry<P> {
@@ -56,10 +81,36 @@ pub struct StrategyEntry<P> {
     pub name: &'static str,
     /// What it does, in a line.
     pub summary: &'static str,
+    /// Builds it, with its tables and any built-in weights.
+    pub build: fn(&Setup) -> Box<dyn Strategy<P>>,
     /// Its own settings.
     pub options: &'static [OptionSpec],
     /// Whether a depth limit alone is enough to end its search.
     pub stops_at_depth: bool,
-    /// Builds it, tables included.
-    pub build: fn(&Setup) -> Box<dyn Strategy<P>>,
+    /// The switch that has it offered every legal move, and not only the sensible ones.
+    pub every_move_if: Option<OptionSpec>,
+    /// How it reads a user's weights, if it takes any.
+    pub load: Option<Loader<P>>,
+    /// The size that its built-in weights are for, if they are of no use on any other.
+    pub built_in_only_for: Option<Size>,
+}
+
+impl<P> StrategyEntry<P> {
+    /// A strategy with no options and no weights.
+    pub const fn new(
+        name: &'static str,
+        summary: &'static str,
+        build: fn(&Setup) -> Box<dyn Strategy<P>>,
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            build,
+            options: &[],
+            stops_at_depth: true,
+            every_move_if: None,
+            load: None,
+            built_in_only_for: None,
+        }
+    }
 }

@@ -92,7 +92,7 @@ impl<B: Board> Game for StrictGame<B> {
         }
         self.check_turn(color)?;
         let history = self.steps.iter().filter_map(|step| step.mv).collect();
-        Ok(Turn::Choose(Root { history, ..Root::new(self.board.clone()) }))
+        Ok(Turn::Choose(Box::new(Root { history, ..Root::new(self.board.clone()) })))
     }
 
     fn score(&self) -> Option<Outcome> {

@@ -5,9 +5,9 @@ use plyboard_core::{Action, Board, Mark, Move, Position, Size, StrategyEntry, Ve
 use plyboard_search::mcts::{self, Mcts, Playouts};
 use plyboard_search::one_ply::{self, Greed};
 
-use crate::Go;
 use crate::manners::PassWhenSettled;
 use crate::point::{MAX_SIDE, Point};
+use crate::{Go, naive};
 
 const MIN_SIDE: u8 = 2;
 
@@ -21,7 +21,15 @@ impl Board for Go {
     const TITLE: &str = "Go";
     const DEFAULT_SIZE: Size = Size::square(19);
     const SIZES: &str = "2x2 to 25x25, rectangles included";
-    const STRATEGIES: &[StrategyEntry<Self>] = &[one_ply::random(), one_ply::greedy(), MCTS];
+    const STRATEGIES: &[StrategyEntry<Self>] = &[
+        naive::RANDOM,
+        one_ply::greedy(),
+        MCTS,
+        naive::CONNECTION,
+        naive::LIFE_DEATH,
+        naive::HIGH_LOW,
+        naive::BLEND,
+    ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
         MCTS

@@ -23,6 +23,12 @@ pub fn fixed_handicap(size: Size, count: usize) -> Option<Vec<Vertex>> {
     Some(others.chain(tengen).map(|(column, row)| Vertex::new(column, row)).collect())
 }
 
+/// Where the most handicap stones would go, or the centre of a board that is too small for any.
+pub(crate) fn star_points(size: Size) -> Vec<Vertex> {
+    let centre = || vec![Vertex::new(size.width / 2, size.height / 2)];
+    fixed_handicap(size, most_fixed(size)).unwrap_or_else(centre)
+}
+
 /// Our own placement: the fixed one, then each further stone as far as can be from the others and
 /// from the edge. `None` unless the count is at least two and leaves a point empty.
 pub fn free_handicap(size: Size, count: usize) -> Option<Vec<Vertex>> {

@@ -12,6 +12,7 @@ mod handicap;
 mod liberties;
 mod life;
 mod manners;
+mod naive;
 mod point;
 mod position;
 mod rules;

@@ -52,6 +52,12 @@ impl Point {
         Vertex::new((self.0 % STRIDE - 1) as u8, (self.0 / STRIDE - 1) as u8)
     }
 
+    /// The point so many columns and rows away, which must be on the board or its border.
+    #[inline]
+    pub fn offset(self, (columns, rows): (i8, i8)) -> Self {
+        Self(self.0.wrapping_add_signed(i16::from(rows) * STRIDE as i16 + i16::from(columns)))
+    }
+
     #[inline]
     pub fn neighbours(self) -> [Self; 4] {
         let Self(at) = self;

@@ -6,10 +6,10 @@ use plyboard_core::perft::Interrupted;
 use plyboard_core::{Action, Board, Color, Mark, Move, Size, StrategyEntry, Vertex};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
-use crate::Othello;
 use crate::kernel::dispatch;
 use crate::perft::Perft;
 use crate::position::ROW;
+use crate::{Othello, genetic};
 
 impl Board for Othello {
     const ID: &str = "othello";
@@ -18,7 +18,7 @@ impl Board for Othello {
     const SIZES: &str = "4x4, 6x6 and 8x8";
     const FIRST_ROW_ON_TOP: bool = true;
     const STRATEGIES: &[StrategyEntry<Self>] =
-        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry()];
+        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry(), genetic::ENTRY];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
         alphabeta::entry()

@@ -1,12 +1,12 @@
 //! What the general strategies know about Othello.
 
-use plyboard_core::{Board, Move, Position};
+use plyboard_core::{Move, Position};
 use plyboard_search::alphabeta::Heuristic;
 use plyboard_search::one_ply::Greed;
 
 use crate::Othello;
+use crate::cells::{anchored, around, count, diagonal, orthogonal};
 use crate::kernel::{Job, Kernel, dispatch};
-use crate::position::ROW;
 
 const CORNER: i32 = 80;
 /// A disc on an edge that is joined to a corner of its own colour, and so can never turn.
@@ -19,53 +19,18 @@ const MOBILITY: i32 = 10;
 /// A vacant cell next to one of our discs, where the opponent may later get a move.
 const FRONTIER: i32 = -4;
 
-const COLUMN_A: u64 = 0x0101_0101_0101_0101;
-const COLUMN_H: u64 = COLUMN_A << 7;
-
-#[inline(always)]
-fn beside(bits: u64) -> u64 {
-    (bits & !COLUMN_H) << 1 | (bits & !COLUMN_A) >> 1
-}
-
-#[inline(always)]
-fn above_or_below(bits: u64) -> u64 {
-    bits << ROW | bits >> ROW
-}
-
-#[inline(always)]
-fn count(bits: u64) -> i32 {
-    bits.count_ones() as i32
-}
-
 impl Othello {
-    /// The corners, and the cells of the four edges.
-    #[inline(always)]
-    fn rim(&self) -> (u64, u64) {
-        let last = usize::from(self.size().width) - 1;
-        let (rows, columns) = (0xFF | 0xFF << (ROW * last), COLUMN_A | COLUMN_A << last);
-        (rows & columns, (rows | columns) & self.cells)
-    }
-
     /// The worth of one side's discs and moves.
     #[inline(always)]
     fn standing(&self, discs: u64, moves: u64) -> i32 {
         let (corners, edges) = self.rim();
         let vacant_corners = corners & self.empty();
-        let mut anchored = discs & corners;
-        loop {
-            let joined = (beside(anchored) | above_or_below(anchored)) & discs & edges & !anchored;
-            if joined == 0 {
-                break;
-            }
-            anchored |= joined;
-        }
-        let next_to_discs = beside(discs) | above_or_below(discs | beside(discs));
         CORNER * count(discs & corners)
-            + ANCHORED_EDGE * count(anchored)
-            + X_SQUARE * count(discs & above_or_below(beside(vacant_corners)))
-            + C_SQUARE * count(discs & (beside(vacant_corners) | above_or_below(vacant_corners)))
+            + ANCHORED_EDGE * count(anchored(discs, corners, edges))
+            + X_SQUARE * count(discs & diagonal(vacant_corners))
+            + C_SQUARE * count(discs & orthogonal(vacant_corners))
             + MOBILITY * count(moves)
-            + FRONTIER * count(next_to_discs & self.empty())
+            + FRONTIER * count(around(discs) & self.empty())
     }
 }
 
@@ -117,7 +82,7 @@ impl Job for Promise<'_> {
         let flips = kernel.flips(position.own, position.other, cell);
         let replies = kernel.moves(position.other ^ flips, position.own | flips | cell);
         let (corners, _) = position.rim();
-        let x_squares = above_or_below(beside(corners & position.empty()));
+        let x_squares = diagonal(corners & position.empty());
         let corner_play =
             count(cell & corners) - count(cell & x_squares) - count(replies & corners);
         (3 * corner_play - count(replies & position.cells)) as i16

@@ -5,5 +5,8 @@
 pub mod alphabeta;
 pub mod mcts;
 mod memory;
+pub mod neural;
 pub mod one_ply;
+pub mod policy;
+pub mod q_table;
 mod team;

@@ -13,24 +13,13 @@ pub trait Greed: Position {
 
 /// The table row for `random`.
 pub const fn random<P: Position>() -> StrategyEntry<P> {
-    StrategyEntry {
-        name: "random",
-        summary: "any sensible move, each as likely as the next",
-        options: &[],
-        stops_at_depth: true,
-        build: |_| Box::new(OnePly(|_: &P, _| 0)),
-    }
+    let summary = "any sensible move, each as likely as the next";
+    StrategyEntry::new("random", summary, |_| Box::new(OnePly(|_: &P, _| 0)))
 }
 
 /// The table row for `greedy`.
 pub const fn greedy<P: Greed>() -> StrategyEntry<P> {
-    StrategyEntry {
-        name: "greedy",
-        summary: P::SUMMARY,
-        options: &[],
-        stops_at_depth: true,
-        build: |_| Box::new(OnePly(P::appeal)),
-    }
+    StrategyEntry::new("greedy", P::SUMMARY, |_| Box::new(OnePly(P::appeal)))
 }
 
 /// The [`Greed::appeal`] for games won by a line: win, else block.

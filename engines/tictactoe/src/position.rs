@@ -5,6 +5,8 @@ use plyboard_core::{
 };
 use plyboard_search::{alphabeta, mcts, one_ply};
 
+use crate::{learned, perfect};
+
 const SIDE: usize = 3;
 const ALL_CELLS: u16 = 0o777;
 /// Each octal digit is a row.
@@ -72,8 +74,15 @@ impl Board for TicTacToe {
     const TITLE: &str = "Tic-tac-toe";
     const DEFAULT_SIZE: Size = Size::square(SIDE as u8);
     const SIZES: &str = "3x3";
-    const STRATEGIES: &[StrategyEntry<Self>] =
-        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry()];
+    const STRATEGIES: &[StrategyEntry<Self>] = &[
+        one_ply::random(),
+        one_ply::greedy(),
+        alphabeta::entry(),
+        mcts::entry(),
+        perfect::ENTRY,
+        learned::Q_LEARNING,
+        learned::NEURAL,
+    ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
         alphabeta::entry()

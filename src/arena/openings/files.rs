@@ -1,15 +1,14 @@
 //! Files of openings, of either kind.
 
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use plyboard_core::{Action, Size};
-use plyboard_sgf::{MAX_FILE_BYTES, decode, holds_a_game};
+use plyboard_sgf::holds_a_game;
 
 use super::{Opening, move_list, sgf};
 use crate::arena::{Rulebook, Terms, Transcript};
+use crate::files::{files_at, text_of};
 use crate::games::Dialect;
 
 /// One file, or the SGF files of a folder in the order of their names.
@@ -17,22 +16,7 @@ pub(crate) struct OpeningFiles(Vec<PathBuf>);
 
 impl OpeningFiles {
     pub fn at(path: &Path) -> anyhow::Result<Self> {
-        if !path.is_dir() {
-            return Ok(Self(vec![path.to_owned()]));
-        }
-        let unreadable = || format!("cannot read {}", path.display());
-        let mut files = Vec::new();
-        for entry in fs::read_dir(path).with_context(unreadable)? {
-            let file = entry.with_context(unreadable)?.path();
-            let is_hidden =
-                file.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-            if !is_hidden && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf")) {
-                files.push(file);
-            }
-        }
-        ensure!(!files.is_empty(), "{} holds no .sgf file", path.display());
-        files.sort();
-        Ok(Self(files))
+        files_at(path, &["sgf"]).map(Self)
     }
 
     /// The size that the first opening is on, if it says. A pipe can be read only once, so it is
@@ -63,19 +47,6 @@ impl OpeningFiles {
 /// A comment in a move list may hold anything.
 fn is_sgf(text: &str) -> bool {
     holds_a_game(&text.lines().map(move_list::without_comment).collect::<String>())
-}
-
-fn text_of(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_FILE_BYTES,
-        "it is over the limit of {} MiB",
-        MAX_FILE_BYTES >> 20
-    );
-    let text = decode(&bytes);
-    ensure!(!text.trim_end_matches('\0').contains('\0'), "it is not text; is it compressed?");
-    Ok(text.into_owned())
 }
 
 /// The opening that a record's moves make, without the passes that may have ended its game.

@@ -67,7 +67,7 @@ impl Openings {
     ) -> anyhow::Result<(Transcript<G>, Option<usize>)> {
         let (place, opening) = &self.lines[(round % self.lines.len() as u64) as usize];
         let mut transcript = Transcript::new(terms, opening)?;
-        let mut rng = Rng::new(mix(self.seed) ^ round);
+        let mut rng = Rng::numbered(self.seed, round);
         for _ in 0..self.random_moves {
             let Some(action) = random_move(transcript.game(), &mut rng) else { break };
             transcript.play(action)?;

@@ -1,17 +1,16 @@
 //! A game of Go in progress.
 
 mod count;
-
-use std::collections::HashMap;
+mod history;
 
 use plyboard_core::{
     Action, Board, Color, Game, IllegalMove, Move, Outcome, Position, Report, Root, Turn, Vertex,
 };
 use thiserror::Error;
 
+use self::history::{History, Step};
 use crate::goban::Goban;
 use crate::point::Point;
-use crate::position::TurnState;
 use crate::rules::{KoRule, Komi, Rules, Scoring};
 use crate::{Go, manners};
 
@@ -31,17 +30,7 @@ pub struct GoGame {
     position: Go,
     komi: Komi,
     handicap: u32,
-    steps: Vec<Step>,
-    /// By the hash of the stones: how often each side has moved from there.
-    seen: HashMap<u64, [u32; 2]>,
-}
-
-#[derive(Clone, Debug)]
-struct Step {
-    color: Color,
-    mv: Move,
-    before: TurnState,
-    removed: Vec<(Color, Point)>,
+    history: History,
 }
 
 impl GoGame {
@@ -74,7 +63,7 @@ impl GoGame {
 
     /// The stones that `color` has taken off the board, or been given by a suicide.
     pub fn prisoners(&self, color: Color) -> usize {
-        let removed = self.steps.iter().flat_map(|step| &step.removed);
+        let removed = self.history.steps().iter().flat_map(|step| &step.removed);
         removed.filter(|(owner, _)| *owner != color).count()
     }
 
@@ -133,7 +122,7 @@ impl GoGame {
     pub fn cleanup_turn(&self, color: Color) -> Turn<Go> {
         let mut root = self.root(color);
         root.position.state.passes = 0;
-        Turn::Choose(manners::without_pass(root))
+        Turn::Choose(Box::new(manners::without_pass(*root)))
     }
 
     /// What White is given in the final count.
@@ -147,31 +136,32 @@ impl GoGame {
         self.position.komi = self.compensation() + f64::from(uncounted);
     }
 
-    /// How often `mover` has moved from the current stones.
-    fn times_seen(&mut self, mover: Color) -> &mut u32 {
-        &mut self.seen.entry(self.position.goban.hash()).or_default()[mover]
+    /// Whether a move that is not suicide would repeat any earlier position.
+    fn cycles(&self, color: Color, mv: Move) -> bool {
+        Point::from_move(mv).is_some_and(|point| {
+            self.history.was_vacated(point) && self.repeats(KoRule::Positional, color, point)
+        })
     }
 
     fn repeats(&self, rule: KoRule, color: Color, point: Point) -> bool {
-        let earlier = || self.seen.get(&self.position.goban.hash_after(color, point));
+        let earlier = || self.history.times_seen(self.position.goban.hash_after(color, point));
         match rule {
             KoRule::Simple => false,
-            KoRule::Positional => earlier().is_some_and(|&times| times != [0; 2]),
-            KoRule::Situational => earlier().is_some_and(|times| times[!color] > 0),
+            KoRule::Positional => earlier() != [0; 2],
+            KoRule::Situational => earlier()[!color] > 0,
         }
     }
 
     /// The root for a search, which never repeats a position, whatever the rules allow.
-    fn root(&self, color: Color) -> Root<Go> {
-        let mut position = self.position.clone();
-        position.hand_to(color);
-        let mut root = Root::new(position);
-        let repeats = |point| self.repeats(KoRule::Positional, color, point);
-        root.moves.retain(|&mv| !Point::from_move(mv).is_some_and(repeats));
+    fn root(&self, color: Color) -> Box<Root<Go>> {
+        let moves = Vec::with_capacity(self.position.vacancies() as usize + 1);
+        let history = self.history.line_before(color);
+        let mut root = Box::new(Root { position: self.position.clone(), moves, history });
+        root.position.hand_to(color);
+        root.moves.extend(root.position.sensible_moves().filter(|&mv| !self.cycles(color, mv)));
         if root.moves.is_empty() {
             root.moves.push(Move::PASS);
         }
-        root.history = self.steps.iter().map(|step| step.mv).collect();
         root
     }
 }
@@ -180,13 +170,7 @@ impl Game for GoGame {
     type Board = Go;
 
     fn starting_at(position: Go) -> Self {
-        Self {
-            position,
-            komi: Komi::default(),
-            handicap: 0,
-            steps: Vec::new(),
-            seen: HashMap::new(),
-        }
+        Self { position, komi: Komi::default(), handicap: 0, history: History::new() }
     }
 
     fn restart(&mut self, start: Go) {
@@ -211,19 +195,19 @@ impl Game for GoGame {
             }
             Action::Place(_) => return Err(IllegalMove::OffBoard),
         };
-        *self.times_seen(color) += 1;
-        self.steps.push(Step { color, mv, before: self.position.state, removed });
+        let (before, hash) = (self.position.state, self.position.goban.hash());
+        self.history.push(Step { color, mv, before, hash, removed });
         self.position.hand_to(color);
         self.position.play(mv);
         Ok(())
     }
 
     fn steps(&self) -> usize {
-        self.steps.len()
+        self.history.steps().len()
     }
 
     fn undo(&mut self) {
-        let Some(step) = self.steps.pop() else { return };
+        let Some(step) = self.history.pop() else { return };
         if let Some(point) = Point::from_move(step.mv) {
             let goban = &self.position.goban;
             let stones = goban.stones().chain(step.removed).filter(|&(_, stone)| stone != point);
@@ -231,7 +215,6 @@ impl Game for GoGame {
             self.position.goban = Goban::with_stones(goban.size(), stones).unwrap_or(*goban);
         }
         self.position.state = step.before;
-        *self.times_seen(step.color) -= 1;
     }
 
     /// Applies the rule set's superko, unlike [`play`](Self::play).
@@ -247,6 +230,16 @@ impl Game for GoGame {
         Ok(Turn::Choose(self.root(color)))
     }
 
+    /// Adds the mover's own eyes, but still no suicide and no repetition.
+    fn widen(&self, root: &mut Root<Go>) {
+        let (goban, color) = (&root.position.goban, root.position.to_move());
+        let eyes = goban
+            .empties()
+            .iter()
+            .filter(|&&point| goban.is_eye(color, point) && goban.would_breathe(color, point));
+        root.moves.extend(eyes.map(|eye| eye.mv()).filter(|&mv| !self.cycles(color, mv)));
+    }
+
     /// Counts the board as it is now, once the stones that are estimated dead have been lifted.
     fn score(&self) -> Option<Outcome> {
         self.count(&self.statuses())
@@ -255,7 +248,7 @@ impl Game for GoGame {
     /// White starts a handicap game far behind, so there twice as many moves must have been played.
     fn is_hopeless(&self, report: &Report) -> bool {
         let thirds_of_board = if self.handicap > 0 { 2 } else { 1 };
-        3 * self.steps.len() >= thirds_of_board * self.position.size().area()
+        3 * self.steps() >= thirds_of_board * self.position.size().area()
             && manners::is_lost(report)
     }
 }

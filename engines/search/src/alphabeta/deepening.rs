@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use plyboard_core::{Bound, Candidate, Move, Report, Rng, Root};
 
-use super::Heuristic;
 use super::score::{Score, Window};
 use super::worker::{Stopped, Worker};
+use super::{Evaluation, Heuristic};
 
 /// An iteration takes about as long as all before it, so starting none after this part of the soft
 /// bound spends about that bound on average.
@@ -29,8 +29,8 @@ impl RootMove {
     }
 }
 
-pub(super) struct Deepening<'a, P> {
-    worker: Worker<'a>,
+pub(super) struct Deepening<'a, P, E> {
+    worker: Worker<'a, E>,
     position: &'a P,
     /// Never empty. Those searched in the current iteration come first, best first.
     moves: Vec<RootMove>,
@@ -40,9 +40,9 @@ pub(super) struct Deepening<'a, P> {
     depth: u8,
 }
 
-impl<'a, P: Heuristic> Deepening<'a, P> {
+impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
     pub fn new(
-        worker: Worker<'a>,
+        worker: Worker<'a, E>,
         root: &'a Root<P>,
         lines: usize,
         variety: u8,

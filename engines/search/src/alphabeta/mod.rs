@@ -11,7 +11,7 @@ mod worker;
 use std::sync::atomic::AtomicU64;
 
 use plyboard_core::{
-    Move, OptionSpec, Position, Report, Root, Search, Setup, Strategy, StrategyEntry,
+    Domain, Move, OptionSpec, Position, Report, Root, Search, Setup, Strategy, StrategyEntry,
 };
 
 use self::deepening::Deepening;
@@ -34,12 +34,27 @@ pub trait Heuristic: Position {
     fn promise(&self, mv: Move) -> i16;
 }
 
+/// What judges the positions at which a search stops, on the scale of [`Heuristic::evaluate`].
+pub trait Evaluation<P>: Send + Sync {
+    /// How good an unfinished position is for the side to move.
+    fn evaluate(&self, position: &P) -> i32;
+}
+
+/// A game's own [`Heuristic::evaluate`].
+struct HandSet;
+
+impl<P: Heuristic> Evaluation<P> for HandSet {
+    #[inline]
+    fn evaluate(&self, position: &P) -> i32 {
+        position.evaluate()
+    }
+}
+
 const LINES: OptionSpec = OptionSpec {
     name: "lines",
     summary: "moves that get an exact score; the rest get an upper bound",
     default: 1.0,
-    range: (1.0, 128.0),
-    whole: true,
+    domain: Domain::WholeNumbers(1, 128),
 };
 
 const fn variety<P: Heuristic>() -> OptionSpec {
@@ -47,31 +62,32 @@ const fn variety<P: Heuristic>() -> OptionSpec {
         name: "variety",
         summary: "evaluation that may be given up to vary the play, never a proven result",
         default: P::NEGLIGIBLE as f64,
-        range: (0.0, u8::MAX as f64),
-        whole: true,
+        domain: Domain::WholeNumbers(0, u8::MAX as u32),
     }
 }
 
 /// The table row for `alphabeta`.
 pub const fn entry<P: Heuristic>() -> StrategyEntry<P> {
+    let summary = "iterative-deepening alpha-beta search on a hand-written evaluation";
     StrategyEntry {
-        name: "alphabeta",
-        summary: "iterative-deepening alpha-beta search on a hand-written evaluation",
         options: const { &[LINES, variety::<P>()] },
-        stops_at_depth: true,
-        build: |setup| Box::new(AlphaBeta::new::<P>(setup)),
+        ..StrategyEntry::new("alphabeta", summary, |it| Box::new(AlphaBeta::new::<P>(HandSet, it)))
     }
 }
 
-struct AlphaBeta {
+/// The search, on any evaluation.
+pub struct AlphaBeta<E> {
+    evaluation: E,
     table: Table,
     lines: usize,
     variety: u8,
 }
 
-impl AlphaBeta {
-    fn new<P: Heuristic>(setup: &Setup) -> Self {
+impl<E> AlphaBeta<E> {
+    /// A search with the options of [`entry`].
+    pub fn new<P: Heuristic>(evaluation: E, setup: &Setup) -> Self {
         Self {
+            evaluation,
             table: Table::new(setup.memory),
             lines: setup.options.get(&LINES) as usize,
             variety: setup.options.get(&variety::<P>()) as u8,
@@ -79,11 +95,16 @@ impl AlphaBeta {
     }
 }
 
-impl<P: Heuristic> Strategy<P> for AlphaBeta {
+impl<P: Heuristic, E: Evaluation<P>> Strategy<P> for AlphaBeta<E> {
     fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report {
         self.table.age();
         let team = Team::new(search.limits);
-        let shared = Shared { table: &self.table, team: &team, nodes: AtomicU64::new(0) };
+        let shared = Shared {
+            table: &self.table,
+            evaluation: &self.evaluation,
+            team: &team,
+            nodes: AtomicU64::new(0),
+        };
         let start = |mut rng| {
             Deepening::new(Worker::new(&shared), root, self.lines, self.variety, &mut rng)
         };

@@ -4,7 +4,7 @@ use std::ops::Neg;
 
 use plyboard_core::{Bound, Outcome, Position, Value};
 
-use super::{DECISIVE, Heuristic};
+use super::DECISIVE;
 
 /// A position's worth to the side to move.
 ///
@@ -30,8 +30,8 @@ impl Score {
 
     /// The score of an unfinished game.
     #[inline]
-    pub fn of_estimate(position: &impl Heuristic) -> Self {
-        Self(position.evaluate() * Self::UNIT)
+    pub fn of_estimate(evaluation: i32) -> Self {
+        Self(evaluation * Self::UNIT)
     }
 
     /// The score of a finished game.

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::{Bound, Limits, Move};
 
-use super::Heuristic;
 use super::ordering::MoveStack;
 use super::score::{Score, Window};
 use super::table::{Entry, Table};
+use super::{Evaluation, Heuristic};
 use crate::team::Team;
 
 /// The nodes between looks at the clock.
@@ -20,14 +20,15 @@ const LEAST_TABLE_DEPTH: u8 = 2;
 pub(super) struct Stopped;
 
 /// What the threads of a search have in common.
-pub(super) struct Shared<'a> {
+pub(super) struct Shared<'a, E> {
+    pub evaluation: &'a E,
     pub table: &'a Table,
     pub team: &'a Team<'a>,
     pub nodes: AtomicU64,
 }
 
-pub(super) struct Worker<'a> {
-    shared: &'a Shared<'a>,
+pub(super) struct Worker<'a, E> {
+    shared: &'a Shared<'a, E>,
     moves: MoveStack,
     nodes: u64,
     /// How many of `nodes` are in the shared count.
@@ -38,8 +39,8 @@ pub(super) struct Worker<'a> {
     stores: usize,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>) -> Self {
+impl<'a, E> Worker<'a, E> {
+    pub fn new(shared: &'a Shared<'a, E>) -> Self {
         Self { shared, moves: MoveStack::new(), nodes: 0, published: 0, allowance: 0, stores: 0 }
     }
 
@@ -71,7 +72,10 @@ impl<'a> Worker<'a> {
         depth: u8,
         window: Window,
         doubted: bool,
-    ) -> Result<Score, Stopped> {
+    ) -> Result<Score, Stopped>
+    where
+        E: Evaluation<P>,
+    {
         let child = position.after(mv);
         let moves_again = child.to_move() == position.to_move();
         let mut search = |window: Window| {
@@ -96,12 +100,15 @@ impl<'a> Worker<'a> {
         position: &P,
         depth: u8,
         window: Window,
-    ) -> Result<Score, Stopped> {
+    ) -> Result<Score, Stopped>
+    where
+        E: Evaluation<P>,
+    {
         self.nodes += 1;
         self.allowance = self.allowance.saturating_sub(1);
         match position.outcome() {
             Some(outcome) => Ok(Score::of_outcome(position, outcome)),
-            None if depth == 0 => Ok(Score::of_estimate(position)),
+            None if depth == 0 => Ok(Score::of_estimate(self.shared.evaluation.evaluate(position))),
             None => self.search_moves(position, depth, window),
         }
     }
@@ -111,7 +118,10 @@ impl<'a> Worker<'a> {
         position: &P,
         depth: u8,
         window: Window,
-    ) -> Result<Score, Stopped> {
+    ) -> Result<Score, Stopped>
+    where
+        E: Evaluation<P>,
+    {
         if self.allowance == 0 {
             self.renew_allowance()?;
         }

@@ -9,7 +9,7 @@ mod worker;
 use std::time::{Duration, Instant};
 
 use plyboard_core::{
-    Color, OptionSpec, Position, Report, Rng, Root, Search, Setup, Strategy, StrategyEntry,
+    Color, Domain, OptionSpec, Position, Report, Rng, Root, Search, Setup, Strategy, StrategyEntry,
 };
 
 use self::tree::Tree;
@@ -22,18 +22,16 @@ const EXPLORATION: OptionSpec = OptionSpec {
     name: "exploration",
     summary: "c in the bound, winrate + c * sqrt(ln(parent visits) / visits)",
     default: 0.7,
-    range: (0.0, 100.0),
-    whole: false,
+    domain: Domain::Numbers(0.0, 100.0),
 };
 
 /// The table row for `mcts`.
 pub const fn entry<P: Position>() -> StrategyEntry<P> {
+    let summary = "Monte Carlo tree search (UCT) with random playouts";
     StrategyEntry {
-        name: "mcts",
-        summary: "Monte Carlo tree search (UCT) with random playouts",
         options: &[EXPLORATION],
         stops_at_depth: false,
-        build: |setup| Box::new(Mcts::new(Playouts, setup)),
+        ..StrategyEntry::new("mcts", summary, |setup| Box::new(Mcts::new(Playouts, setup)))
     }
 }
 

@@ -1,0 +1,47 @@
+//! `q-learning`: the game as a table sees it.
+
+use std::sync::{Arc, LazyLock};
+
+use plyboard_core::{Move, StrategyEntry};
+use plyboard_search::policy::{Follower, Stored};
+use plyboard_search::q_table::{self, QTable, State, Symmetry, Tabular};
+
+use crate::Connect4;
+
+pub(crate) const Q_LEARNING: StrategyEntry<Connect4> =
+    q_table::entry(|_| Box::new(Follower(built_in_table())));
+
+const MIRROR: Symmetry = Symmetry(1);
+
+/// The table that `q-learning` plays from unless it is given another.
+pub fn built_in_table() -> Arc<QTable> {
+    static TABLE: LazyLock<Arc<QTable>> = LazyLock::new(|| {
+        Arc::new(Stored::<Connect4>::built_in(include_bytes!("../weights/q-learning.safetensors")))
+    });
+    Arc::clone(&TABLE)
+}
+
+impl Tabular for Connect4 {
+    const SYMMETRIES: u8 = 2;
+
+    fn actions(&self) -> usize {
+        self.layout.size.width.into()
+    }
+
+    /// No column of the code carries into the next, so the mirror image has them in reverse.
+    #[inline]
+    fn state(&self, symmetry: Symmetry) -> State {
+        let (code, stride) = (self.code(), self.layout.stride());
+        let column = |index: usize| code >> (index * stride) & ((1 << stride) - 1);
+        State(match symmetry {
+            MIRROR => (0..self.actions()).fold(0, |image, index| image << stride | column(index)),
+            _ => code,
+        })
+    }
+
+    #[inline]
+    fn action_index(&self, mv: Move, symmetry: Symmetry) -> usize {
+        let column = self.layout.vertex(mv.index()).column.into();
+        if symmetry == MIRROR { self.actions() - 1 - column } else { column }
+    }
+}

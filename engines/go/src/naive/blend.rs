@@ -1,0 +1,63 @@
+//! `blend`: one player that turns to each of the three strategies where it is at its best.
+
+use plyboard_core::{Position, Rng, Root};
+
+use super::Rule;
+use super::connection::next_to;
+use super::high_low::HighLow;
+use super::life_death::LifeDeath;
+use crate::Go;
+use crate::goban::Cell;
+use crate::point::Point;
+
+/// The opening lasts until there is a stone for every so many points.
+const POINTS_PER_OPENING_STONE: u32 = 40;
+/// A lead of a stone for every so many points is worth making safe.
+const POINTS_PER_STONE_OF_LEAD: u32 = 20;
+
+enum Situation {
+    /// The board is nearly empty, and the opponent has not made contact.
+    Opening,
+    /// It is well ahead in stones, and the opponent has just played elsewhere.
+    Ahead,
+    Fight,
+}
+
+impl Situation {
+    fn of(root: &Root<Go>) -> Self {
+        let (goban, mover) = (&root.position.goban, root.position.to_move());
+        let last = root.history.last().copied().and_then(Point::from_move);
+        let touches =
+            |stone: Point| goban.kinds(stone.neighbours()) & Cell::stone(mover) as u8 != 0;
+        let (own, other) = (goban.stone_count(mover), goban.stone_count(!mover));
+        let area = goban.size().area() as u32;
+        if last.is_some_and(touches) {
+            Self::Fight
+        } else if (own + other) * POINTS_PER_OPENING_STONE < area {
+            Self::Opening
+        } else if own.saturating_sub(other) * POINTS_PER_STONE_OF_LEAD > area {
+            Self::Ahead
+        } else {
+            Self::Fight
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Blend {
+    high_low: HighLow,
+    life_death: LifeDeath,
+}
+
+impl Rule for Blend {
+    /// In a fight it takes only the separating half of `connection`, which is the half that wins.
+    fn propose(&mut self, root: &Root<Go>, rng: &mut Rng) -> Option<Point> {
+        let calm = match Situation::of(root) {
+            Situation::Opening => self.high_low.propose(root, rng),
+            Situation::Ahead => self.life_death.build(root, rng),
+            Situation::Fight => None,
+        };
+        calm.or_else(|| next_to(!root.position.to_move(), root, rng))
+            .or_else(|| LifeDeath::anywhere_else(root, rng))
+    }
+}

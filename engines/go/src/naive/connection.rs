@@ -1,0 +1,41 @@
+//! `connection`: the source's Connection and Separation.
+
+use plyboard_core::{Color, Position, Rng, Root};
+
+use super::{Rule, is_offered, own_moves, pick};
+use crate::Go;
+use crate::goban::Cell;
+use crate::handicap::star_points;
+use crate::point::Point;
+
+const CONNECTING_MOVES: usize = 5;
+const SEPARATING_MOVES: usize = 15;
+
+#[derive(Default)]
+pub(super) struct Connection;
+
+impl Rule for Connection {
+    /// Where the source's rule finds no point, any will do.
+    fn propose(&mut self, root: &Root<Go>, rng: &mut Rng) -> Option<Point> {
+        let mover = root.position.to_move();
+        let wanted = match own_moves(root).len().checked_sub(1) {
+            None => star_point(root, rng),
+            Some(made) if made % (CONNECTING_MOVES + SEPARATING_MOVES) < CONNECTING_MOVES => {
+                next_to(mover, root, rng)
+            }
+            Some(_) => next_to(!mover, root, rng),
+        };
+        wanted.or_else(|| pick(root, rng, |_| true))
+    }
+}
+
+fn star_point(root: &Root<Go>, rng: &mut Rng) -> Option<Point> {
+    let stars = star_points(root.position.goban.size()).into_iter().map(Point::from_vertex);
+    rng.pick(&stars.filter(|&star| is_offered(root, star)).collect::<Vec<_>>())
+}
+
+/// A point beside a stone of `color`.
+pub(super) fn next_to(color: Color, root: &Root<Go>, rng: &mut Rng) -> Option<Point> {
+    let (goban, stone) = (&root.position.goban, Cell::stone(color) as u8);
+    pick(root, rng, |point| goban.kinds(point.neighbours()) & stone != 0)
+}

@@ -1,0 +1,136 @@
+//! Whoever a learner plays against, and games between two of them.
+
+use plyboard_core::{
+    Color, Limits, Mebibytes, Move, Options, Outcome, Position, Rng, Root, Setup, Strategy,
+};
+
+use crate::TrainError;
+
+/// One side of game after game. Within a game, each root continues the one before.
+pub trait Agent<P>: Send {
+    /// Gets ready for a game, in which its chances depend on `seed` alone.
+    fn begin(&mut self, seed: u64) -> Result<(), TrainError>;
+
+    /// One of the root's moves, or `None` to resign.
+    fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError>;
+}
+
+/// The colour that a player has in the game with this number, if it takes each in turn.
+pub fn color_in(game: u64) -> Color {
+    Color::BOTH[(game % 2) as usize]
+}
+
+/// Two agents by colour, of which `own` has `color`.
+pub fn seats<'a, P>(
+    color: Color,
+    own: &'a mut dyn Agent<P>,
+    other: &'a mut dyn Agent<P>,
+) -> [&'a mut dyn Agent<P>; 2] {
+    match color {
+        Color::Black => [own, other],
+        Color::White => [other, own],
+    }
+}
+
+/// Plays a game out from `root`. A resignation loses by one.
+pub fn duel<P: Position>(
+    mut root: Root<P>,
+    mut agents: [&mut dyn Agent<P>; 2],
+    rng: &mut Rng,
+) -> Result<Outcome, TrainError> {
+    agents.iter_mut().try_for_each(|agent| agent.begin(rng.seed()))?;
+    loop {
+        if let Some(outcome) = root.position.outcome() {
+            return Ok(outcome);
+        }
+        let mover = root.position.to_move();
+        match agents[mover].choose(&root)? {
+            Some(mv) => root.advance(mv),
+            None => return Ok(Outcome::new(mover, -1)),
+        }
+    }
+}
+
+/// One of our strategies, built anew for each game so that none depends on those before it.
+pub struct Seated<P, F> {
+    build: F,
+    depth: Option<u8>,
+    playing: Option<(Box<dyn Strategy<P>>, Rng)>,
+}
+
+impl<P, F: Fn(&Setup) -> Box<dyn Strategy<P>>> Seated<P, F> {
+    /// Ample for the depths that training can afford.
+    const MEMORY: Mebibytes = Mebibytes(1);
+
+    /// A strategy that searches has to be given a `depth`.
+    pub fn new(build: F, depth: Option<u8>) -> Self {
+        Self { build, depth, playing: None }
+    }
+}
+
+impl<P, F: Fn(&Setup) -> Box<dyn Strategy<P>> + Send> Agent<P> for Seated<P, F> {
+    fn begin(&mut self, seed: u64) -> Result<(), TrainError> {
+        let setup = Setup { memory: Self::MEMORY, options: Options::default() };
+        self.playing = Some(((self.build)(&setup), Rng::new(seed)));
+        Ok(())
+    }
+
+    fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError> {
+        let limits = Limits { depth: self.depth, ..Limits::none() };
+        let playing = self.playing.as_mut();
+        Ok(playing.map(|(strategy, rng)| strategy.choose_within(root, limits, rng).best))
+    }
+}
+
+/// An agent that plays a share of its moves at random.
+pub struct Careless<A> {
+    agent: A,
+    share: f32,
+    rng: Rng,
+}
+
+impl<A> Careless<A> {
+    /// `share` is from 0 to 1.
+    pub fn new(agent: A, share: f32) -> Self {
+        Self { agent, share, rng: Rng::new(0) }
+    }
+}
+
+impl<P, A: Agent<P>> Agent<P> for Careless<A> {
+    fn begin(&mut self, seed: u64) -> Result<(), TrainError> {
+        self.rng = Rng::new(seed);
+        self.agent.begin(self.rng.seed())
+    }
+
+    fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError> {
+        match self.rng.unit() < self.share {
+            true => Ok(self.rng.pick(&root.moves)),
+            false => self.agent.choose(root),
+        }
+    }
+}
+
+/// Several agents, one of which is drawn for each game.
+pub struct Pool<A> {
+    agents: Vec<A>,
+    drawn: usize,
+}
+
+impl<A> Pool<A> {
+    /// A pool of none resigns every game.
+    pub fn new(agents: Vec<A>) -> Self {
+        Self { agents, drawn: 0 }
+    }
+}
+
+impl<P, A: Agent<P>> Agent<P> for Pool<A> {
+    fn begin(&mut self, seed: u64) -> Result<(), TrainError> {
+        let mut rng = Rng::new(seed);
+        self.drawn = rng.below(self.agents.len());
+        self.agents.get_mut(self.drawn).map_or(Ok(()), |agent| agent.begin(rng.seed()))
+    }
+
+    fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError> {
+        self.agents.get_mut(self.drawn).map_or(Ok(None), |agent| agent.choose(root))
+    }
+}

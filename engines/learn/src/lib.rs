@@ -1,0 +1,34 @@
+//! The trainers: tabular Q-learning, small networks and a genetic algorithm.
+//!
+//! A [`Learner`] does the learning, and a [`Course`] takes it from stop to stop. Every game has its
+//! own numbered stream of chance, so a checkpoint needs no generator's state, and a run that was
+//! resumed ends just as one that was not.
+//!
+//! This crate is internal to Plyboard: its API may change in any release.
+
+mod agent;
+mod course;
+pub mod genetic;
+pub mod neural;
+pub mod q_learning;
+mod tally;
+mod threads;
+
+pub use agent::{Agent, Careless, Pool, Seated, color_in, duel, seats};
+pub use course::{Course, CurvePoint, Learner, Schedule};
+pub use tally::{Tally, points};
+pub use threads::share_out;
+
+/// Why training cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum TrainError {
+    /// Something outside the trainer has failed, such as an opponent that is another program.
+    #[error(transparent)]
+    Outside(Box<dyn std::error::Error + Send + Sync>),
+    /// A network's weights are no longer numbers.
+    #[error("the weights have grown without bound; use a lower rate")]
+    Diverged,
+    /// Batches were asked for, in a build without them.
+    #[error("training in batches needs the train feature, which this build was made without")]
+    NoBatches,
+}

@@ -1,0 +1,153 @@
+//! Gradients of whole batches, and Adam's steps, both from burn.
+//!
+//! To burn, a network is one vector of parameters, which each layer takes its slices of.
+
+use std::ops::Range;
+
+use burn::optim::{AdamConfig, AdamState, AdaptiveMomentumState, Optimizer};
+use burn::tensor::activation::{log_sigmoid, sigmoid};
+use burn::tensor::{Device, Int, Tensor, TensorData};
+use plyboard_nn::{Activation, FileError, Mlp, Tensors};
+
+use crate::TrainError;
+
+const STEPS: &str = "adam.steps";
+const MOMENTS: [&str; 2] = ["adam.first", "adam.second"];
+
+/// Positions, each with what one of the outputs should be.
+#[derive(Default)]
+pub(super) struct Batch {
+    inputs: Vec<f32>,
+    cells: Vec<i32>,
+    targets: Vec<f32>,
+}
+
+impl Batch {
+    pub fn push(&mut self, inputs: impl Iterator<Item = f32>, cell: usize, target: f32) {
+        self.inputs.extend(inputs);
+        self.cells.push(cell as i32);
+        self.targets.push(target);
+    }
+
+    /// The gradient of the summed cross-entropy, by parameter.
+    pub fn gradient(self, network: &Mlp) -> Result<Vec<f32>, TrainError> {
+        let (rows, zeros) = (self.cells.len(), || vec![0.0; network.parameters().len()]);
+        if rows == 0 {
+            return Ok(zeros());
+        }
+        let device = Device::flex().autodiff();
+        let matrix = |values: Vec<f32>| {
+            let shape = [rows, values.len() / rows];
+            Tensor::<2>::from_data(TensorData::new(values, shape), &device)
+        };
+        let parameters = vector(network.parameters(), &device).require_grad();
+        let cells = Tensor::<2, Int>::from_data(TensorData::new(self.cells, [rows, 1]), &device);
+        let sums = last_sums(network, &parameters, matrix(self.inputs)).gather(1, cells);
+        // Tanh is the logistic function of twice the sum, stretched to start from -1.
+        let (logits, chances) = match network.activation() {
+            Activation::Logistic => (sums, matrix(self.targets)),
+            Activation::Tanh => (sums * 2.0, (matrix(self.targets) + 1.0) / 2.0),
+        };
+        let loss = logits.clone() * (-chances + 1.0) - log_sigmoid(logits);
+        parameters.grad(&loss.sum().backward()).map_or_else(|| Ok(zeros()), values)
+    }
+}
+
+/// The sums of the last layer, before their activation.
+fn last_sums(network: &Mlp, parameters: &Tensor<1>, inputs: Tensor<2>) -> Tensor<2> {
+    let part = |range: &Range<usize>| parameters.clone().narrow(0, range.start, range.len());
+    network.layers().iter().enumerate().fold(inputs, |signal, (index, layer)| {
+        let inputs = match network.activation() {
+            _ if index == 0 => signal,
+            Activation::Logistic => sigmoid(signal),
+            Activation::Tanh => signal.tanh(),
+        };
+        inputs.matmul(part(&layer.weights).reshape([layer.inputs(), layer.units()]))
+            + part(&layer.biases).reshape([1, layer.units()])
+    })
+}
+
+/// Adam's running moments of the gradient.
+pub(super) struct Adam {
+    steps: u64,
+    moments: [Vec<f32>; 2],
+}
+
+impl Adam {
+    pub fn new(network: &Mlp) -> Self {
+        Self { steps: 0, moments: MOMENTS.map(|_| vec![0.0; network.parameters().len()]) }
+    }
+
+    pub fn step(
+        &mut self,
+        network: &mut Mlp,
+        gradient: &[f32],
+        rate: f32,
+    ) -> Result<(), TrainError> {
+        let tensor = |values: &[f32]| vector(values, &Device::flex());
+        let [first, second] = self.moments.each_ref().map(|moment| tensor(moment));
+        let state = AdamState::new(AdaptiveMomentumState::new(self.steps as usize, first, second));
+        let (parameters, adam) = (tensor(network.parameters()), AdamConfig::new().build());
+        let (parameters, state) = adam.step(rate.into(), parameters, tensor(gradient), Some(state));
+        network.parts_mut().1.copy_from_slice(&values(parameters)?);
+        if let Some(AdamState { momentum }) = state {
+            self.moments = [values(momentum.moment_1)?, values(momentum.moment_2)?];
+        }
+        self.steps += 1;
+        Ok(())
+    }
+
+    pub fn store(&self, tensors: &mut Tensors) {
+        tensors.put_vector(STEPS, [self.steps]);
+        for (name, moment) in MOMENTS.iter().zip(&self.moments) {
+            tensors.put_vector(name, moment.iter().copied());
+        }
+    }
+
+    pub fn restore(&mut self, tensors: &Tensors) -> Result<(), FileError> {
+        self.steps = tensors.get(STEPS, &[1])?[0];
+        for (name, moment) in MOMENTS.iter().zip(&mut self.moments) {
+            *moment = tensors.get(name, &[moment.len()])?;
+        }
+        Ok(())
+    }
+}
+
+fn vector(values: &[f32], device: &Device) -> Tensor<1> {
+    Tensor::from_data(TensorData::new(values.to_vec(), [values.len()]), device)
+}
+
+fn values<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, TrainError> {
+    tensor.try_into_vec_as().map_err(|error| TrainError::Outside(error.to_string().into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use plyboard_core::Rng;
+    use plyboard_nn::Trace;
+
+    use super::*;
+    use crate::neural::direct::Descent;
+
+    #[test]
+    fn the_direct_step_follows_burns_gradient() {
+        for activation in [Activation::Logistic, Activation::Tanh] {
+            let before = Mlp::random(activation, &[5, 7, 4, 3], &mut Rng::new(1));
+            let (inputs, cell, target) = ([1.0, 0.0, -1.0, 0.5, 1.0], 2, 0.25);
+            let mut batch = Batch::default();
+            batch.push(inputs.into_iter(), cell, target);
+            let gradient = batch.gradient(&before).unwrap();
+            assert!(
+                gradient.iter().filter(|slope| slope.abs() > 1e-4).count() > gradient.len() / 2
+            );
+
+            let (mut after, mut trace) = (before.clone(), Trace::default());
+            after.run(inputs.into_iter(), &mut trace);
+            Descent::default().step(&mut after, &trace, cell, target, 1.0);
+            let steps = before.parameters().iter().zip(after.parameters());
+            for ((before, after), slope) in steps.zip(gradient) {
+                assert!((before - after - slope).abs() < 1e-5, "{activation:?}");
+            }
+        }
+    }
+}

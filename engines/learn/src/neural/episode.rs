@@ -1,0 +1,102 @@
+//! One game of a network that does not know the rules, and what it can learn from it.
+
+use plyboard_core::{Board, Outcome, Rng, Root};
+use plyboard_nn::Trace;
+use plyboard_search::neural::CellNetwork;
+
+use super::{Ending, Settings};
+use crate::{Agent, TrainError, color_in};
+
+/// A position, and the cell that was chosen in it.
+struct Step<B> {
+    position: B,
+    cell: usize,
+}
+
+/// What one of the network's outputs should have been.
+pub(super) struct Lesson<'a, B> {
+    pub position: &'a B,
+    pub cell: usize,
+    pub target: f32,
+}
+
+pub(super) struct Episode<B> {
+    /// The moves to learn from.
+    steps: Vec<Step<B>>,
+    outcome: Outcome,
+    pub ending: Ending,
+}
+
+impl<B: Board> Episode<B> {
+    /// Plays the game with this number. The network takes each colour in turn.
+    pub fn play(
+        network: &CellNetwork,
+        opponent: &mut dyn Agent<B>,
+        start: &B,
+        settings: &Settings,
+        game: u64,
+    ) -> Result<Self, TrainError> {
+        let (mut rng, color) = (Rng::numbered(settings.seed, game), color_in(game));
+        let (mut root, mut steps, mut trace) =
+            (Root::new(start.clone()), Vec::new(), Trace::default());
+        let grid = start.grid();
+        opponent.begin(rng.seed())?;
+        let outcome = loop {
+            let position = root.position.clone();
+            if let Some(outcome) = position.outcome() {
+                break outcome;
+            } else if position.to_move() == color {
+                let cell = match rng.unit() < settings.epsilon {
+                    true => rng.below(grid.area()),
+                    false => strongest(network.outputs(&position, &mut trace)).0,
+                };
+                let mv = grid.vertices().nth(cell).and_then(|vertex| position.move_at(vertex));
+                steps.push(Step { position, cell });
+                let Some(mv) = mv else {
+                    let outcome = Outcome::new(color, -1);
+                    return Ok(Self { steps, outcome, ending: Ending::Invalid });
+                };
+                root.advance(mv);
+            } else {
+                let Some(mv) = opponent.choose(&root)? else { break Outcome::new(color, 1) };
+                if let Some(vertex) = position.action(mv).vertex().filter(|_| settings.both_sides) {
+                    steps.push(Step { position, cell: grid.index_of(vertex) });
+                }
+                root.advance(mv);
+            }
+        };
+        Ok(Self { steps, outcome, ending: Ending::of(outcome.winner(), color) })
+    }
+
+    /// The number of moves to learn from.
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The last move is worth the result. Each other is worth what the network now expects of the
+    /// next position's best cell, discounted, and negated if the other side is to choose it.
+    pub fn lesson(
+        &self,
+        index: usize,
+        network: &CellNetwork,
+        gamma: f32,
+        trace: &mut Trace,
+    ) -> Lesson<'_, B> {
+        let Step { position, cell } = &self.steps[index];
+        let mover = position.to_move();
+        let worth = match self.steps.get(index + 1) {
+            None => 2.0 * self.outcome.reward(mover) - 1.0,
+            Some(Step { position: next, .. }) => {
+                let best = network.worth(strongest(network.outputs(next, trace)).1);
+                gamma * if next.to_move() == mover { best } else { -best }
+            }
+        };
+        Lesson { position, cell: *cell, target: network.output_for(worth) }
+    }
+}
+
+/// The first of the largest outputs, with its cell.
+fn strongest(outputs: &[f32]) -> (usize, f32) {
+    let cells = outputs.iter().copied().enumerate();
+    cells.fold((0, f32::MIN), |best, cell| if cell.1 > best.1 { cell } else { best })
+}

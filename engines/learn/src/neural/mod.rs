@@ -1,0 +1,267 @@
+//! A network that learns from the results of its games, without being told the rules.
+//!
+//! Each output is the result that the network expects from playing on one cell. It plays its
+//! highest, and if that cell is taken it loses the game. What it learns from a game is one-step
+//! Q-learning: see `Episode::lesson`.
+
+#[cfg(feature = "train")]
+mod batch;
+mod direct;
+mod episode;
+mod log;
+
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use plyboard_core::{Board, Rng};
+use plyboard_nn::{FileError, Tensors, Trace};
+use plyboard_search::neural::{CellNetwork, Design, NetworkType};
+use plyboard_search::policy::Stored;
+use plyboard_stats::Estimate;
+
+use self::direct::Descent;
+use self::episode::{Episode, Lesson};
+pub use self::log::{Ending, GameLog, WINDOW};
+use crate::{Agent, Learner, Schedule, TrainError, share_out};
+
+/// Without batches, the games for which each thread trains a copy before the copies are averaged.
+const GAMES_APART: u64 = 50;
+
+/// How a network is trained.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The network.
+    pub design: Design,
+    /// The games to play.
+    pub games: u64,
+    /// The games for each step of Adam, whose rate falls to nothing over the run. With `None`,
+    /// plain gradient descent takes a step for every move.
+    pub batch: Option<NonZeroU64>,
+    /// The learning rate.
+    pub rate: f32,
+    /// The share of its moves that go to a random cell, taken or not.
+    pub epsilon: f32,
+    /// The discount for each move.
+    pub gamma: f32,
+    /// Whether it also learns from the opponent's moves, and so comes to expect the best reply and
+    /// not the usual one.
+    pub both_sides: bool,
+    /// The source of all chance.
+    pub seed: u64,
+}
+
+impl Settings {
+    /// The source's length of a run, with a step for every move and no exploration.
+    pub fn usual(design: Design) -> Self {
+        Self {
+            design,
+            games: 9999,
+            batch: None,
+            rate: Self::usual_rate(design.kind, None),
+            epsilon: 0.0,
+            gamma: 0.9,
+            both_sides: false,
+            seed: 0,
+        }
+    }
+
+    /// A rate that suits networks of any depth. Tanh is four times as steep as the logistic
+    /// function, and needs a far lower one.
+    pub fn usual_rate(kind: NetworkType, batch: Option<NonZeroU64>) -> f32 {
+        match (kind, batch) {
+            (NetworkType::A, None) => 0.2,
+            (NetworkType::B, None) | (NetworkType::A, Some(_)) => 0.01,
+            (NetworkType::B, Some(_)) => 0.002,
+        }
+    }
+}
+
+enum Optimiser {
+    Direct,
+    #[cfg(feature = "train")]
+    Adam(batch::Adam, NonZeroU64),
+}
+
+/// A network in the making.
+pub struct NetworkLearner<B, A> {
+    start: B,
+    settings: Settings,
+    network: CellNetwork,
+    optimiser: Optimiser,
+    log: GameLog,
+    /// One for each thread.
+    opponents: Vec<A>,
+}
+
+impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
+    /// A learner with random weights, and a thread for each of the `opponents`.
+    pub fn new(start: B, settings: Settings, opponents: Vec<A>) -> Result<Self, TrainError> {
+        let network =
+            CellNetwork::random(settings.design, start.grid(), &mut Rng::new(settings.seed));
+        let optimiser = match settings.batch {
+            None => Optimiser::Direct,
+            #[cfg(feature = "train")]
+            Some(games) => Optimiser::Adam(batch::Adam::new(&network.mlp), games),
+            #[cfg(not(feature = "train"))]
+            Some(_) => return Err(TrainError::NoBatches),
+        };
+        Ok(Self { start, settings, network, optimiser, log: GameLog::default(), opponents })
+    }
+
+    /// What it would play with now.
+    pub fn network(&self) -> &CellNetwork {
+        &self.network
+    }
+
+    /// How its games have ended.
+    pub fn log(&self) -> &GameLog {
+        &self.log
+    }
+
+    /// Has each thread do `work` on its share of `games`, and returns the sum of their vectors.
+    fn pool(
+        &mut self,
+        games: Range<u64>,
+        work: impl Fn(Table<B>, Range<u64>) -> Result<Vec<f32>, TrainError> + Sync,
+    ) -> Result<(Vec<f32>, usize), TrainError> {
+        let Self { start, settings, network, opponents, .. } = self;
+        let length = (games.end - games.start).div_ceil(opponents.len() as u64);
+        let shares: Vec<_> = pieces(games, length).collect();
+        let results = share_out(opponents, 0..shares.len() as u64, |opponent, share| {
+            let mut endings = Vec::new();
+            let table = Table { start, settings, network, opponent, endings: &mut endings };
+            work(table, shares[share as usize].clone()).map(|vector| (vector, endings))
+        })?;
+        let mut total = vec![0.0; network.mlp.parameters().len()];
+        for (vector, endings) in results {
+            total.iter_mut().zip(vector).for_each(|(sum, part)| *sum += part);
+            self.log.0.extend(endings);
+        }
+        Ok((total, shares.len()))
+    }
+
+    fn descend(&mut self, games: Range<u64>) -> Result<(), TrainError> {
+        let (total, copies) = self.pool(games, |table, games| table.descend(games))?;
+        let parameters = self.network.mlp.parts_mut().1;
+        parameters.iter_mut().zip(total).for_each(|(mean, sum)| *mean = sum / copies as f32);
+        Ok(())
+    }
+
+    #[cfg(feature = "train")]
+    fn take_batch(&mut self, games: Range<u64>) -> Result<(), TrainError> {
+        let rate = self.settings.rate * (1.0 - games.start as f32 / self.settings.games as f32);
+        let (gradient, _) = self.pool(games, |table, games| table.gradient(games))?;
+        match &mut self.optimiser {
+            Optimiser::Adam(adam, _) => adam.step(&mut self.network.mlp, &gradient, rate),
+            Optimiser::Direct => Ok(()),
+        }
+    }
+}
+
+/// `range` in consecutive pieces of at most `length`.
+fn pieces(range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
+    let end = range.end;
+    range.step_by(length as usize).map(move |start| start..end.min(start + length))
+}
+
+/// Where one thread plays.
+struct Table<'a, B> {
+    start: &'a B,
+    settings: &'a Settings,
+    network: &'a CellNetwork,
+    opponent: &'a mut dyn Agent<B>,
+    endings: &'a mut Vec<Ending>,
+}
+
+impl<B: Board> Table<'_, B> {
+    fn play(&mut self, network: &CellNetwork, game: u64) -> Result<Episode<B>, TrainError> {
+        let episode = Episode::play(network, self.opponent, self.start, self.settings, game)?;
+        self.endings.push(episode.ending);
+        Ok(episode)
+    }
+
+    /// The parameters of a copy of the network that has learned from each game, last move first.
+    fn descend(mut self, games: Range<u64>) -> Result<Vec<f32>, TrainError> {
+        let Settings { gamma, rate, .. } = *self.settings;
+        let (mut network, mut trace) = (self.network.clone(), Trace::default());
+        let mut descent = Descent::default();
+        for game in games {
+            let episode = self.play(&network, game)?;
+            for index in (0..episode.len()).rev() {
+                let Lesson { position, cell, target } =
+                    episode.lesson(index, &network, gamma, &mut trace);
+                network.outputs(position, &mut trace);
+                descent.step(&mut network.mlp, &trace, cell, target, rate);
+            }
+        }
+        Ok(network.mlp.parameters().to_vec())
+    }
+
+    /// The gradient for every move of these games.
+    #[cfg(feature = "train")]
+    fn gradient(mut self, games: Range<u64>) -> Result<Vec<f32>, TrainError> {
+        let (network, mut trace) = (self.network, Trace::default());
+        let mut batch = batch::Batch::default();
+        for game in games {
+            let episode = self.play(network, game)?;
+            for index in 0..episode.len() {
+                let Lesson { position, cell, target } =
+                    episode.lesson(index, network, self.settings.gamma, &mut trace);
+                batch.push(network.inputs(position), cell, target);
+            }
+        }
+        batch.gradient(&network.mlp)
+    }
+}
+
+impl<B: Board, A: Agent<B>> Learner for NetworkLearner<B, A> {
+    fn schedule(&self) -> Schedule {
+        Schedule::of_games(self.settings.games, self.settings.batch.map_or(1, NonZeroU64::get))
+    }
+
+    fn series(&self) -> &'static [&'static str] {
+        &["wins", "losses", "invalid moves"]
+    }
+
+    fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
+        match self.optimiser {
+            Optimiser::Direct => pieces(span, GAMES_APART * self.opponents.len() as u64)
+                .try_for_each(|games| self.descend(games))?,
+            #[cfg(feature = "train")]
+            Optimiser::Adam(_, games) => {
+                pieces(span, games.get()).try_for_each(|games| self.take_batch(games))?;
+            }
+        }
+        if !self.network.mlp.parameters().iter().all(|parameter| parameter.is_finite()) {
+            return Err(TrainError::Diverged);
+        }
+        Ok([Ending::Won, Ending::Lost, Ending::Invalid].map(|it| self.log.recent(it)).into())
+    }
+
+    fn weights(&self) -> Tensors {
+        self.network.to_tensors()
+    }
+
+    fn state(&self) -> Tensors {
+        let mut tensors = self.weights();
+        self.log.store(&mut tensors);
+        #[cfg(feature = "train")]
+        if let Optimiser::Adam(adam, _) = &self.optimiser {
+            adam.store(&mut tensors);
+        }
+        tensors
+    }
+
+    fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+        let network = CellNetwork::from_tensors(state, &self.start)?;
+        if network.mlp.layers() != self.network.mlp.layers() {
+            return Err(FileError::damaged("its network is not the one that its command makes"));
+        }
+        (self.network, self.log) = (network, GameLog::load(state)?);
+        #[cfg(feature = "train")]
+        if let Optimiser::Adam(adam, _) = &mut self.optimiser {
+            adam.restore(state)?;
+        }
+        Ok(())
+    }
+}

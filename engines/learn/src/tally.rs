@@ -1,0 +1,74 @@
+//! Counts of results.
+
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use plyboard_core::Color;
+use plyboard_stats::{Estimate, Points, Sample};
+
+/// What a game gave `color`.
+pub fn points(winner: Option<Color>, color: Color) -> Points {
+    match winner {
+        None => Points::Draw,
+        Some(winner) if winner == color => Points::Win,
+        Some(_) => Points::Loss,
+    }
+}
+
+/// One player's wins, draws and losses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally([u64; 3]);
+
+impl Tally {
+    /// One game, as `color` saw it.
+    pub fn of_game(winner: Option<Color>, color: Color) -> Self {
+        Self::of(points(winner, color))
+    }
+
+    /// One result.
+    fn of(points: Points) -> Self {
+        let mut tally = Self::default();
+        tally.0[points as usize] = 1;
+        tally
+    }
+
+    /// One trial, which counts as a win if it succeeded.
+    pub fn of_trial(succeeded: bool) -> Self {
+        Self::of(if succeeded { Points::Win } else { Points::Loss })
+    }
+
+    /// How many ended so.
+    pub fn count(self, points: Points) -> u64 {
+        self.0[points as usize]
+    }
+
+    /// How many there were.
+    pub fn games(self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The share that ended so.
+    pub fn share(self, points: Points) -> Estimate<f64> {
+        Self([self.games() - self.count(points), 0, self.count(points)]).score()
+    }
+
+    /// The share of the points, with a half for a draw. With no games, it could be anything.
+    pub fn score(self) -> Estimate<f64> {
+        let sample = Sample { singles: self.0, ..Sample::default() };
+        sample.score().unwrap_or(Estimate { value: 0.5, low: 0.0, high: 1.0 })
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
+    }
+}
+
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        let mut total = Self::default();
+        tallies.for_each(|tally| total += tally);
+        total
+    }
+}

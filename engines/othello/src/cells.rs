@@ -1,0 +1,76 @@
+//! Sets of cells, and the sets next to them.
+
+use plyboard_core::Board;
+
+use crate::Othello;
+use crate::position::ROW;
+
+const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+const COLUMN_H: u64 = COLUMN_A << 7;
+
+#[inline(always)]
+fn beside(bits: u64) -> u64 {
+    (bits & !COLUMN_H) << 1 | (bits & !COLUMN_A) >> 1
+}
+
+#[inline(always)]
+fn above_or_below(bits: u64) -> u64 {
+    bits << ROW | bits >> ROW
+}
+
+/// The neighbours along a row or a column.
+#[inline(always)]
+pub(crate) fn orthogonal(bits: u64) -> u64 {
+    beside(bits) | above_or_below(bits)
+}
+
+#[inline(always)]
+pub(crate) fn diagonal(bits: u64) -> u64 {
+    above_or_below(beside(bits))
+}
+
+/// The neighbours in all eight directions.
+#[inline(always)]
+pub(crate) fn around(bits: u64) -> u64 {
+    beside(bits) | above_or_below(bits | beside(bits))
+}
+
+/// The cells with one of `bits` on both sides, along a row or a column.
+#[inline(always)]
+pub(crate) fn between(bits: u64) -> u64 {
+    (bits & !COLUMN_H) << 1 & (bits & !COLUMN_A) >> 1 | bits << ROW & bits >> ROW
+}
+
+#[inline(always)]
+pub(crate) fn count(bits: u64) -> i32 {
+    bits.count_ones() as i32
+}
+
+/// The cells of `within` that a path inside it joins to `seed`, by the steps that `next` gives.
+#[inline(always)]
+pub(crate) fn flood(seed: u64, within: u64, next: impl Fn(u64) -> u64) -> u64 {
+    let mut reached = seed;
+    loop {
+        let joined = next(reached) & within & !reached;
+        if joined == 0 {
+            return reached;
+        }
+        reached |= joined;
+    }
+}
+
+/// The discs that are joined along an edge to a corner of their colour, and so can never turn.
+#[inline(always)]
+pub(crate) fn anchored(discs: u64, corners: u64, edges: u64) -> u64 {
+    flood(discs & corners, discs & edges, orthogonal)
+}
+
+impl Othello {
+    /// The corners, and the cells of the four edges.
+    #[inline(always)]
+    pub(crate) fn rim(&self) -> (u64, u64) {
+        let last = usize::from(self.size().width) - 1;
+        let (rows, columns) = (0xFF | 0xFF << (ROW * last), COLUMN_A | COLUMN_A << last);
+        (rows & columns, (rows | columns) & self.cells)
+    }
+}

@@ -1,0 +1,99 @@
+//! Strategies that look their move up, or work it out, without a search.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use plyboard_core::{Board, Color, Model, Move, Position, Report, Root, Search, Setup, Strategy};
+use plyboard_nn::{FileError, Tensors, TrainedFile};
+
+/// A worth for every move. One of the best is played, each as likely as the next.
+pub trait Policy<P>: Send + Sync {
+    /// The worth of each of `moves`, which are legal, to the side that would play it.
+    fn appraise(&self, position: &P, moves: &[Move]) -> impl Iterator<Item = f32>;
+
+    /// Every one of `moves` that it may play, and their worth.
+    fn best(&self, position: &P, moves: &[Move]) -> (Vec<Move>, f32) {
+        let (mut favourites, mut best) = (Vec::new(), f32::NEG_INFINITY);
+        for (&mv, worth) in moves.iter().zip(self.appraise(position, moves)) {
+            if worth > best {
+                best = worth;
+                favourites.clear();
+            }
+            // Weights that overflow give worths that are not numbers, and a move is still due.
+            if worth == best || favourites.is_empty() {
+                favourites.push(mv);
+            }
+        }
+        (favourites, best)
+    }
+}
+
+/// What a trainer has made, as the tensors of a file.
+pub trait Stored<B: Board>: Sized {
+    /// Checks and reads the tensors, for the game that begins at `start`.
+    fn from_tensors(tensors: &Tensors, start: &B) -> Result<Self, FileError>;
+
+    /// Reads a file whose label has been checked.
+    fn from_file(bytes: &[u8], start: &B) -> Result<Self, FileError> {
+        Self::from_tensors(&TrainedFile::parse(bytes)?.tensors, start)
+    }
+
+    /// Reads a file that is compiled in, which is for the usual board.
+    fn built_in(bytes: &'static [u8]) -> Self {
+        let start = B::start(B::DEFAULT_SIZE).expect("a game is played on its usual board");
+        Self::from_file(bytes, &start).expect("the tests read every built-in file")
+    }
+}
+
+/// Plays by a policy, which any number of players may share.
+pub struct Follower<T>(pub Arc<T>);
+
+impl<T> Follower<T> {
+    /// The [`Loader`](plyboard_core::Loader) for a stored policy.
+    pub fn load<B: Board>(
+        bytes: &[u8],
+        start: &B,
+    ) -> Result<Arc<dyn Model<B>>, Box<dyn Error + Send + Sync>>
+    where
+        T: Policy<B> + Stored<B> + 'static,
+    {
+        Ok(Arc::new(Self(Arc::new(T::from_file(bytes, start)?))))
+    }
+}
+
+impl<P: Position, T: Policy<P>> Strategy<P> for Follower<T> {
+    fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report {
+        let (favourites, _) = self.0.best(&root.position, &root.moves);
+        Report::unsearched(search.rng.pick(&favourites).unwrap_or(Move::PASS))
+    }
+}
+
+impl<P: Position, T: Policy<P> + 'static> Model<P> for Follower<T> {
+    fn strategy(&self, _: &Setup) -> Box<dyn Strategy<P>> {
+        Box::new(Self(Arc::clone(&self.0)))
+    }
+}
+
+/// The games that a policy can come to play, over all its own choices and all the opponent's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lines {
+    /// How many there are.
+    pub all: u64,
+    /// How many it loses.
+    pub lost: u64,
+}
+
+/// Walks every line of play from `position`, in which the policy is `color`. The game must be tiny.
+pub fn walk<P: Position>(policy: &impl Policy<P>, position: &P, color: Color) -> Lines {
+    if let Some(outcome) = position.outcome() {
+        return Lines { all: 1, lost: (outcome.winner() == Some(!color)).into() };
+    }
+    let mut moves: Vec<_> = position.legal_moves().collect();
+    if position.to_move() == color {
+        (moves, _) = policy.best(position, &moves);
+    }
+    moves.into_iter().fold(Lines::default(), |so_far, mv| {
+        let Lines { all, lost } = walk(policy, &position.after(mv), color);
+        Lines { all: so_far.all + all, lost: so_far.lost + lost }
+    })
+}

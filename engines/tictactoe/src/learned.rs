@@ -1,0 +1,67 @@
+//! The strategies that play what a trainer has taught them.
+
+use std::sync::{Arc, LazyLock};
+
+use plyboard_core::{Color, Move, StrategyEntry, set_bits};
+use plyboard_search::neural::{self, CellNetwork};
+use plyboard_search::policy::{Follower, Stored};
+use plyboard_search::q_table::{self, QTable, State, Symmetry, Tabular};
+
+use crate::TicTacToe;
+
+pub(crate) const Q_LEARNING: StrategyEntry<TicTacToe> =
+    q_table::entry(|_| Box::new(Follower(built_in_table())));
+pub(crate) const NEURAL: StrategyEntry<TicTacToe> =
+    neural::entry(|_| Box::new(Follower(built_in_network())));
+
+const CELLS: usize = 9;
+/// Where each cell goes: under the four turns, and then under the four reflections.
+const IMAGES: [[u8; CELLS]; 8] = [
+    [0, 1, 2, 3, 4, 5, 6, 7, 8],
+    [2, 5, 8, 1, 4, 7, 0, 3, 6],
+    [8, 7, 6, 5, 4, 3, 2, 1, 0],
+    [6, 3, 0, 7, 4, 1, 8, 5, 2],
+    [2, 1, 0, 5, 4, 3, 8, 7, 6],
+    [6, 7, 8, 3, 4, 5, 0, 1, 2],
+    [0, 3, 6, 1, 4, 7, 2, 5, 8],
+    [8, 5, 2, 7, 4, 1, 6, 3, 0],
+];
+
+/// The table that `q-learning` plays from unless it is given another.
+pub fn built_in_table() -> Arc<QTable> {
+    static TABLE: LazyLock<Arc<QTable>> = LazyLock::new(|| {
+        Arc::new(Stored::<TicTacToe>::built_in(include_bytes!("../weights/q-learning.safetensors")))
+    });
+    Arc::clone(&TABLE)
+}
+
+/// The network that `neural` plays with unless it is given another.
+pub fn built_in_network() -> Arc<CellNetwork> {
+    static NETWORK: LazyLock<Arc<CellNetwork>> = LazyLock::new(|| {
+        Arc::new(Stored::<TicTacToe>::built_in(include_bytes!("../weights/neural.safetensors")))
+    });
+    Arc::clone(&NETWORK)
+}
+
+impl Tabular for TicTacToe {
+    const SYMMETRIES: u8 = IMAGES.len() as u8;
+
+    fn actions(&self) -> usize {
+        CELLS
+    }
+
+    /// `White's cells (9) | Black's cells (9)`.
+    #[inline]
+    fn state(&self, symmetry: Symmetry) -> State {
+        let cells = |color: Color| -> u64 {
+            let marks = set_bits(self.marks[color].into());
+            marks.map(|cell| 1 << self.action_index(Move::new(cell), symmetry)).sum()
+        };
+        State(cells(Color::White) << CELLS | cells(Color::Black))
+    }
+
+    #[inline]
+    fn action_index(&self, mv: Move, Symmetry(symmetry): Symmetry) -> usize {
+        IMAGES[usize::from(symmetry)][mv.index()].into()
+    }
+}

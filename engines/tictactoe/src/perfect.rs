@@ -1,0 +1,90 @@
+//! `perfect`: play from the solved game.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use plyboard_core::{Board, Key, Move, Position, StrategyEntry};
+use plyboard_search::one_ply::Greed;
+use plyboard_search::policy::{Follower, Policy};
+
+use crate::TicTacToe;
+
+pub(crate) const ENTRY: StrategyEntry<TicTacToe> = StrategyEntry::new(
+    "perfect",
+    "solved play: the quickest win, or else the draw that a careless opponent is likeliest to lose",
+    |_| Box::new(Follower(Perfect::shared())),
+);
+
+/// What a position is worth to the side to move.
+#[derive(Clone, Copy, Debug)]
+struct Solution {
+    /// Under best play: 0 for a draw, and for a win one more than the cells left empty.
+    score: i8,
+    /// The chance that the side to move wins, if it is perfect and the other is careless: one who
+    /// takes a win and blocks a line, but sees no further.
+    wins_if_perfect: f32,
+    /// The chance that it loses, if it is the careless one.
+    loses_if_careless: f32,
+}
+
+impl Solution {
+    /// The worth of the move that led here. A chance is less than any step in the score.
+    fn appeal(self) -> f32 {
+        f32::from(-self.score) + self.loses_if_careless / 2.0
+    }
+}
+
+/// Every position that a game can reach, solved.
+pub struct Perfect(HashMap<Key, Solution>);
+
+impl Perfect {
+    /// The solution, which is worked out on first use.
+    pub fn shared() -> Arc<Self> {
+        static SOLVED: LazyLock<Arc<Perfect>> = LazyLock::new(|| {
+            let mut perfect = Perfect(HashMap::new());
+            if let Some(start) = TicTacToe::start(TicTacToe::DEFAULT_SIZE) {
+                perfect.solve(&start);
+            }
+            Arc::new(perfect)
+        });
+        Arc::clone(&SOLVED)
+    }
+
+    fn solve(&mut self, position: &TicTacToe) -> Solution {
+        if let Some(&known) = self.0.get(&position.key()) {
+            return known;
+        }
+        let replies: Vec<_> = (position.legal_moves())
+            .map(|mv| (position.appeal(mv), self.solve(&position.after(mv))))
+            .collect();
+        let best = replies.iter().map(|it| it.1).max_by(|a, b| a.appeal().total_cmp(&b.appeal()));
+        let solution = match best {
+            Some(best) => {
+                let urgency = replies.iter().map(|it| it.0).max();
+                let careless = || replies.iter().filter(|it| Some(it.0) == urgency);
+                let losses: f32 = careless().map(|it| it.1.wins_if_perfect).sum();
+                Solution {
+                    score: -best.score,
+                    wins_if_perfect: best.loses_if_careless,
+                    loses_if_careless: losses / careless().count() as f32,
+                }
+            }
+            None => {
+                let is_lost = position.outcome().is_some_and(|it| it.winner().is_some());
+                let score = if is_lost { -1 - position.vacancies() as i8 } else { 0 };
+                Solution { score, wins_if_perfect: 0.0, loses_if_careless: is_lost.into() }
+            }
+        };
+        self.0.insert(position.key(), solution);
+        solution
+    }
+}
+
+impl Policy<TicTacToe> for Perfect {
+    fn appraise(&self, position: &TicTacToe, moves: &[Move]) -> impl Iterator<Item = f32> {
+        // Sums in different orders differ in their last bits, which must not break a tie.
+        const STEPS: f32 = 4096.0;
+        let solution = |mv| self.0.get(&position.after(mv).key());
+        moves.iter().map(move |&mv| solution(mv).map_or(0.0, |it| (it.appeal() * STEPS).round()))
+    }
+}

@@ -1,0 +1,106 @@
+//! Reading and writing whole files, with errors that name them.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use plyboard_sgf::{MAX_FILE_BYTES, decode};
+
+pub(crate) fn unwritable(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// `path` with more on the end of its name, whatever extension it has.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Checks that [`replace`] can write at `path`, and makes its folder. What is not an ordinary file,
+/// such as a device, is not to be replaced.
+pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
+    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    let is_file = path.is_file() || !path.exists() && !names_a_folder && path.file_name().is_some();
+    ensure!(is_file, "{}: it is not an ordinary file", unwritable(path));
+    let folder = path.parent().unwrap_or(path);
+    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder.join(".")));
+    probe.map(drop).with_context(|| unwritable(path))
+}
+
+/// Leaves either the old file or the new one, wherever it is stopped.
+pub(crate) fn replace(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    replace_with(path, |file| file.write_all(contents.as_ref()))
+}
+
+/// Like [`replace`], for contents that are written a piece at a time.
+pub(crate) fn replace_with(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let draft = with_suffix(path, ".new");
+    let attempt = || {
+        let mut file = BufWriter::new(File::create(&draft)?);
+        write(&mut file)?;
+        file.into_inner()?.sync_all()?;
+        fs::rename(&draft, path)
+    };
+    attempt().inspect_err(|_| _ = fs::remove_file(&draft)).with_context(|| unwritable(path))
+}
+
+/// Takes the lock at `path`, or says that `what` it guards is in use by another `user`. The
+/// operating system lets go of it however this program ends.
+pub(crate) fn lock(path: &Path, what: &Path, user: &str) -> anyhow::Result<File> {
+    let lock = (path.parent().map_or(Ok(()), fs::create_dir_all))
+        .and_then(|()| File::options().create(true).append(true).open(path))
+        .with_context(|| unwritable(what))?;
+    // Some cluster file systems have no locks, and a run there has to do without.
+    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        bail!("{} is in use by another {user}", what.display());
+    }
+    Ok(lock)
+}
+
+/// `path` if it is not a folder, or else its files with these extensions, in order of their names.
+pub(crate) fn files_at(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let unreadable = || format!("cannot read {}", path.display());
+    let mut files = Vec::new();
+    for entry in fs::read_dir(path).with_context(unreadable)? {
+        let file = entry.with_context(unreadable)?.path();
+        let is_hidden = file.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+        let has = |wanted| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+        if !is_hidden && extensions.iter().any(has) {
+            files.push(file);
+        }
+    }
+    ensure!(!files.is_empty(), "{} holds no .{} file", path.display(), extensions.join(" or ."));
+    files.sort();
+    Ok(files)
+}
+
+/// A file that people have saved, up to the limit on a game record.
+pub(crate) fn bytes_of(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "it is over the limit of {} MiB",
+        MAX_FILE_BYTES >> 20
+    );
+    Ok(bytes)
+}
+
+/// Text in whichever encoding it was saved.
+pub(crate) fn text_in(bytes: &[u8]) -> anyhow::Result<String> {
+    let text = decode(bytes);
+    ensure!(!text.trim_end_matches('\0').contains('\0'), "it is not text; is it compressed?");
+    Ok(text.into_owned())
+}
+
+pub(crate) fn text_of(path: &Path) -> anyhow::Result<String> {
+    text_in(&bytes_of(path)?)
+}

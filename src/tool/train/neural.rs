@@ -1,0 +1,115 @@
+//! `plyboard train neural`.
+
+use std::io::Write;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::Args;
+use plyboard_learn::neural::{NetworkLearner, Settings};
+use plyboard_search::neural::{Design, NAME, NetworkType};
+
+use super::{Common, other_game, write_lines};
+use crate::arena::PlayerSpec;
+use crate::exit::BadUsage;
+use crate::files::{check_writable, replace_with};
+use crate::games::{GameId, TicTacToeGame};
+use crate::train::Recipe;
+use crate::values::{Fraction, Games, Layers, Rate, Real, Width, Within};
+
+#[derive(Args)]
+pub(in crate::tool) struct Flags {
+    #[command(flatten)]
+    common: Common,
+
+    /// A has two inputs a cell and logistic units; B has one input a cell and tanh
+    #[arg(long = "type", value_name = "A|B", default_value = "A")]
+    kind: NetworkType,
+
+    /// Hidden layers
+    #[arg(long, value_name = "N", default_value = "2")]
+    layers: Layers,
+
+    /// Units in each hidden layer
+    #[arg(long, value_name = "N", default_value = "18")]
+    width: Width,
+
+    /// Games to play, with each colour in turn [default: 9999]
+    #[arg(long, value_name = "N")]
+    games: Option<Games>,
+
+    /// A strategy with any flags, or cmd: and a program; with several, each game draws one
+    #[arg(long, value_name = "PLAYER", default_value = "random")]
+    opponent: Vec<PlayerSpec>,
+
+    /// Take a step of Adam for every N games, in place of a plain step for every move
+    #[arg(long, value_name = "N")]
+    batch: Option<Within<1, 10_000>>,
+
+    /// The learning rate [default: 0.2 for type A and 0.01 for B; with --batch, 0.01 and 0.002]
+    #[arg(long, value_name = "RATE")]
+    rate: Option<Rate>,
+
+    /// The share of the network's moves that go to a random cell, taken or not [default: 0]
+    #[arg(long, value_name = "SHARE")]
+    epsilon: Option<Fraction>,
+
+    /// The discount for each move [default: 0.9]
+    #[arg(long, value_name = "SHARE")]
+    gamma: Option<Fraction>,
+
+    /// Learn from the opponent's moves too, and so expect the best reply and not the usual one
+    #[arg(long)]
+    both_sides: bool,
+
+    /// Write game:win:invalid:win%:invalid%:type:layers:width for each game
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+impl Flags {
+    pub fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        if self.common.game != GameId::Tictactoe {
+            return Err(other_game(NAME, "tictactoe"));
+        }
+        let (start, gym) = self.common.start::<TicTacToeGame>()?;
+        let settings = self.settings();
+        let opponents =
+            gym.opponents(&self.opponent, 0.0, self.common.threads.0).map_err(BadUsage)?;
+        let recipe = Recipe::new(NAME, &start)
+            .flag("type", self.kind)
+            .flag("layers", settings.design.layers)
+            .flag("width", settings.design.width)
+            .flag("games", settings.games)
+            .flags("opponent", &self.opponent)
+            .flags("batch", settings.batch)
+            .flag("rate", settings.rate)
+            .flag("epsilon", settings.epsilon)
+            .flag("gamma", settings.gamma)
+            .switch("both-sides", self.both_sides);
+
+        let mut learner = NetworkLearner::new(start.clone(), settings, opponents)
+            .map_err(|error| BadUsage(error.into()))?;
+        self.log.as_deref().map_or(Ok(()), check_writable).map_err(BadUsage)?;
+        self.common.claim(recipe)?.train(&mut learner, out, |learner| match &self.log {
+            Some(path) => replace_with(path, |file| learner.log().write(settings.design, file)),
+            None => Ok(()),
+        })?;
+        write_lines(learner.network(), &start, out)
+    }
+
+    fn settings(&self) -> Settings {
+        let (layers, width) = (self.layers.0 as usize, self.width.0 as usize);
+        let batch = self.batch.and_then(|Within(games)| NonZeroU64::new(games));
+        let usual = Settings::usual(Design { kind: self.kind, layers, width });
+        Settings {
+            design: usual.design,
+            games: self.games.map_or(usual.games, |Within(games)| games),
+            batch,
+            rate: self.rate.map_or(Settings::usual_rate(self.kind, batch), |Real(rate)| rate),
+            epsilon: self.epsilon.map_or(usual.epsilon, |Real(share)| share),
+            gamma: self.gamma.map_or(usual.gamma, |Real(share)| share),
+            both_sides: self.both_sides,
+            seed: self.common.seed,
+        }
+    }
+}

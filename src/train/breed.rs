@@ -1,0 +1,41 @@
+//! The genetic algorithm as it is used for Othello.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use plyboard_core::Model;
+use plyboard_learn::genetic::Species;
+use plyboard_othello::{Genome, Othello};
+
+/// A measure of fitness, as users name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Measure {
+    /// Games against a reference player
+    Reference,
+    /// Choosing the moves of recorded games
+    Agreement,
+    /// Games within the population
+    Population,
+}
+
+impl Measure {
+    /// The games or positions for each individual, which take about as long as each other.
+    pub fn usual_trials(self) -> u64 {
+        if self == Self::Agreement { 2000 } else { 100 }
+    }
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
+}
+
+pub(crate) fn othello_species(start: Othello) -> Species<Othello> {
+    Species {
+        start,
+        genes: Genome::GENES,
+        strategy: |genes, setup| Genome::new(genes).strategy(setup),
+        tensors: |genes| Genome::new(genes).to_tensors(),
+    }
+}

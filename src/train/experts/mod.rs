@@ -1,0 +1,58 @@
+//! Recorded games of Othello: WTHOR, PGN and plain transcripts.
+
+mod text;
+mod wthor;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use plyboard_core::{Board, Move, Position, Vertex};
+use plyboard_othello::Othello;
+
+use crate::files::{bytes_of, files_at, text_in};
+
+const EXTENSIONS: [&str; 3] = ["wtb", "pgn", "txt"];
+
+/// The moves of every game in these files and folders. A game may stop before its end.
+pub(crate) fn read(paths: &[PathBuf], start: &Othello) -> anyhow::Result<Vec<Vec<Move>>> {
+    let mut games = Vec::new();
+    for path in paths {
+        for file in files_at(path, &EXTENSIONS)? {
+            let unreadable = || format!("cannot read the games in {}", file.display());
+            games.extend(read_file(&file, start).with_context(unreadable)?);
+        }
+    }
+    Ok(games)
+}
+
+fn read_file(path: &Path, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>> {
+    let bytes = bytes_of(path)?;
+    let mut games = match wthor::is_wthor(&bytes) {
+        true => wthor::read(&bytes, start)?,
+        false => text::read(&text_in(&bytes)?, start)?,
+    };
+    games.retain(|moves| !moves.is_empty());
+    ensure!(!games.is_empty(), "it holds no game");
+    Ok(games)
+}
+
+/// A game as it is being read. Every format may leave passes out, so they are never needed.
+struct Replay {
+    position: Othello,
+    moves: Vec<Move>,
+}
+
+impl Replay {
+    fn new(start: &Othello) -> Self {
+        Self { position: start.clone(), moves: Vec::new() }
+    }
+
+    fn play(&mut self, vertex: Vertex) -> anyhow::Result<()> {
+        let number = self.moves.len() + 1;
+        let mv = (self.position.move_at(vertex))
+            .with_context(|| format!("move {number}, {vertex}, is illegal"))?;
+        self.position.play(mv);
+        self.moves.push(mv);
+        Ok(())
+    }
+}

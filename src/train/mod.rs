@@ -1,0 +1,16 @@
+//! What joins the trainers to files, to the terminal and to the players of the arena.
+
+mod breed;
+mod curve;
+pub(crate) mod experts;
+mod published;
+mod recipe;
+mod run;
+mod sparring;
+
+pub(crate) use self::breed::{Measure, othello_species};
+pub(crate) use self::curve::{plotted, write_curve};
+pub(crate) use self::published::QGame;
+pub(crate) use self::recipe::Recipe;
+pub(crate) use self::run::Run;
+pub(crate) use self::sparring::Gym;

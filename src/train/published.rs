@@ -1,0 +1,30 @@
+//! How the source of `q-learning` trains it for each game.
+
+use plyboard_core::Game;
+use plyboard_learn::q_learning::Settings;
+use plyboard_search::one_ply::Greed;
+use plyboard_search::q_table::Tabular;
+
+use crate::games::{Connect4Game, Dialect, TicTacToeGame};
+
+/// A game that `q-learning` plays. These are the defaults of its trainer and of its study.
+pub(crate) trait QGame: Dialect + Game<Board: Tabular + Greed> {
+    const SETTINGS: Settings;
+    /// The player that it trains against.
+    const OPPONENT: &str;
+    /// The share of that player's moves that are random.
+    const OPPONENT_NOISE: f32;
+}
+
+impl QGame for TicTacToeGame {
+    const SETTINGS: Settings = Settings::TIC_TAC_TOE;
+    const OPPONENT: &str = "random";
+    const OPPONENT_NOISE: f32 = 0.0;
+}
+
+/// The source's text does not say how deep or how careless its minimax is, but its program does.
+impl QGame for Connect4Game {
+    const SETTINGS: Settings = Settings::CONNECT_4;
+    const OPPONENT: &str = "alphabeta --depth 4";
+    const OPPONENT_NOISE: f32 = 0.2;
+}

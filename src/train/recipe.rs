@@ -1,0 +1,45 @@
+//! The command that makes a trained file.
+
+use std::fmt::Display;
+
+use plyboard_core::Board;
+use plyboard_nn::{Contents, Label};
+
+/// A command with every setting spelt out, so that it means the same if a default changes. It has
+/// no `--out`, so that a file does not depend on where it was written.
+#[derive(Clone)]
+pub(crate) struct Recipe(Label);
+
+impl Recipe {
+    pub fn new<B: Board>(method: &str, start: &B) -> Self {
+        let recipe = Self(Label {
+            contents: Contents::Weights,
+            method: method.to_owned(),
+            game: B::ID.to_owned(),
+            size: start.size(),
+            command: format!("plyboard train {method} {}", B::ID),
+        });
+        recipe.flag("size", start.size())
+    }
+
+    pub fn flag(mut self, name: &str, value: impl Display) -> Self {
+        self.0.command += &format!(" --{name} {}", shell_words::quote(&value.to_string()));
+        self
+    }
+
+    /// A flag that is given once for each value, if there are any.
+    pub fn flags(self, name: &str, values: impl IntoIterator<Item: Display>) -> Self {
+        values.into_iter().fold(self, |recipe, value| recipe.flag(name, value))
+    }
+
+    pub fn switch(mut self, name: &str, is_on: bool) -> Self {
+        if is_on {
+            self.0.command += &format!(" --{name}");
+        }
+        self
+    }
+
+    pub fn label(&self, contents: Contents) -> Label {
+        Label { contents, ..self.0.clone() }
+    }
+}

@@ -1,0 +1,148 @@
+//! A run of training on disk: its checkpoints, its curve and its weights.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use plyboard_learn::{Course, Learner};
+use plyboard_nn::{Contents, Tensors, TrainedFile};
+
+use super::{Recipe, write_curve};
+use crate::exit::{BadUsage, CTRL_C, Interrupted, catch_ctrl_c, remark};
+use crate::files::{check_writable, lock, replace, unwritable, with_suffix};
+use crate::progress::Bar;
+use crate::sheet::{percent, time};
+use crate::text::{counted, plain};
+
+/// However often checkpoints are wanted, a large table's may take only about one part in this many
+/// of the time.
+const TIME_PER_SAVING_TIME: u32 = 10;
+
+/// The claim on an output file, and on the files beside it.
+pub(crate) struct Run {
+    out: PathBuf,
+    recipe: Recipe,
+    threads: NonZeroUsize,
+    checkpoint_every: Duration,
+    _lock: File,
+}
+
+impl Run {
+    /// Fails now, and not after an hour of training, if `out` cannot be written.
+    pub fn claim(
+        out: &Path,
+        recipe: Recipe,
+        threads: NonZeroUsize,
+        checkpoint_every: Duration,
+    ) -> anyhow::Result<Self> {
+        check_writable(out)?;
+        let _lock = lock(&with_suffix(out, ".lock"), out, "run")?;
+        Ok(Self { out: out.to_owned(), recipe, threads, checkpoint_every, _lock })
+    }
+
+    /// Trains from the checkpoint, or else from the start, to the end. `also_write` is for any
+    /// other output, which like the weights is written before the checkpoint is removed.
+    pub fn train<L: Learner>(
+        self,
+        learner: &mut L,
+        out: &mut impl Write,
+        also_write: impl FnOnce(&L) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let started = Instant::now();
+        let mut course = self.resume(learner).map_err(BadUsage)?;
+        catch_ctrl_c()?;
+        self.follow(&mut course, learner)?;
+
+        // A resumed run may have had other threads, but only one thread gives one result anyway.
+        let recipe = self.recipe.clone().flag("threads", self.threads);
+        save(&self.out, &recipe, Contents::Weights, learner.weights())?;
+        self.write_curve(&course, learner)?;
+        also_write(learner)?;
+        let checkpoint = self.checkpoint_path();
+        if checkpoint.exists() {
+            fs::remove_file(&checkpoint).with_context(|| unwritable(&checkpoint))?;
+        }
+
+        let done = counted(course.done(), learner.schedule().unit);
+        let (shown, spent) = (self.out.display(), time(started.elapsed().as_secs_f64()));
+        writeln!(
+            out,
+            "Wrote {shown} after {done}, in {spent}. The curve is in {shown}.svg and .csv."
+        )?;
+        let readings = course.curve.last().into_iter().flat_map(|point| &point.readings);
+        for (name, &reading) in learner.series().iter().zip(readings) {
+            writeln!(out, "  {name}: {}", percent(reading))?;
+        }
+        Ok(())
+    }
+
+    fn resume(&self, learner: &mut dyn Learner) -> anyhow::Result<Course> {
+        let path = self.checkpoint_path();
+        if !path.exists() {
+            return Ok(Course::default());
+        }
+        let mut read = || {
+            let TrainedFile { label, tensors } =
+                TrainedFile::parse(&TrainedFile::read_bytes(&path)?)?;
+            let is_ours = label == self.recipe.label(Contents::Checkpoint);
+            ensure!(is_ours, "it is from other settings: {}", plain(&label.command));
+            Ok(Course::resume(learner, &tensors)?)
+        };
+        let course = read().with_context(|| {
+            format!("cannot go on from {}, so remove it or choose another --out", path.display())
+        })?;
+        remark(format_args!("going on after {}", counted(course.done(), learner.schedule().unit)));
+        Ok(course)
+    }
+
+    fn follow(&self, course: &mut Course, learner: &mut dyn Learner) -> anyhow::Result<()> {
+        let schedule = learner.schedule();
+        let bar = Bar::new(schedule.unit, course.done(), schedule.total);
+        let (mut saved, mut interval) = (Instant::now(), Duration::ZERO);
+        while !course.is_finished(learner) {
+            course.advance(learner)?;
+            let latest = course.curve.last().and_then(|point| point.readings.first());
+            let headline = learner.series().first().zip(latest);
+            let headline = headline.map(|(name, it)| format!("{name} {:.1}%", 100.0 * it.value));
+            bar.show(course.done(), headline.unwrap_or_default());
+
+            let is_interrupted = CTRL_C.load(Ordering::Relaxed);
+            if is_interrupted || saved.elapsed() >= interval {
+                let started = Instant::now();
+                let state = course.checkpoint(learner);
+                save(&self.checkpoint_path(), &self.recipe, Contents::Checkpoint, state)?;
+                self.write_curve(course, learner)?;
+                interval = self.checkpoint_every.max(started.elapsed() * TIME_PER_SAVING_TIME);
+                saved = Instant::now();
+            }
+            if is_interrupted {
+                return Err(Interrupted.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn write_curve(&self, course: &Course, learner: &dyn Learner) -> anyhow::Result<()> {
+        let label = self.recipe.label(Contents::Weights);
+        let title = format!("Training {} for {} on {}", label.method, label.game, label.size);
+        write_curve(&self.out, &title, course, learner)
+    }
+
+    fn checkpoint_path(&self) -> PathBuf {
+        with_suffix(&self.out, ".checkpoint")
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        _ = fs::remove_file(with_suffix(&self.out, ".lock"));
+    }
+}
+
+fn save(path: &Path, recipe: &Recipe, contents: Contents, tensors: Tensors) -> anyhow::Result<()> {
+    replace(path, TrainedFile { label: recipe.label(contents), tensors }.to_bytes()?)
+}

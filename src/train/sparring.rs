@@ -1,0 +1,87 @@
+//! The arena's players as opponents for a learner.
+
+use std::marker::PhantomData;
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, anyhow};
+use plyboard_core::{Board, Move, Root};
+use plyboard_learn::{Agent, Careless, Pool, TrainError};
+
+use crate::arena::{Contestant, Opening, PlayerSpec, Terms, Transcript, Venue};
+use crate::engine::Decision;
+use crate::games::Dialect;
+use crate::text::plain;
+
+/// Where opponents are engaged.
+pub(crate) struct Gym<G> {
+    terms: Terms,
+    /// Never raised: training stops between games, so that a checkpoint can be made.
+    stop: AtomicBool,
+    game: PhantomData<fn(G)>,
+}
+
+impl<G: Dialect> Gym<G> {
+    pub fn new(terms: Terms) -> Self {
+        Self { terms, stop: AtomicBool::new(false), game: PhantomData }
+    }
+
+    /// A copy of a player, which has been checked.
+    pub fn engage<'a>(&'a self, spec: &PlayerSpec) -> anyhow::Result<Sparring<'a, G>> {
+        let contestant = spec.engage(Venue { terms: &self.terms, stop: &self.stop }, None)?;
+        let start = Transcript::new(&self.terms, &Opening::default())?;
+        let name = plain(&spec.to_string());
+        Ok(Sparring { name, contestant, transcript: start.clone(), start })
+    }
+
+    /// For each thread, one of `specs` for each game, with `noise` of its moves made at random.
+    pub fn opponents<'a>(
+        &'a self,
+        specs: &[PlayerSpec],
+        noise: f32,
+        threads: NonZeroUsize,
+    ) -> anyhow::Result<Vec<impl Agent<G::Board> + use<'a, G>>> {
+        let pool = |_| {
+            let agents: anyhow::Result<_> = specs.iter().map(|spec| self.engage(spec)).collect();
+            Ok(Careless::new(Pool::new(agents?), noise))
+        };
+        (0..threads.get()).map(pool).collect()
+    }
+}
+
+/// A contestant, with its own copy of the game. If it forfeits, training stops: the free wins that
+/// a broken program gives would teach nothing.
+pub(crate) struct Sparring<'a, G> {
+    name: String,
+    contestant: Box<dyn Contestant<G> + 'a>,
+    start: Transcript<G>,
+    transcript: Transcript<G>,
+}
+
+impl<G: Dialect> Sparring<'_, G> {
+    fn reply(&mut self, root: &Root<G::Board>) -> anyhow::Result<Option<Move>> {
+        for &mv in root.history.iter().skip(self.transcript.moves().len()) {
+            self.transcript.play(root.position.action(mv))?;
+        }
+        let (Decision::Play(action), _) = self.contestant.choose(&self.transcript, None)? else {
+            return Ok(None);
+        };
+        let mv = root.moves.iter().find(|&&mv| root.position.action(mv) == action);
+        mv.map(|&mv| Some(mv)).with_context(|| format!("played {action}, which is illegal"))
+    }
+
+    fn blame(&self, error: anyhow::Error) -> TrainError {
+        TrainError::Outside(anyhow!("player '{}' has failed: {error:#}", self.name).into())
+    }
+}
+
+impl<G: Dialect> Agent<G::Board> for Sparring<'_, G> {
+    fn begin(&mut self, seed: u64) -> Result<(), TrainError> {
+        self.transcript = self.start.clone();
+        self.contestant.begin(Some(seed)).map_err(|trouble| self.blame(trouble.into()))
+    }
+
+    fn choose(&mut self, root: &Root<G::Board>) -> Result<Option<Move>, TrainError> {
+        self.reply(root).map_err(|error| self.blame(error))
+    }
+}

@@ -1,0 +1,45 @@
+//! `plyboard train`, and playing with what it writes.
+
+mod experts;
+mod learning;
+mod resuming;
+mod weights;
+
+use std::fs;
+
+use plyboard_nn::{Label, TrainedFile};
+
+use crate::arena::Scratch;
+use crate::support::output_of;
+
+/// A short run of every kind of trainer.
+fn short_runs() -> Vec<&'static str> {
+    let batches = cfg!(feature = "train").then_some("neural tictactoe --games 600 --batch 8");
+    let runs = [
+        "q-learning tictactoe --games 3000",
+        "q-learning connect4 --size 5x4 --games 500 --symmetry --max-states 300 --keep 100",
+        "neural tictactoe --type B --layers 1 --games 600 --epsilon 0.1 --both-sides",
+        "genetic othello --size 6 --generations 3 --population 4 --trials 4 --depth 1",
+    ];
+    runs.into_iter().chain(batches).collect()
+}
+
+impl Scratch {
+    /// Trains into `out`, and returns what was printed.
+    #[track_caller]
+    fn train(&self, out: &str, arguments: &str) -> String {
+        output_of(&mut self.tool(&format!("train {arguments} --out {out}")))
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).expect(name)
+    }
+
+    fn trained(&self, name: &str) -> TrainedFile {
+        TrainedFile::parse(&self.bytes(name)).expect("a trained file")
+    }
+
+    fn label(&self, name: &str) -> Label {
+        self.trained(name).label
+    }
+}
