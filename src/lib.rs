@@ -13,6 +13,7 @@ mod plot;
 mod progress;
 mod results;
 mod sheet;
+mod study;
 mod terminal;
 mod text;
 pub mod tool;

@@ -6,6 +6,7 @@ mod gui_config;
 mod matches;
 mod play;
 mod report;
+mod study;
 mod table_flags;
 mod train;
 
@@ -32,6 +33,9 @@ enum Tool {
     /// Train what a strategy plays with; the same command resumes it
     #[command(subcommand)]
     Train(Box<train::Train>),
+    /// Rerun a published experiment, and give its figures beside ours
+    #[command(subcommand)]
+    Study(Box<study::Study>),
     /// Measure speed, beside other programs if any are given, and print a node-count signature
     Bench(bench::Bench),
     /// Print the entries that add the engines to a GUI, with this machine's paths
@@ -48,6 +52,7 @@ pub fn main() -> ExitCode {
         Tool::Match(matches) => matches.run(out),
         Tool::Report(report) => report.run(out),
         Tool::Train(train) => train.run(out),
+        Tool::Study(study) => study.run(out),
         Tool::Bench(bench) => bench.run(out),
         Tool::GuiConfig(config) => config.run(out),
         Tool::Completions(completions) => completions.run(out),

@@ -7,11 +7,13 @@
 
 mod elo;
 mod matrix;
+mod mean;
 mod ratings;
 mod sample;
 mod sprt;
 
 pub use elo::{Elo, Estimate};
+pub use mean::mean;
 pub use ratings::{Meeting, Ratings};
 pub use sample::{Points, Sample};
 pub use sprt::{Sprt, Verdict};

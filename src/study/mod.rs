@@ -1,0 +1,88 @@
+//! The published experiments, rerun. Each gives its source's figures beside our own.
+
+pub(crate) mod go_strategies;
+pub(crate) mod minimax_vs_q;
+pub(crate) mod networks;
+pub(crate) mod othello_genetic;
+mod table;
+
+use std::fs::File;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use plyboard_core::Rng;
+use plyboard_learn::share_out;
+use plyboard_stats::{Estimate, mean};
+
+use self::table::Table;
+use crate::files::{lock, replace};
+use crate::progress::Bar;
+
+/// What every study is lent. Its results depend on the seed, but not on the threads.
+pub(crate) struct Lab<'a> {
+    folder: PathBuf,
+    threads: NonZeroUsize,
+    out: &'a mut dyn Write,
+    rng: Rng,
+    _lock: File,
+}
+
+impl<'a> Lab<'a> {
+    pub fn open(
+        folder: &Path,
+        threads: NonZeroUsize,
+        seed: u64,
+        out: &'a mut dyn Write,
+    ) -> anyhow::Result<Self> {
+        let _lock = lock(&folder.join("lock"), folder, "run")?;
+        Ok(Self { folder: folder.to_owned(), threads, out, rng: Rng::new(seed), _lock })
+    }
+
+    /// Does numbered jobs, each on its own stream of chance, under a bar that says what they are
+    /// for, what one is called, and how many there are.
+    fn run<T: Send>(
+        &mut self,
+        work: (&str, &str, u64),
+        job: impl Fn(u64, Rng) -> anyhow::Result<T> + Sync,
+    ) -> anyhow::Result<Vec<T>> {
+        self.run_with(work, || Ok(()), |(), number, rng| job(number, rng))
+    }
+
+    /// Like [`run`](Self::run), with one of `hire`'s workers for each thread.
+    fn run_with<W: Send, T: Send>(
+        &mut self,
+        (what, unit, count): (&str, &str, u64),
+        hire: impl Fn() -> anyhow::Result<W>,
+        job: impl Fn(&mut W, u64, Rng) -> anyhow::Result<T> + Sync,
+    ) -> anyhow::Result<Vec<T>> {
+        let workers: anyhow::Result<Vec<_>> = (0..self.threads.get()).map(|_| hire()).collect();
+        let (bar, seed) = (Bar::new(unit, 0, count), self.rng.seed());
+        bar.show(0, what.to_owned());
+        share_out(&mut workers?, 0..count, |worker, number| {
+            job(worker, number, Rng::numbered(seed, number)).inspect(|_| bar.step())
+        })
+    }
+
+    /// Prints a table, and writes it as `name.csv`.
+    fn publish(&mut self, name: &str, title: &str, table: &Table) -> anyhow::Result<()> {
+        self.write(&format!("{name}.csv"), table.csv()?)?;
+        self.say(&format!("{title}\n\n{table}\n"));
+        Ok(())
+    }
+
+    /// The files matter even if nobody is reading, so a closed output does not stop a study.
+    fn say(&mut self, text: &str) {
+        _ = writeln!(self.out, "{text}");
+    }
+
+    fn write(&self, name: &str, text: String) -> anyhow::Result<()> {
+        replace(&self.folder.join(name), text)
+    }
+}
+
+/// The mean of the shares that separate runs gave, with an interval over those runs.
+fn mean_share(shares: impl Iterator<Item = f64>) -> Estimate<f64> {
+    let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
+    mean(&shares.collect::<Vec<_>>()).map_or(unknown, |mean| mean.map(|it| it.clamp(0.0, 1.0)))
+}

@@ -1,0 +1,212 @@
+//! `plyboard study`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use clap::{Args, Subcommand};
+use plyboard_core::{Board, Size};
+use plyboard_go::Go;
+use plyboard_othello::Othello;
+
+use crate::engine::start_position;
+use crate::exit::BadUsage;
+use crate::files::{check_writable, replace};
+use crate::study::networks::{self, Choices, Sweep};
+use crate::study::othello_genetic::HELD_OUT_EVERY;
+use crate::study::{Lab, go_strategies, minimax_vs_q, othello_genetic};
+use crate::train::experts;
+use crate::values::{Games, Threads, Within};
+
+type MatchGames = Within<1, 1_000_000>;
+
+#[derive(Subcommand)]
+#[command(subcommand_value_name = "NAME", subcommand_help_heading = "Studies")]
+pub(super) enum Study {
+    /// Three naive Go strategies, their blend and random play against each other, and their speed
+    GoStrategies(GoStrategies),
+    /// Minimax and tabular Q-learning in tic-tac-toe and Connect 4
+    MinimaxVsQ(MinimaxVsQ),
+    /// Small networks of every type, depth and width learn tic-tac-toe
+    TictactoeNetworks(Networks),
+    /// Othello weights evolved under three measures of fitness
+    OthelloGenetic(OthelloGenetic),
+}
+
+impl Study {
+    pub fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        match self {
+            Self::GoStrategies(study) => study.run(out),
+            Self::MinimaxVsQ(study) => study.run(out),
+            Self::TictactoeNetworks(study) => study.run(out),
+            Self::OthelloGenetic(study) => study.run(out),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(args_override_self = true)]
+struct Effort {
+    /// A small form, which takes a second or two and shows only that the study runs
+    #[arg(long)]
+    quick: bool,
+
+    /// Threads to use, which make no difference to the results; auto uses every core
+    #[arg(long, value_name = "N|auto", default_value = "auto")]
+    threads: Threads,
+}
+
+impl Effort {
+    fn pick<T>(&self, full: T, quick: T) -> T {
+        if self.quick { quick } else { full }
+    }
+}
+
+#[derive(Args)]
+struct Common {
+    /// The folder for the CSV and SVG files
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Fixes every result but the times
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Common {
+    fn lab<'a>(&self, out: &'a mut impl Write) -> Result<Lab<'a>, BadUsage> {
+        Lab::open(&self.out, self.effort.threads.0, self.seed, out).map_err(BadUsage)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct GoStrategies {
+    #[command(flatten)]
+    common: Common,
+
+    /// Games for each pairing and reading [default: 500]
+    #[arg(long, value_name = "N")]
+    games: Option<MatchGames>,
+
+    /// The board
+    #[arg(long, value_name = "N|WxH", default_value_t = Go::DEFAULT_SIZE)]
+    size: Size,
+}
+
+impl GoStrategies {
+    fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let start = start_position(self.size).map_err(|error| BadUsage(error.into()))?;
+        let games = self.games.map_or(self.common.effort.pick(go_strategies::GAMES, 20), |it| it.0);
+        go_strategies::run(&mut self.common.lab(out)?, &start, games)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct MinimaxVsQ {
+    #[command(flatten)]
+    common: Common,
+
+    /// Games for each pairing and colour [default: 5000]
+    #[arg(long, value_name = "N")]
+    games: Option<MatchGames>,
+
+    /// Tables to train for each game, which take the games in turn [default: 10]
+    #[arg(long, value_name = "N")]
+    tables: Option<Within<1, 100>>,
+
+    /// Games that each table is trained for [default: 200000 and 22700, as published]
+    #[arg(long, value_name = "N")]
+    training_games: Option<Games>,
+}
+
+impl MinimaxVsQ {
+    fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let effort = &self.common.effort;
+        let plan = minimax_vs_q::Plan {
+            games: self.games.map_or(effort.pick(5000, 100), |Within(games)| games),
+            tables: self.tables.map_or(effort.pick(10, 2), |Within(tables)| tables),
+            training_games: self.training_games.map(|it| it.0).or(effort.pick(None, Some(2000))),
+        };
+        minimax_vs_q::run(&mut self.common.lab(out)?, plan)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Networks {
+    /// The folder for the CSV and SVG files
+    #[arg(long, value_name = "DIR", required_unless_present = "write_config")]
+    out: Option<PathBuf>,
+
+    /// Take the settings that no flag gives from a TOML file
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Write every setting to a TOML file; without --out, that is all
+    #[arg(long, value_name = "FILE")]
+    write_config: Option<PathBuf>,
+
+    /// Write game:win:invalid:win%:invalid%:type:layers:width for each game, under DIR/logs
+    #[arg(long)]
+    log: bool,
+
+    #[command(flatten)]
+    choices: Choices,
+
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Networks {
+    fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let sweep = self.sweep().map_err(BadUsage)?;
+        let Some(folder) = &self.out else { return Ok(()) };
+        let mut lab =
+            Lab::open(folder, self.effort.threads.0, sweep.seed, out).map_err(BadUsage)?;
+        networks::run(&mut lab, &sweep, self.log)
+    }
+
+    fn sweep(&self) -> anyhow::Result<Sweep> {
+        let file = self.config.as_deref().map(Choices::read).transpose()?.unwrap_or_default();
+        let small = self.effort.pick(Choices::default(), Choices::quick());
+        let sweep = Sweep::new(self.choices.clone().or(small).or(file))?;
+        if let Some(path) = &self.write_config {
+            check_writable(path)?;
+            replace(path, sweep.to_toml()?)?;
+        }
+        Ok(sweep)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct OthelloGenetic {
+    #[command(flatten)]
+    common: Common,
+
+    /// Games in WTHOR, PGN or transcripts, or a folder of them; may be repeated [default: games
+    /// that alphabeta plays at a greater depth]
+    #[arg(long, value_name = "PATH")]
+    experts: Vec<PathBuf>,
+
+    /// Generations under each measure [default: 60]
+    #[arg(long, value_name = "N")]
+    generations: Option<Within<1, 1_000_000>>,
+}
+
+impl OthelloGenetic {
+    fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let start = start_position(Othello::DEFAULT_SIZE)?;
+        let games = experts::read(&self.experts, &start).map_err(BadUsage)?;
+        if (1..HELD_OUT_EVERY).contains(&games.len()) {
+            let few =
+                anyhow!("--experts needs at least {HELD_OUT_EVERY} games, to keep one for testing");
+            return Err(BadUsage(few).into());
+        }
+        let mut plan =
+            self.common.effort.pick(othello_genetic::Plan::FULL, othello_genetic::Plan::QUICK);
+        plan.generations = self.generations.map_or(plan.generations, |Within(count)| count);
+        othello_genetic::run(&mut self.common.lab(out)?, &start, plan, games)
+    }
+}
