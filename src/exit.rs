@@ -31,12 +31,14 @@ impl Interrupted {
 /// Whether Ctrl-C has been pressed, once it is being caught.
 pub(crate) static CTRL_C: AtomicBool = AtomicBool::new(false);
 
-/// Lets the first Ctrl-C raise [`CTRL_C`], so that the work can be put away. A second does not wait.
-pub(crate) fn catch_ctrl_c() -> anyhow::Result<()> {
-    let stop = || {
+/// Lets the first Ctrl-C raise [`CTRL_C`] and show any `notice`, so that the work can be put away.
+/// A second does not wait.
+pub(crate) fn catch_ctrl_c(notice: Option<&'static str>) -> anyhow::Result<()> {
+    let stop = move || {
         if CTRL_C.swap(true, Ordering::Relaxed) {
             process::exit(Interrupted::STATUS.into());
         }
+        notice.into_iter().for_each(remark);
     };
     ctrlc::set_handler(stop).context("cannot handle Ctrl-C")
 }

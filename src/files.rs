@@ -18,6 +18,12 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// One spelling for a file, whether it exists yet or not.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
+
 /// Checks that [`replace`] can write at `path`, and makes its folder. What is not an ordinary file,
 /// such as a device, is not to be replaced.
 pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {

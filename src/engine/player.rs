@@ -46,6 +46,9 @@ pub(crate) enum Decision {
     Resign,
 }
 
+/// A strategy's name, and whether it has the user's weights.
+type Kind = (&'static str, bool);
+
 pub(crate) struct Player<B> {
     pub may_resign: bool,
     settings: Settings,
@@ -54,7 +57,7 @@ pub(crate) struct Player<B> {
     weights: Option<Weights<B>>,
     options: Options,
     /// Built at the first search, so that an engine that never searches stays small.
-    built: Option<(&'static str, Box<dyn Strategy<B>>)>,
+    built: Option<(Kind, Box<dyn Strategy<B>>)>,
     rng: Rng,
 }
 
@@ -171,12 +174,14 @@ impl<B: Board> Player<B> {
             return Report::unsearched(forced);
         }
         let limits = self.limits(&root.position, entry, occasion, default_time);
-        self.built.take_if(|(name, _)| *name != entry.name);
+        let size = root.position.size();
+        let own = self.weights.as_ref().filter(|it| (it.entry.name, it.size) == (entry.name, size));
+        let kind = (entry.name, own.is_some());
+        self.built.take_if(|(built, _)| *built != kind);
         let (_, strategy) = self.built.get_or_insert_with(|| {
             let memory = Mebibytes(self.settings.hash.0 as u32);
             let setup = Setup { memory, options: self.options.clone() };
-            let own = self.weights.as_ref().filter(|weights| weights.entry.name == entry.name);
-            (entry.name, own.map_or_else(|| (entry.build)(&setup), |it| it.model.strategy(&setup)))
+            (kind, own.map_or_else(|| (entry.build)(&setup), |it| it.model.strategy(&setup)))
         });
         let progress = &mut |report: &Report| log_report(Level::Debug, &root.position, report);
         let threads = self.settings.threads.0;

@@ -134,11 +134,11 @@ fn time_moves(lab: &mut Lab, start: &Go, games: u64) -> anyhow::Result<()> {
             ("Strategy", Cell::name(name)),
             ("Published (us)", Cell::Number(published)),
             ("Choosing (us)", Cell::Number(Some(choosing))),
-            ("Listing the moves (us)", Cell::Number(Some(listing))),
+            ("Whole turn (us)", Cell::Number(Some(listing + choosing))),
         ]);
         let exact = |value| Estimate { value, low: value, high: value };
-        plotted.push((name.to_owned(), exact(choosing)));
-        plotted.push((format!("{name}, and listing the moves"), exact(choosing + listing)));
+        plotted.push((format!("{name}, choosing"), exact(choosing)));
+        plotted.push((format!("{name}, whole turn"), exact(choosing + listing)));
         plotted.extend(published.map(|time| (format!("{name}, published"), exact(time))));
     }
     let title = format!("Time for a move on {}, in games against itself", start.size());

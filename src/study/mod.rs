@@ -4,6 +4,7 @@ pub(crate) mod go_strategies;
 pub(crate) mod minimax_vs_q;
 pub(crate) mod networks;
 pub(crate) mod othello_genetic;
+mod repeats;
 mod table;
 
 use std::fs::File;
@@ -13,8 +14,8 @@ use std::path::{Path, PathBuf};
 
 use plyboard_core::Rng;
 use plyboard_learn::share_out;
-use plyboard_stats::{Estimate, mean};
 
+use self::repeats::{mean_curve, mean_share, over_runs};
 use self::table::Table;
 use crate::files::{lock, replace};
 use crate::progress::Bar;
@@ -79,10 +80,4 @@ impl<'a> Lab<'a> {
     fn write(&self, name: &str, text: String) -> anyhow::Result<()> {
         replace(&self.folder.join(name), text)
     }
-}
-
-/// The mean of the shares that separate runs gave, with an interval over those runs.
-fn mean_share(shares: impl Iterator<Item = f64>) -> Estimate<f64> {
-    let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
-    mean(&shares.collect::<Vec<_>>()).map_or(unknown, |mean| mean.map(|it| it.clamp(0.0, 1.0)))
 }

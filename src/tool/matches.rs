@@ -115,7 +115,7 @@ impl ForGame for &Match {
             Runner::<G>::new(venue, &manifest, &openings, &folder, !self.no_sgf, &self.players)
                 .map_err(BadUsage)?;
         let mut ledger = Ledger::open(&folder, &manifest).map_err(BadUsage)?;
-        catch_ctrl_c()?;
+        catch_ctrl_c(None)?;
         let ending = runner.run(&mut ledger, self.concurrency.0);
         let reported = ledger.close().and_then(|it| write_reports(&self.out, &it).and(Ok(it)));
         match reported {

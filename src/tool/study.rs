@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::anyhow;
 use clap::{Args, Subcommand};
 use plyboard_core::{Board, Size};
 use plyboard_go::Go;
@@ -13,7 +12,7 @@ use crate::engine::start_position;
 use crate::exit::BadUsage;
 use crate::files::{check_writable, replace};
 use crate::study::networks::{self, Choices, Sweep};
-use crate::study::othello_genetic::HELD_OUT_EVERY;
+use crate::study::othello_genetic::Records;
 use crate::study::{Lab, go_strategies, minimax_vs_q, othello_genetic};
 use crate::train::experts;
 use crate::values::{Games, Threads, Within};
@@ -109,7 +108,7 @@ pub(super) struct MinimaxVsQ {
     #[command(flatten)]
     common: Common,
 
-    /// Games for each pairing and colour [default: 5000]
+    /// Games for each row [default: 5000]
     #[arg(long, value_name = "N")]
     games: Option<MatchGames>,
 
@@ -190,6 +189,10 @@ pub(super) struct OthelloGenetic {
     #[arg(long, value_name = "PATH")]
     experts: Vec<PathBuf>,
 
+    /// How often to repeat it all, from a new generation zero [default: 4]
+    #[arg(long, value_name = "N")]
+    runs: Option<Within<1, 100>>,
+
     /// Generations under each measure [default: 60]
     #[arg(long, value_name = "N")]
     generations: Option<Within<1, 1_000_000>>,
@@ -198,15 +201,12 @@ pub(super) struct OthelloGenetic {
 impl OthelloGenetic {
     fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
         let start = start_position(Othello::DEFAULT_SIZE)?;
-        let games = experts::read(&self.experts, &start).map_err(BadUsage)?;
-        if (1..HELD_OUT_EVERY).contains(&games.len()) {
-            let few =
-                anyhow!("--experts needs at least {HELD_OUT_EVERY} games, to keep one for testing");
-            return Err(BadUsage(few).into());
-        }
+        let read = || Records::new("the experts".into(), experts::read(&self.experts, &start)?);
+        let experts = (!self.experts.is_empty()).then(read).transpose().map_err(BadUsage)?;
         let mut plan =
             self.common.effort.pick(othello_genetic::Plan::FULL, othello_genetic::Plan::QUICK);
+        plan.runs = self.runs.map_or(plan.runs, |Within(count)| count);
         plan.generations = self.generations.map_or(plan.generations, |Within(count)| count);
-        othello_genetic::run(&mut self.common.lab(out)?, &start, plan, games)
+        othello_genetic::run(&mut self.common.lab(out)?, &start, plan, experts)
     }
 }

@@ -9,20 +9,23 @@ use crate::plot::{self, Curve};
 use crate::sheet::{Row, column_name, csv};
 
 /// One of a course's series, in per cent.
-pub(crate) fn plotted(course: &Course, series: usize, name: &str) -> Curve {
+fn plotted(course: &Course, series: usize, name: &str) -> Curve {
     let points = course.curve.iter().filter_map(|point| {
         Some((point.done as f64, point.readings.get(series)?.map(|share| 100.0 * share)))
     });
     Curve { name: name.to_owned(), points: points.collect() }
 }
 
-/// Writes `stem.csv` and `stem.svg`.
+/// Writes `stem.csv` and `stem.svg`, unless nothing was measured.
 pub(crate) fn write_curve(
     stem: &Path,
     title: &str,
     course: &Course,
     learner: &dyn Learner,
 ) -> anyhow::Result<()> {
+    if course.curve.is_empty() {
+        return Ok(());
+    }
     let (series, units) = (learner.series(), format!("{}s", learner.schedule().unit));
     let rows = course.curve.iter().map(|point| {
         let mut row = Row::default();

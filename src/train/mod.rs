@@ -9,7 +9,7 @@ mod run;
 mod sparring;
 
 pub(crate) use self::breed::{Measure, othello_species};
-pub(crate) use self::curve::{plotted, write_curve};
+pub(crate) use self::curve::write_curve;
 pub(crate) use self::published::QGame;
 pub(crate) use self::recipe::Recipe;
 pub(crate) use self::run::Run;

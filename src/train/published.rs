@@ -23,8 +23,9 @@ impl QGame for TicTacToeGame {
 }
 
 /// The source's text does not say how deep or how careless its minimax is, but its program does.
+/// Every game builds a new table, and threads would queue for the pages of a large one.
 impl QGame for Connect4Game {
     const SETTINGS: Settings = Settings::CONNECT_4;
-    const OPPONENT: &str = "alphabeta --depth 4";
+    const OPPONENT: &str = "alphabeta --depth 4 --hash 1";
     const OPPONENT_NOISE: f32 = 0.2;
 }

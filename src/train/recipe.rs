@@ -2,28 +2,32 @@
 
 use std::fmt::Display;
 
-use plyboard_core::Board;
+use plyboard_core::{Board, mix};
 use plyboard_nn::{Contents, Label};
 
 /// A command with every setting spelt out, so that it means the same if a default changes. It has
 /// no `--out`, so that a file does not depend on where it was written.
 #[derive(Clone)]
-pub(crate) struct Recipe(Label);
+pub(crate) struct Recipe {
+    label: Label,
+    /// Of what the files that it names held.
+    pub(super) digest: u64,
+}
 
 impl Recipe {
     pub fn new<B: Board>(method: &str, start: &B) -> Self {
-        let recipe = Self(Label {
+        let label = Label {
             contents: Contents::Weights,
             method: method.to_owned(),
             game: B::ID.to_owned(),
             size: start.size(),
             command: format!("plyboard train {method} {}", B::ID),
-        });
-        recipe.flag("size", start.size())
+        };
+        Self { label, digest: 0 }.flag("size", start.size())
     }
 
     pub fn flag(mut self, name: &str, value: impl Display) -> Self {
-        self.0.command += &format!(" --{name} {}", shell_words::quote(&value.to_string()));
+        self.label.command += &format!(" --{name} {}", shell_words::quote(&value.to_string()));
         self
     }
 
@@ -34,12 +38,17 @@ impl Recipe {
 
     pub fn switch(mut self, name: &str, is_on: bool) -> Self {
         if is_on {
-            self.0.command += &format!(" --{name}");
+            self.label.command += &format!(" --{name}");
         }
         self
     }
 
+    /// Notes what was read from a file, so that a run does not go on if that has changed.
+    pub fn input(self, words: impl Iterator<Item = u64>) -> Self {
+        Self { digest: words.fold(self.digest, |digest, word| mix(digest ^ word)), ..self }
+    }
+
     pub fn label(&self, contents: Contents) -> Label {
-        Label { contents, ..self.0.clone() }
+        Label { contents, ..self.label.clone() }
     }
 }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use plyboard_learn::{Course, Learner};
 use plyboard_nn::{Contents, Tensors, TrainedFile};
 
 use super::{Recipe, write_curve};
 use crate::exit::{BadUsage, CTRL_C, Interrupted, catch_ctrl_c, remark};
-use crate::files::{check_writable, lock, replace, unwritable, with_suffix};
+use crate::files::{check_writable, lock, replace, resolved, unwritable, with_suffix};
 use crate::progress::Bar;
 use crate::sheet::{percent, time};
 use crate::text::{counted, plain};
@@ -22,42 +22,54 @@ use crate::text::{counted, plain};
 /// of the time.
 const TIME_PER_SAVING_TIME: u32 = 10;
 
+/// What the names of a run's files add to its output's.
+const SUFFIXES: [&str; 6] = ["", ".new", ".csv", ".svg", ".checkpoint", ".lock"];
+/// In a checkpoint: the digest of the run's inputs, and the most threads that it has had.
+const CIRCUMSTANCES: &str = "run.circumstances";
+
 /// The claim on an output file, and on the files beside it.
 pub(crate) struct Run {
     out: PathBuf,
     recipe: Recipe,
-    threads: NonZeroUsize,
+    /// The most that it has had, since a file that says one thread can be made again exactly.
+    threads: u64,
     checkpoint_every: Duration,
     _lock: File,
 }
 
 impl Run {
-    /// Fails now, and not after an hour of training, if `out` cannot be written.
+    /// Fails now, and not after an hour of training, if `out` cannot be written, or if writing it
+    /// and the files beside it would replace one of the `others` that the command names.
     pub fn claim(
         out: &Path,
+        others: &[PathBuf],
         recipe: Recipe,
         threads: NonZeroUsize,
         checkpoint_every: Duration,
     ) -> anyhow::Result<Self> {
         check_writable(out)?;
+        let own = SUFFIXES.map(|suffix| resolved(&with_suffix(out, suffix)));
+        if let Some(taken) = others.iter().find(|other| own.contains(&resolved(other))) {
+            bail!("--out would replace {}, so choose another", taken.display());
+        }
         let _lock = lock(&with_suffix(out, ".lock"), out, "run")?;
+        let threads = threads.get() as u64;
         Ok(Self { out: out.to_owned(), recipe, threads, checkpoint_every, _lock })
     }
 
     /// Trains from the checkpoint, or else from the start, to the end. `also_write` is for any
     /// other output, which like the weights is written before the checkpoint is removed.
     pub fn train<L: Learner>(
-        self,
+        mut self,
         learner: &mut L,
         out: &mut impl Write,
         also_write: impl FnOnce(&L) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let started = Instant::now();
         let mut course = self.resume(learner).map_err(BadUsage)?;
-        catch_ctrl_c()?;
+        catch_ctrl_c(Some("stopping at the next checkpoint; Ctrl-C again does not wait"))?;
         self.follow(&mut course, learner)?;
 
-        // A resumed run may have had other threads, but only one thread gives one result anyway.
         let recipe = self.recipe.clone().flag("threads", self.threads);
         save(&self.out, &recipe, Contents::Weights, learner.weights())?;
         self.write_curve(&course, learner)?;
@@ -69,10 +81,7 @@ impl Run {
 
         let done = counted(course.done(), learner.schedule().unit);
         let (shown, spent) = (self.out.display(), time(started.elapsed().as_secs_f64()));
-        writeln!(
-            out,
-            "Wrote {shown} after {done}, in {spent}. The curve is in {shown}.svg and .csv."
-        )?;
+        writeln!(out, "Wrote {shown} after {done}, in {spent}.")?;
         let readings = course.curve.last().into_iter().flat_map(|point| &point.readings);
         for (name, &reading) in learner.series().iter().zip(readings) {
             writeln!(out, "  {name}: {}", percent(reading))?;
@@ -80,7 +89,7 @@ impl Run {
         Ok(())
     }
 
-    fn resume(&self, learner: &mut dyn Learner) -> anyhow::Result<Course> {
+    fn resume(&mut self, learner: &mut dyn Learner) -> anyhow::Result<Course> {
         let path = self.checkpoint_path();
         if !path.exists() {
             return Ok(Course::default());
@@ -90,6 +99,9 @@ impl Run {
                 TrainedFile::parse(&TrainedFile::read_bytes(&path)?)?;
             let is_ours = label == self.recipe.label(Contents::Checkpoint);
             ensure!(is_ours, "it is from other settings: {}", plain(&label.command));
+            let circumstances: Vec<u64> = tensors.get(CIRCUMSTANCES, &[2])?;
+            ensure!(circumstances[0] == self.recipe.digest, "the files that it read have changed");
+            self.threads = self.threads.max(circumstances[1]);
             Ok(Course::resume(learner, &tensors)?)
         };
         let course = read().with_context(|| {
@@ -113,7 +125,8 @@ impl Run {
             let is_interrupted = CTRL_C.load(Ordering::Relaxed);
             if is_interrupted || saved.elapsed() >= interval {
                 let started = Instant::now();
-                let state = course.checkpoint(learner);
+                let mut state = course.checkpoint(learner);
+                state.put_vector(CIRCUMSTANCES, [self.recipe.digest, self.threads]);
                 save(&self.checkpoint_path(), &self.recipe, Contents::Checkpoint, state)?;
                 self.write_curve(course, learner)?;
                 interval = self.checkpoint_every.max(started.elapsed() * TIME_PER_SAVING_TIME);
@@ -139,7 +152,11 @@ impl Run {
 
 impl Drop for Run {
     fn drop(&mut self) {
-        _ = fs::remove_file(with_suffix(&self.out, ".lock"));
+        let lock = with_suffix(&self.out, ".lock");
+        // A file with anything in it is not ours.
+        if lock.metadata().is_ok_and(|it| it.len() == 0) {
+            _ = fs::remove_file(lock);
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
+use std::sync::Once;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use plyboard_core::{Board, Move, Root};
@@ -10,20 +12,27 @@ use plyboard_learn::{Agent, Careless, Pool, TrainError};
 
 use crate::arena::{Contestant, Opening, PlayerSpec, Terms, Transcript, Venue};
 use crate::engine::Decision;
+use crate::exit::remark;
 use crate::games::Dialect;
+use crate::sheet::time;
 use crate::text::plain;
+
+/// At this pace, even a short run takes days.
+const SLOW_MOVE: Duration = Duration::from_millis(500);
 
 /// Where opponents are engaged.
 pub(crate) struct Gym<G> {
     terms: Terms,
     /// Never raised: training stops between games, so that a checkpoint can be made.
     stop: AtomicBool,
+    /// Of a slow opponent.
+    warned: Once,
     game: PhantomData<fn(G)>,
 }
 
 impl<G: Dialect> Gym<G> {
     pub fn new(terms: Terms) -> Self {
-        Self { terms, stop: AtomicBool::new(false), game: PhantomData }
+        Self { terms, stop: AtomicBool::new(false), warned: Once::new(), game: PhantomData }
     }
 
     /// A copy of a player, which has been checked.
@@ -31,7 +40,7 @@ impl<G: Dialect> Gym<G> {
         let contestant = spec.engage(Venue { terms: &self.terms, stop: &self.stop }, None)?;
         let start = Transcript::new(&self.terms, &Opening::default())?;
         let name = plain(&spec.to_string());
-        Ok(Sparring { name, contestant, transcript: start.clone(), start })
+        Ok(Sparring { name, warned: &self.warned, contestant, transcript: start.clone(), start })
     }
 
     /// For each thread, one of `specs` for each game, with `noise` of its moves made at random.
@@ -53,6 +62,7 @@ impl<G: Dialect> Gym<G> {
 /// a broken program gives would teach nothing.
 pub(crate) struct Sparring<'a, G> {
     name: String,
+    warned: &'a Once,
     contestant: Box<dyn Contestant<G> + 'a>,
     start: Transcript<G>,
     transcript: Transcript<G>,
@@ -63,9 +73,16 @@ impl<G: Dialect> Sparring<'_, G> {
         for &mv in root.history.iter().skip(self.transcript.moves().len()) {
             self.transcript.play(root.position.action(mv))?;
         }
-        let (Decision::Play(action), _) = self.contestant.choose(&self.transcript, None)? else {
-            return Ok(None);
-        };
+        let (decision, spent) = self.contestant.choose(&self.transcript, None)?;
+        if spent >= SLOW_MOVE {
+            let (name, spent) = (&self.name, time(spent.as_secs_f64()));
+            self.warned.call_once(|| {
+                remark(format_args!(
+                    "warning: '{name}' took {spent} over a move; give it a limit such as --depth"
+                ));
+            });
+        }
+        let Decision::Play(action) = decision else { return Ok(None) };
         let mv = root.moves.iter().find(|&&mv| root.position.action(mv) == action);
         mv.map(|&mv| Some(mv)).with_context(|| format!("played {action}, which is illegal"))
     }

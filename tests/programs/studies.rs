@@ -61,15 +61,17 @@ fn go_strategies_plays_both_readings_and_times_each_strategy() {
 #[test]
 fn minimax_vs_q_plays_both_games_and_walks_every_line() {
     let scratch = Scratch::new();
-    study(&scratch, "minimax-vs-q", &["tictactoe.csv", "connect4.csv"]);
+    study(&scratch, "minimax-vs-q", &["tictactoe-time.csv", "connect4-time.csv"]);
     let minimax = &scratch.rows("out/tictactoe.csv")[0];
     assert!((number(minimax, "wins") + number(minimax, "draws") - 1.0).abs() < 1e-9);
-    assert!(number(minimax, "published_wins") == 0.81 && number(minimax, "ms_a_game") > 0.0);
+    assert!(number(minimax, "published_wins") == 0.81);
+    assert!(number(&scratch.rows("out/tictactoe-time.csv")[0], "ms_a_game") > 0.0);
     let connect4 = scratch.rows("out/connect4.csv");
     assert!(number(&connect4[0], "wins") < number(&connect4[4], "wins"), "random moves cost games");
     for row in scratch.rows("out/tictactoe-lines.csv") {
-        let is_barely_trained = row["player"] == "q-learning, as published";
-        assert_eq!(number(&row, "lost") > 0.0, is_barely_trained);
+        let is_barely_trained = row["player"] == "Q, as published";
+        assert!(is_barely_trained || number(&row, "lost") == 0.0);
+        assert!(number(&row, "lines") > 50.0);
     }
 }
 
@@ -121,16 +123,19 @@ fn the_sweeps_settings_go_through_a_toml_file_and_flags_win() {
 #[test]
 fn othello_genetic_compares_the_three_measures_with_the_baselines() {
     let scratch = Scratch::new();
-    assert_has(&study(&scratch, "othello-genetic", &[]), "agreement with alphabeta at depth 3");
+    assert_has(&study(&scratch, "othello-genetic", &[]), "is with alphabeta at depth 3");
     let rows = scratch.rows("out/scores.csv");
     let names: Vec<_> = rows.iter().map(|row| row["weights"].as_str()).collect();
     assert_eq!(names.join(" "), "reference agreement population random average hand-set built-in");
     assert!(number(&rows[6], "against_random") > 0.8 && number(&rows[3], "against_hand_set") < 0.2);
     assert_eq!(scratch.rows("out/cross-table.csv").len(), 7 * 6);
 
-    scratch.write("experts", "f5d6c3d3c4\n".repeat(5));
+    scratch.write(
+        "experts",
+        ["f4", "b3", "b5", "g5", "g6"].map(|it| format!("f5d6c3d3c4{it}\n")).concat(),
+    );
     assert_has(&study(&scratch, "othello-genetic --experts experts", &[]), "with the experts");
-    scratch.write("experts", "f5d6c3d3c4\n");
+    scratch.write("experts", "f5d6c3d3c4\n".repeat(9));
     let message = scratch.refusal("study othello-genetic --experts experts --out few");
-    assert_has(&message, "at least 5 games");
+    assert_has(&message, "at least 5 different games");
 }

@@ -20,8 +20,8 @@ impl Board for Othello {
     const STRATEGIES: &[StrategyEntry<Self>] =
         &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry(), genetic::ENTRY];
 
-    fn strongest(_: Size) -> StrategyEntry<Self> {
-        alphabeta::entry()
+    fn strongest(size: Size) -> StrategyEntry<Self> {
+        if size == Self::DEFAULT_SIZE { genetic::ENTRY } else { alphabeta::entry() }
     }
 
     fn start(size: Size) -> Option<Self> {

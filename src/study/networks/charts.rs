@@ -1,11 +1,11 @@
 //! The sweep's heat map and learning curves.
 
-use plyboard_stats::Estimate;
+use plyboard_learn::neural::{Ending, MEASURED};
 
-use super::{HYPOTHESIS, PUBLISHED_BEST, Repeats, Sweep, Trained};
-use crate::plot::{self, Curve};
-use crate::study::Lab;
+use super::{HYPOTHESIS, PUBLISHED_BEST, Repeats, Sweep};
+use crate::plot;
 use crate::study::table::{Cell, Table};
+use crate::study::{Lab, mean_curve};
 use crate::text::counted;
 
 /// Besides the source's two designs, so many are drawn, evenly spaced from the best to the worst.
@@ -21,11 +21,15 @@ pub(super) fn draw(lab: &Lab, sweep: &Sweep, designs: &[Repeats]) -> anyhow::Res
         [PUBLISHED_BEST, HYPOTHESIS.0].contains(&repeats.design())
             || (0..OTHER_CURVES).any(|nth| rank == nth * (designs.len() - 1) / (OTHER_CURVES - 1))
     };
-    for (name, what, series) in
-        [("wins", "Wins", Series::Wins), ("invalid", "Invalid moves", Series::Invalid)]
+    for (name, what, ending) in
+        [("wins", "Wins", Ending::Won), ("invalid", "Invalid moves", Ending::Invalid)]
     {
+        let curve = |repeats: &Repeats| {
+            let courses = repeats.0.iter().map(|run| &run.course);
+            mean_curve(repeats.design().to_string(), courses, series(ending))
+        };
         let curves: Vec<_> =
-            ranked.iter().enumerate().filter(is_drawn).map(|(_, it)| curve(it, series)).collect();
+            ranked.iter().enumerate().filter(is_drawn).map(|(_, it)| curve(it)).collect();
         let title = format!("{what} in the last 1000 games; a band holds a design's runs");
         lab.write(
             &format!("{name}.svg"),
@@ -35,17 +39,9 @@ pub(super) fn draw(lab: &Lab, sweep: &Sweep, designs: &[Repeats]) -> anyhow::Res
     Ok(())
 }
 
-/// A place among a network learner's readings.
-#[derive(Clone, Copy)]
-enum Series {
-    Wins = 0,
-    Invalid = 2,
-}
-
-impl Series {
-    fn at(self, stop: usize, run: &Trained) -> f64 {
-        run.course.curve[stop].readings[self as usize].value
-    }
+/// The place of an ending's share among a network learner's readings.
+fn series(ending: Ending) -> usize {
+    MEASURED.iter().position(|&it| it == ending).unwrap_or_default()
 }
 
 fn heat_map(sweep: &Sweep, designs: &[Repeats]) -> anyhow::Result<String> {
@@ -60,34 +56,22 @@ fn heat_map(sweep: &Sweep, designs: &[Repeats]) -> anyhow::Result<String> {
     plot::heat_map("Games won against random, by width", &columns, &rows)
 }
 
-/// The mean of a design's runs, in a band that holds them all.
-fn curve(repeats: &Repeats, series: Series) -> Curve {
-    let point = |(stop, done)| {
-        let shares = || repeats.0.iter().map(|run| series.at(stop, run));
-        let value = repeats.share(|run| series.at(stop, run)).value;
-        let (low, high) = (shares().fold(value, f64::min), shares().fold(value, f64::max));
-        (done as f64, Estimate { value, low, high }.map(|share| 100.0 * share))
-    };
-    Curve { name: repeats.design().to_string(), points: stops(repeats).map(point).collect() }
-}
-
 fn curves_table(designs: &[Repeats]) -> Table {
     let mut table = Table::default();
     for repeats in designs {
-        for (stop, games) in stops(repeats) {
-            let share = |series: Series| Cell::share(repeats.share(|run| series.at(stop, run)));
+        for (stop, point) in repeats.0[0].course.curve.iter().enumerate() {
+            let share = |ending| {
+                Cell::share(
+                    repeats.share(|run| run.course.curve[stop].readings[series(ending)].value),
+                )
+            };
             table.push([
                 ("Design", Cell::name(repeats.design())),
-                ("Games", Cell::count(games)),
-                ("Wins", share(Series::Wins)),
-                ("Invalid", share(Series::Invalid)),
+                ("Games", Cell::count(point.done)),
+                ("Wins", share(Ending::Won)),
+                ("Invalid", share(Ending::Invalid)),
             ]);
         }
     }
     table
-}
-
-/// The number of each stop, and the games before it.
-fn stops(repeats: &Repeats) -> impl Iterator<Item = (usize, u64)> {
-    repeats.0[0].course.curve.iter().map(|point| point.done).enumerate()
 }

@@ -45,7 +45,6 @@ impl Repeats<'_> {
         self.0[0].design
     }
 
-    /// The interval is over the runs, which differ far more than one run's games account for.
     fn share(&self, of: impl Fn(&Trained) -> f64) -> Estimate<f64> {
         mean_share(self.0.iter().map(of))
     }

@@ -76,8 +76,8 @@ impl Choices {
 
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let parse = |text: String| {
-            // TOML ends lines only with LF or CRLF.
-            let text = text.replace("\r\n", "\n").replace('\r', "\n");
+            // TOML knows neither a bare CR nor the no-break space that pasted text brings.
+            let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
             toml::from_str(&text).map_err(|error| {
                 let before = error.span().and_then(|span| text.get(..span.start));
                 let line = 1 + before.unwrap_or_default().matches('\n').count();

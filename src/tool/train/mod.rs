@@ -79,9 +79,11 @@ impl Common {
         Ok((start, Gym::new(terms)))
     }
 
-    fn claim(&self, recipe: Recipe) -> Result<Run, BadUsage> {
+    /// `others` are the other files that the command names.
+    fn claim(&self, recipe: Recipe, others: &[PathBuf]) -> Result<Run, BadUsage> {
         let recipe = recipe.flags("move-time", self.pace.move_time).flag("seed", self.seed);
-        Run::claim(&self.out, recipe, self.threads.0, self.checkpoint_every.0).map_err(BadUsage)
+        Run::claim(&self.out, others, recipe, self.threads.0, self.checkpoint_every.0)
+            .map_err(BadUsage)
     }
 }
 

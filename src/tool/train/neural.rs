@@ -5,12 +5,12 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::Args;
-use plyboard_learn::neural::{NetworkLearner, Settings};
+use plyboard_learn::neural::{MOST_COPIES, NetworkLearner, Settings};
 use plyboard_search::neural::{Design, NAME, NetworkType};
 
 use super::{Common, other_game, write_lines};
 use crate::arena::PlayerSpec;
-use crate::exit::BadUsage;
+use crate::exit::{BadUsage, remark};
 use crate::files::{check_writable, replace_with};
 use crate::games::{GameId, TicTacToeGame};
 use crate::train::Recipe;
@@ -73,8 +73,12 @@ impl Flags {
         }
         let (start, gym) = self.common.start::<TicTacToeGame>()?;
         let settings = self.settings();
-        let opponents =
-            gym.opponents(&self.opponent, 0.0, self.common.threads.0).map_err(BadUsage)?;
+        let mut threads = self.common.threads.0;
+        if settings.batch.is_none() && threads > MOST_COPIES {
+            remark(format_args!("warning: without --batch, only {MOST_COPIES} threads are of use"));
+            threads = MOST_COPIES;
+        }
+        let opponents = gym.opponents(&self.opponent, 0.0, threads).map_err(BadUsage)?;
         let recipe = Recipe::new(NAME, &start)
             .flag("type", self.kind)
             .flag("layers", settings.design.layers)
@@ -90,9 +94,11 @@ impl Flags {
         let mut learner = NetworkLearner::new(start.clone(), settings, opponents)
             .map_err(|error| BadUsage(error.into()))?;
         self.log.as_deref().map_or(Ok(()), check_writable).map_err(BadUsage)?;
-        self.common.claim(recipe)?.train(&mut learner, out, |learner| match &self.log {
-            Some(path) => replace_with(path, |file| learner.log().write(settings.design, file)),
-            None => Ok(()),
+        self.common.claim(recipe, self.log.as_slice())?.train(&mut learner, out, |learner| {
+            match &self.log {
+                Some(path) => replace_with(path, |file| learner.log().write(settings.design, file)),
+                None => Ok(()),
+            }
         })?;
         write_lines(learner.network(), &start, out)
     }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
+use plyboard_core::Color;
 use plyboard_learn::q_learning::{QLearner, Rewards, Settings};
 use plyboard_search::q_table::{Folding, NAME, QTable};
 
@@ -24,8 +25,12 @@ pub(in crate::tool) struct Flags {
     #[arg(long, value_name = "N")]
     games: Option<Games>,
 
+    /// Train with only this colour, black or white
+    #[arg(long, value_name = "COLOUR")]
+    color: Option<Color>,
+
     /// A strategy with any flags, or cmd: and a program; with several, each game draws one
-    /// [default: random, or in connect4 "alphabeta --depth 4" with a noise of 0.2]
+    /// [default: random, or in connect4 "alphabeta --depth 4 --hash 1" with a noise of 0.2]
     #[arg(long, value_name = "PLAYER")]
     opponent: Vec<PlayerSpec>,
 
@@ -93,6 +98,7 @@ impl Flags {
         let opponents = gym.opponents(&specs, noise, self.common.threads.0).map_err(BadUsage)?;
         let recipe = Recipe::new(NAME, &start)
             .flag("games", settings.games)
+            .flags("color", self.color)
             .flags("opponent", &specs)
             .flag("opponent-noise", noise)
             .flag("epsilon", settings.epsilon)
@@ -106,7 +112,7 @@ impl Flags {
             .flags("keep", self.keep.map(|Within(states)| states));
 
         let mut learner = QLearner::new(start.clone(), settings, opponents);
-        self.common.claim(recipe)?.train(&mut learner, out, |_| Ok(()))?;
+        self.common.claim(recipe, &[])?.train(&mut learner, out, |_| Ok(()))?;
         let table = learner.table();
         writeln!(out, "  positions in the table: {}", table.rows().len())?;
         Ok((table, start))
@@ -117,6 +123,7 @@ impl Flags {
         let states = |given: Option<States>, usual| given.map_or(usual, |Within(it)| it as usize);
         Settings {
             games: self.games.map_or(usual.games, |Within(games)| games),
+            color: self.color,
             epsilon: share(self.epsilon, usual.epsilon),
             alpha: share(self.alpha, usual.alpha),
             alpha_decay: share(self.alpha_decay, usual.alpha_decay),

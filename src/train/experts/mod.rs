@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use plyboard_core::{Board, Move, Position, Vertex};
+use plyboard_learn::genetic::UNASKED_MOVES;
 use plyboard_othello::Othello;
 
 use crate::files::{bytes_of, files_at, text_in};
@@ -17,23 +18,27 @@ const EXTENSIONS: [&str; 3] = ["wtb", "pgn", "txt"];
 pub(crate) fn read(paths: &[PathBuf], start: &Othello) -> anyhow::Result<Vec<Vec<Move>>> {
     let mut games = Vec::new();
     for path in paths {
+        let known = games.len();
         for file in files_at(path, &EXTENSIONS)? {
-            let unreadable = || format!("cannot read the games in {}", file.display());
-            games.extend(read_file(&file, start).with_context(unreadable)?);
+            games.extend(read_file(&file, start).with_context(|| unreadable(&file))?);
         }
+        let is_useful = games[known..].iter().any(|moves: &Vec<_>| moves.len() > UNASKED_MOVES);
+        ensure!(is_useful, "{}: it holds no game of over {UNASKED_MOVES} moves", unreadable(path));
     }
+    games.retain(|moves| !moves.is_empty());
     Ok(games)
+}
+
+fn unreadable(path: &Path) -> String {
+    format!("cannot read the games in {}", path.display())
 }
 
 fn read_file(path: &Path, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>> {
     let bytes = bytes_of(path)?;
-    let mut games = match wthor::is_wthor(&bytes) {
-        true => wthor::read(&bytes, start)?,
-        false => text::read(&text_in(&bytes)?, start)?,
-    };
-    games.retain(|moves| !moves.is_empty());
-    ensure!(!games.is_empty(), "it holds no game");
-    Ok(games)
+    match wthor::is_wthor(&bytes) {
+        true => wthor::read(&bytes, start),
+        false => text::read(&text_in(&bytes)?, start),
+    }
 }
 
 /// A game as it is being read. Every format may leave passes out, so they are never needed.

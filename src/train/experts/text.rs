@@ -7,8 +7,9 @@ use std::mem;
 use anyhow::{Context, anyhow, bail, ensure};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
-use nom::character::complete::{char, one_of, satisfy};
-use nom::combinator::{not, value};
+use nom::character::complete::{char, none_of, one_of, satisfy, space0};
+use nom::combinator::{iterator, not, value};
+use nom::multi::many_till;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 use plyboard_core::{Move, Vertex};
@@ -23,23 +24,22 @@ const UNCLOSED: &str = "a bracket is not closed";
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Token<'a> {
     Cell(Vertex),
-    /// A line in square brackets, by its name.
+    /// `[Name "value"]`, by its name.
     Tag(&'a str),
     /// `1.`
     FirstMoveNumber,
+    /// `*`, or a score such as `30-34`.
+    Result,
     VariationStart,
     VariationEnd,
     LineEnd,
-    /// Comments, passes, other numbers, results, annotations and separators.
+    /// Comments, passes, headings, other numbers, annotations and separators.
     Other,
 }
 
 pub(super) fn read(text: &str, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let is_pgn = text.lines().any(|line| {
-        matches!(token(line.trim_start()), Ok((_, Token::Tag(_))))
-            || line.trim_start().starts_with("2.")
-    });
+    let is_pgn = text.lines().any(is_line_of_pgn);
     let (mut games, mut game, mut depth) = (Vec::new(), Replay::new(start), 0_usize);
     let mut rest = text.as_str();
     while !rest.is_empty() {
@@ -54,11 +54,11 @@ pub(super) fn read(text: &str, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>
             })?;
             let ends_game = match token {
                 Token::Tag(name) if name.eq_ignore_ascii_case("FEN") => {
-                    bail!("the game starts from a position of its own")
+                    bail!("a game with a FEN tag cannot be used")
                 }
                 Token::Tag(_) => true,
                 Token::LineEnd => !is_pgn,
-                Token::FirstMoveNumber => depth == 0,
+                Token::FirstMoveNumber | Token::Result => depth == 0,
                 Token::VariationStart => {
                     depth += 1;
                     false
@@ -84,6 +84,13 @@ pub(super) fn read(text: &str, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>
     Ok(games)
 }
 
+/// A tag, or a second turn by itself. In a numbered list of games, far more follows the `2.`.
+fn is_line_of_pgn(line: &str) -> bool {
+    let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
+    let cells = || iterator(line, token).filter(|it| matches!(it, Token::Cell(_))).count();
+    matches!(token(line), Ok((_, Token::Tag(_)))) || line.starts_with("2.") && cells() <= 2
+}
+
 fn token(text: &str) -> IResult<&str, Token<'_>, ()> {
     let rest_of_line = || take_till(|c| c == '\n');
     let digit = || satisfy(|c| c.is_ascii_digit());
@@ -92,18 +99,24 @@ fn token(text: &str) -> IResult<&str, Token<'_>, ()> {
     let cell = terminated(cell, not(digit())).map(|(column, row)| {
         Token::Cell(Vertex::new(column.to_ascii_lowercase() as u8 - b'a', row as u8 - b'1'))
     });
+    let number = || take_while1(|c: char| c.is_ascii_digit() || c == '½');
     let name = take_while1(|c: char| c.is_alphanumeric() || c == '_');
+    // A value may hold brackets, and quotes too: not every program escapes them.
+    let tag_end = (char('"'), space0, char(']'));
+    let tag_value = (space0, char('"'), many_till(value((), none_of("\n")), tag_end));
     let other = alt((
         delimited(char('{'), take_till(|c| c == '}'), char('}')),
+        delimited(char('['), take_till(|c| c == ']' || c == '\n'), char(']')),
         preceded(alt((char('#'), char('%'))), rest_of_line()),
         tag_no_case("pass"),
         tag_no_case("pa"),
-        take_while1(|c: char| c.is_ascii_digit()),
+        number(),
     ));
-    let separator = one_of(",;\"'.:+-*/!?$=\u{feff}\0\u{1a}");
+    let separator = one_of(",;\"'.:+-–/!?$=\u{feff}\0\u{1a}");
     alt((
         cell,
-        delimited(char('['), name, rest_of_line()).map(Token::Tag),
+        delimited(char('['), name, tag_value).map(Token::Tag),
+        value(Token::Result, alt((char('*'), delimited(number(), one_of("-–"), number())))),
         value(Token::FirstMoveNumber, (tag("1."), not(alt((char('.'), digit()))))),
         value(Token::VariationStart, char('(')),
         value(Token::VariationEnd, char(')')),

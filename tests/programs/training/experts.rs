@@ -49,8 +49,20 @@ fn every_format_gives_the_same_weights_however_it_was_saved() {
         .replace("\n5. ", " pass --\n5.");
     let untagged =
         pgn.lines().filter(|it| !it.starts_with('[')).map(|it| format!("{it}\r")).collect();
-    let texts: [String; 6] =
-        [format!("\u{feff}# Games\n{plain}"), plain, spaced, pgn, annotated, untagged];
+    let numbered = (1..).zip(plain.lines()).map(|(at, it)| format!("{at}. {it} ½–½\n")).collect();
+    let on_one_line = pgn.replace("\n\n", " *").replace('\n', " ");
+    let headed = format!("[2019]\n{plain}");
+    let texts: [String; 9] = [
+        format!("\u{feff}# Games\n{plain}"),
+        plain,
+        spaced,
+        pgn,
+        annotated,
+        untagged,
+        numbered,
+        on_one_line,
+        headed,
+    ];
     let files = texts.map(String::into_bytes).into_iter().chain([utf16, wthor(&games)]);
 
     let mut first = None;
@@ -87,7 +99,7 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
         (b"f5d6\nf5a1\n".to_vec(), "line 2: move 2, A1, is illegal"),
         (b"My games\nf5d6\n".to_vec(), "line 1: expected a move such as f5 at 'My games'"),
         (b"f5d6c9\n".to_vec(), "at 'c9'"),
-        (b"[FEN \"8/8\"]\n1. f5\n".to_vec(), "a position of its own"),
+        (b"[FEN \"8/8\"]\n1. f5\n".to_vec(), "FEN tag"),
         (b"[Event \"\"]\n1. f5 (d3\n[Event \"\"]\n".to_vec(), "line 3: a bracket is not closed"),
         (b"[Event \"\"]\n1. f5 (d3\n2. d6 c3".to_vec(), "a bracket is not closed"),
         (b"\x1f\x8b\x08\x00\x00\x00\x01".to_vec(), "is it compressed?"),

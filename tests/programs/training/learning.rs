@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use plyboard_nn::Label;
+
 use super::short_runs;
 use crate::arena::{Scratch, assert_has, mock, program};
 
@@ -117,6 +119,7 @@ fn bad_usage_is_refused_before_any_work() {
         ("q-learning tictactoe --out file/x", "cannot write file/x"),
         ("neural tictactoe --width 0 --out x", "from 1 to 1024"),
         ("neural tictactoe --log . --out x", "not an ordinary file"),
+        ("neural tictactoe --log ./x.csv --out x", "would replace ./x.csv"),
         ("genetic othello --keep 32 --out x", "less than --population"),
         ("genetic othello --fitness agreement --out x", "needs --experts"),
         (
@@ -127,4 +130,24 @@ fn bad_usage_is_refused_before_any_work() {
         assert_has(&scratch.refusal(&format!("train {arguments}")), cause);
     }
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
+/// The Makefile is the record of how the built-in weights were made.
+#[test]
+fn the_built_in_weights_carry_the_makefiles_settings() {
+    let makefile = include_str!("../../../Makefile").replace("\\\n\t", "");
+    let targets = makefile.lines().filter_map(|line| line.split_once(": SETTINGS = "));
+    let mut checked = 0;
+    for (target, settings) in targets {
+        let (game, method) = target.trim_start_matches("weights/").split_once('/').unwrap();
+        let root = env!("CARGO_MANIFEST_DIR");
+        let bytes =
+            fs::read(format!("{root}/engines/{game}/weights/{method}.safetensors")).unwrap();
+        let command = Label::of(&bytes).unwrap().command + " ";
+        for flag in settings.split("--").skip(1).chain(["seed 0", "threads 1"]) {
+            assert_has(&command, &format!("--{} ", flag.trim()));
+        }
+        checked += 1;
+    }
+    assert_eq!(checked, 4);
 }

@@ -69,6 +69,22 @@ fn ctrl_c_leaves_a_checkpoint_that_only_the_same_settings_take_up() {
     assert_has(&scratch.refusal(&format!("train {arguments} --out w")), "truncated");
 }
 
+#[test]
+fn a_checkpoint_remembers_its_inputs_and_its_threads() {
+    let scratch = Scratch::new();
+    let arguments = "genetic othello --generations 40 --population 8 --trials 500 --experts e.csv";
+    scratch.write("e.csv", "f5d6c3d3c4f4");
+    assert_has(&scratch.refusal(&format!("train {arguments} --out e")), "would replace e.csv");
+    let mut child = frozen(&scratch, &format!("{arguments} --threads 2"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    scratch.write("e.csv", "f5d6c3d3c4b3");
+    assert_has(&scratch.refusal(&format!("train {arguments} --out w")), "have changed");
+    scratch.write("e.csv", "F5 D6 C3 D3 C4 F4");
+    scratch.train("w", arguments);
+    assert!(scratch.label("w").command.ends_with("--threads 2"));
+}
+
 /// The fixtures were written by the release that brought in their format, and are never rewritten.
 #[test]
 fn every_released_checkpoint_is_taken_up_and_all_released_weights_play() {

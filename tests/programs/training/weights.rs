@@ -4,7 +4,7 @@ use plyboard_nn::{Contents, TrainedFile};
 use plyboard_protocol::Client;
 
 use crate::arena::{Scratch, assert_has};
-use crate::support::{TIMEOUT, ask, check, command, run};
+use crate::support::{TIMEOUT, ask, check, command, run, self_play};
 
 /// A table for 5x4 that has learned one thing: to open in `column`.
 fn table(scratch: &Scratch, name: &str, column: usize) {
@@ -104,4 +104,21 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
     }
     let arguments = "match connect4 'q-learning --weights good' random --games 2 --out out";
     assert_has(&scratch.refusal(arguments), "trained on 5x4, not 7x6");
+}
+
+/// On 8x8 `auto` is `genetic` anyway, and must then have its built-in weights.
+#[test]
+fn weights_for_a_small_board_are_not_used_on_the_usual_one() {
+    let scratch = Scratch::new();
+    scratch.train("w", "genetic othello --size 6 --generations 0");
+    let game = |flags: &str| {
+        let mut engine = command(&format!("plyboard-othello --size 6 --depth 2 {flags}"));
+        let mut engine = Client::spawn(engine.current_dir(scratch.path("")), TIMEOUT).unwrap();
+        ask(&mut engine, "plyboard-set seed 1");
+        let small = self_play(&mut engine);
+        ask(&mut engine, "boardsize 8;plyboard-set seed 1");
+        (small, self_play(&mut engine))
+    };
+    let (given, built_in) = (game("--weights w"), game("--strategy genetic"));
+    assert!(given.0 != built_in.0 && given.1 == built_in.1);
 }

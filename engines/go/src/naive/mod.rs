@@ -53,7 +53,7 @@ pub(crate) const HIGH_LOW: StrategyEntry<Go> = may_fill_eyes(StrategyEntry::new(
 
 pub(crate) const BLEND: StrategyEntry<Go> = may_fill_eyes(StrategyEntry::new(
     "blend",
-    "the move of connection, life-death or high-low, whichever suits the position",
+    "high-low in the opening, life-death when well ahead, else the separating half of connection",
     build::<Blend>,
 ));
 

@@ -113,7 +113,7 @@ impl<B: Board> Trial<'_, B> {
 
 /// The random moves that a training game starts with: ten in Othello. A test that starts after any
 /// other number, such as XOT's eight, starts from no position that training started from.
-pub fn training_plies(start: &impl Board) -> u32 {
+fn training_plies(start: &impl Board) -> u32 {
     start.vacancies() / 6
 }
 
@@ -128,6 +128,9 @@ pub fn random_opening<B: Board>(start: &B, plies: u32, rng: &mut Rng) -> Root<B>
     Root { history: root.history, ..Root::new(root.position) }
 }
 
+/// The first moves of a game are habit, or a choice among mirror images, and make no puzzles.
+pub const UNASKED_MOVES: usize = 4;
+
 /// A position with a choice, and the move that was recorded there.
 pub struct Puzzle<B> {
     root: Root<B>,
@@ -141,7 +144,8 @@ pub fn puzzles<B: Board>(start: &B, games: &[Vec<Move>], count: u64, seed: u64) 
     let mut rng = Rng::new(seed);
     let draw = |_| {
         let game = games.get(rng.below(games.len()))?;
-        let (&answer, before) = game.get(..=rng.below(game.len()))?.split_last()?;
+        let asked = UNASKED_MOVES + rng.below(game.len().checked_sub(UNASKED_MOVES)?);
+        let (&answer, before) = game.get(..=asked)?.split_last()?;
         let mut root = Root::new(start.clone());
         before.iter().for_each(|&mv| root.advance(mv));
         (root.moves.len() > 1).then_some(Puzzle { root, answer })

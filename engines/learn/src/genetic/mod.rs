@@ -16,7 +16,7 @@ use plyboard_search::alphabeta::{self, Heuristic};
 use plyboard_stats::Estimate;
 
 pub use self::breeding::Genes;
-pub use self::fitness::{Fitness, Puzzle, agreement, puzzles, random_opening, training_plies};
+pub use self::fitness::{Fitness, Puzzle, UNASKED_MOVES, agreement, puzzles, random_opening};
 use self::fitness::{Merit, Trial};
 use crate::{Agent, Learner, Schedule, Seated, Tally, TrainError};
 

@@ -133,7 +133,7 @@ mod tests {
     fn the_direct_step_follows_burns_gradient() {
         for activation in [Activation::Logistic, Activation::Tanh] {
             let before = Mlp::random(activation, &[5, 7, 4, 3], &mut Rng::new(1));
-            let (inputs, cell, target) = ([1.0, 0.0, -1.0, 0.5, 1.0], 2, 0.25);
+            let (inputs, cell, target) = ([1.0, 0.0, -1.0, 0.5, 1.0], 2, 0.9);
             let mut batch = Batch::default();
             batch.push(inputs.into_iter(), cell, target);
             let gradient = batch.gradient(&before).unwrap();

@@ -10,7 +10,7 @@ mod direct;
 mod episode;
 mod log;
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::Range;
 
 use plyboard_core::{Board, Rng};
@@ -25,7 +25,12 @@ pub use self::log::{Ending, GameLog, WINDOW};
 use crate::{Agent, Learner, Schedule, TrainError, share_out};
 
 /// Without batches, the games for which each thread trains a copy before the copies are averaged.
-const GAMES_APART: u64 = 50;
+const GAMES_APART: u64 = 250;
+/// Averaging divides each copy's steps by their number, so with more the network learns much less.
+pub const MOST_COPIES: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+
+/// The endings whose recent shares are the learner's series.
+pub const MEASURED: [Ending; 3] = [Ending::Won, Ending::Lost, Ending::Invalid];
 
 /// How a network is trained.
 #[derive(Clone, Copy, Debug)]
@@ -235,7 +240,7 @@ impl<B: Board, A: Agent<B>> Learner for NetworkLearner<B, A> {
         if !self.network.mlp.parameters().iter().all(|parameter| parameter.is_finite()) {
             return Err(TrainError::Diverged);
         }
-        Ok([Ending::Won, Ending::Lost, Ending::Invalid].map(|it| self.log.recent(it)).into())
+        Ok(MEASURED.map(|it| self.log.recent(it)).into())
     }
 
     fn weights(&self) -> Tensors {

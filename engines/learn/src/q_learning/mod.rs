@@ -1,6 +1,6 @@
 //! Tabular Q-learning against an opponent, which counts as part of the world.
 //!
-//! The learner takes each colour in turn. After the opponent's reply, the worth of its own move is
+//! After the opponent's reply, the worth of the learner's move is
 //! moved toward the reward, or else toward the discounted worth of its best next move.
 
 mod table;
@@ -36,6 +36,8 @@ pub struct Rewards {
 pub struct Settings {
     /// The games to play.
     pub games: u64,
+    /// The one colour that it learns and is tested with, if not both.
+    pub color: Option<Color>,
     /// The share of its moves that are random.
     pub epsilon: f32,
     /// The learning rate.
@@ -60,6 +62,7 @@ impl Settings {
     /// The source's settings for tic-tac-toe, where it trains against a random player.
     pub const TIC_TAC_TOE: Self = Self {
         games: 200_000,
+        color: None,
         epsilon: 0.3,
         alpha: 0.2,
         alpha_decay: 0.0,
@@ -108,9 +111,13 @@ impl<B: Tabular, A> QLearner<B, A> {
 }
 
 impl<B: Tabular + Greed> Lessons<B> {
+    fn color_in(&self, game: u64) -> Color {
+        self.settings.color.unwrap_or(color_in(game))
+    }
+
     fn learn(&self, opponent: &mut dyn Agent<B>, game: u64) -> Result<Tally, TrainError> {
         let mut rng = Rng::numbered(self.settings.seed, game);
-        let color = color_in(game);
+        let color = self.color_in(game);
         let mut student = Student::new(self, Mode::Learning);
         let outcome = student.play(color, opponent, &mut rng)?;
         let Rewards { draw, loss } = self.settings.rewards;
@@ -121,7 +128,7 @@ impl<B: Tabular + Greed> Lessons<B> {
     /// Every stop has the same test games, so that the curve shows learning and not luck.
     fn test(&self, game: u64) -> Result<Tally, TrainError> {
         let mut rng = Rng::numbered(!self.settings.seed, game);
-        let (color, mut greedy) = (color_in(game), Seated::new(one_ply::greedy().build, None));
+        let (color, mut greedy) = (self.color_in(game), Seated::new(one_ply::greedy().build, None));
         let outcome = Student::new(self, Mode::Tested).play(color, &mut greedy, &mut rng)?;
         Ok(Tally::of_game(outcome.winner(), color))
     }

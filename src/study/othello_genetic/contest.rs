@@ -1,0 +1,95 @@
+//! One run's players, and how they do against each other and on recorded games.
+
+use plyboard_core::{Color, Model, Move, Setup, Strategy};
+use plyboard_learn::genetic::{self, Genes, random_opening};
+use plyboard_learn::{Agent, Seated, Tally, duel, points, seats};
+use plyboard_othello::{Genome, Othello};
+use plyboard_search::alphabeta;
+use plyboard_stats::Sample;
+
+use super::Plan;
+use crate::study::Lab;
+use crate::train::Measure;
+
+/// Training starts after ten random moves, so no game here starts where one of those did.
+const OPENING_PLIES: u32 = 8;
+
+pub(super) enum Weights {
+    /// Each game takes the next of these.
+    Genes(Vec<Genes>),
+    HandSet,
+    BuiltIn,
+}
+
+impl Weights {
+    pub fn agent(&self, game: u64, depth: u8) -> impl Agent<Othello> {
+        let build = move |setup: &Setup| -> Box<dyn Strategy<Othello>> {
+            match self {
+                Self::Genes(all) => Genome::new(&all[game as usize % all.len()]).strategy(setup),
+                Self::HandSet => (alphabeta::entry().build)(setup),
+                Self::BuiltIn => Genome::built_in().strategy(setup),
+            }
+        };
+        Seated::new(build, Some(depth))
+    }
+}
+
+/// By player.
+pub(super) struct Contest {
+    /// And then by opponent.
+    pub games: Vec<Vec<Sample>>,
+    /// With a win for each recorded move that it chose.
+    pub agreement: Vec<Tally>,
+}
+
+impl Contest {
+    pub fn hold(
+        lab: &mut Lab,
+        start: &Othello,
+        plan: Plan,
+        players: &[Weights],
+        held_out: &[Vec<Move>],
+    ) -> anyhow::Result<Self> {
+        let mut games = vec![vec![Sample::default(); players.len()]; players.len()];
+        for (row, own) in players.iter().enumerate() {
+            for (column, other) in players.iter().enumerate().take(row) {
+                games[row][column] = play_match(lab, start, plan, [own, other])?;
+                games[column][row] = games[row][column].reversed();
+            }
+        }
+        let count = Measure::Agreement.usual_trials() / plan.haste;
+        let puzzles = genetic::puzzles(start, held_out, count, lab.rng.seed());
+        let agree = |weights: &Weights| {
+            let attempts = lab.run(("agreement", "position", puzzles.len() as u64), |at, _| {
+                let puzzle = &puzzles[at as usize..][..1];
+                Ok(genetic::agreement(&mut weights.agent(at, plan.test_depth), puzzle)?)
+            });
+            attempts.map(|attempts| attempts.into_iter().sum())
+        };
+        Ok(Self { games, agreement: players.iter().map(agree).collect::<Result<_, _>>()? })
+    }
+}
+
+/// The first player's results.
+fn play_match(
+    lab: &mut Lab,
+    start: &Othello,
+    plan: Plan,
+    players: [&Weights; 2],
+) -> anyhow::Result<Sample> {
+    let pairs = lab.run(("matches", "pair", plan.openings), |pair, mut rng| {
+        let opening = random_opening(start, OPENING_PLIES, &mut rng);
+        let [mut own, mut other] = players.map(|it| it.agent(pair, plan.test_depth));
+        let mut play = |color| {
+            let outcome = duel(opening.clone(), seats(color, &mut own, &mut other), &mut rng)?;
+            anyhow::Ok(points(outcome.winner(), color))
+        };
+        Ok([play(Color::Black)?, play(Color::White)?])
+    })?;
+    let mut sample = Sample::default();
+    for [first, second] in pairs {
+        sample.add(first, None);
+        sample.add(second, Some(first));
+    }
+    Ok(sample)
+}
