@@ -45,6 +45,7 @@ impl Train {
 #[derive(Args)]
 #[command(args_override_self = true)]
 struct Common {
+    /// One of those that the method is for
     game: GameId,
 
     /// The weights; FILE.csv and FILE.svg get the learning curve, and FILE.checkpoint the progress

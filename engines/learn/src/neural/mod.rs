@@ -9,19 +9,19 @@ mod batch;
 mod direct;
 mod episode;
 mod log;
+mod worker;
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::Range;
 
 use plyboard_core::{Board, Rng};
-use plyboard_nn::{FileError, Tensors, Trace};
+use plyboard_nn::{FileError, Tensors};
 use plyboard_search::neural::{CellNetwork, Design, NetworkType};
 use plyboard_search::policy::Stored;
 use plyboard_stats::Estimate;
 
-use self::direct::Descent;
-use self::episode::{Episode, Lesson};
 pub use self::log::{Ending, GameLog, WINDOW};
+use self::worker::Worker;
 use crate::{Agent, Learner, Schedule, TrainError, share_out};
 
 /// Without batches, the games for which each thread trains a copy before the copies are averaged.
@@ -127,15 +127,15 @@ impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
     fn pool(
         &mut self,
         games: Range<u64>,
-        work: impl Fn(Table<B>, Range<u64>) -> Result<Vec<f32>, TrainError> + Sync,
+        work: impl Fn(Worker<B>, Range<u64>) -> Result<Vec<f32>, TrainError> + Sync,
     ) -> Result<(Vec<f32>, usize), TrainError> {
         let Self { start, settings, network, opponents, .. } = self;
         let length = (games.end - games.start).div_ceil(opponents.len() as u64);
         let shares: Vec<_> = pieces(games, length).collect();
         let results = share_out(opponents, 0..shares.len() as u64, |opponent, share| {
             let mut endings = Vec::new();
-            let table = Table { start, settings, network, opponent, endings: &mut endings };
-            work(table, shares[share as usize].clone()).map(|vector| (vector, endings))
+            let worker = Worker { start, settings, network, opponent, endings: &mut endings };
+            work(worker, shares[share as usize].clone()).map(|vector| (vector, endings))
         })?;
         let mut total = vec![0.0; network.mlp.parameters().len()];
         for (vector, endings) in results {
@@ -146,7 +146,7 @@ impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
     }
 
     fn descend(&mut self, games: Range<u64>) -> Result<(), TrainError> {
-        let (total, copies) = self.pool(games, |table, games| table.descend(games))?;
+        let (total, copies) = self.pool(games, |worker, games| worker.descend(games))?;
         let parameters = self.network.mlp.parts_mut().1;
         parameters.iter_mut().zip(total).for_each(|(mean, sum)| *mean = sum / copies as f32);
         Ok(())
@@ -155,7 +155,7 @@ impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
     #[cfg(feature = "train")]
     fn take_batch(&mut self, games: Range<u64>) -> Result<(), TrainError> {
         let rate = self.settings.rate * (1.0 - games.start as f32 / self.settings.games as f32);
-        let (gradient, _) = self.pool(games, |table, games| table.gradient(games))?;
+        let (gradient, _) = self.pool(games, |worker, games| worker.gradient(games))?;
         match &mut self.optimiser {
             Optimiser::Adam(adam, _) => adam.step(&mut self.network.mlp, &gradient, rate),
             Optimiser::Direct => Ok(()),
@@ -167,56 +167,6 @@ impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
 fn pieces(range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
     let end = range.end;
     range.step_by(length as usize).map(move |start| start..end.min(start + length))
-}
-
-/// Where one thread plays.
-struct Table<'a, B> {
-    start: &'a B,
-    settings: &'a Settings,
-    network: &'a CellNetwork,
-    opponent: &'a mut dyn Agent<B>,
-    endings: &'a mut Vec<Ending>,
-}
-
-impl<B: Board> Table<'_, B> {
-    fn play(&mut self, network: &CellNetwork, game: u64) -> Result<Episode<B>, TrainError> {
-        let episode = Episode::play(network, self.opponent, self.start, self.settings, game)?;
-        self.endings.push(episode.ending);
-        Ok(episode)
-    }
-
-    /// The parameters of a copy of the network that has learned from each game, last move first.
-    fn descend(mut self, games: Range<u64>) -> Result<Vec<f32>, TrainError> {
-        let Settings { gamma, rate, .. } = *self.settings;
-        let (mut network, mut trace) = (self.network.clone(), Trace::default());
-        let mut descent = Descent::default();
-        for game in games {
-            let episode = self.play(&network, game)?;
-            for index in (0..episode.len()).rev() {
-                let Lesson { position, cell, target } =
-                    episode.lesson(index, &network, gamma, &mut trace);
-                network.outputs(position, &mut trace);
-                descent.step(&mut network.mlp, &trace, cell, target, rate);
-            }
-        }
-        Ok(network.mlp.parameters().to_vec())
-    }
-
-    /// The gradient for every move of these games.
-    #[cfg(feature = "train")]
-    fn gradient(mut self, games: Range<u64>) -> Result<Vec<f32>, TrainError> {
-        let (network, mut trace) = (self.network, Trace::default());
-        let mut batch = batch::Batch::default();
-        for game in games {
-            let episode = self.play(network, game)?;
-            for index in 0..episode.len() {
-                let Lesson { position, cell, target } =
-                    episode.lesson(index, network, self.settings.gamma, &mut trace);
-                batch.push(network.inputs(position), cell, target);
-            }
-        }
-        batch.gradient(&network.mlp)
-    }
 }
 
 impl<B: Board, A: Agent<B>> Learner for NetworkLearner<B, A> {
