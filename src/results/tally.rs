@@ -121,11 +121,7 @@ impl Tally {
             }
             [black, white] => [self.index(black)?, self.index(white)?],
         };
-        let black_points = match line.winner() {
-            Some(Color::Black) => Points::Win,
-            Some(Color::White) => Points::Loss,
-            None => Points::Draw,
-        };
+        let black_points = Points::of(line.winner(), Color::Black);
         // The partner's Black is this game's White.
         let partner = line.number.and_then(|number| {
             let partner = self.unpaired.remove(&(series, number.pair(), [players[1], players[0]]));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use plyboard_core::{Board, mix};
+use plyboard_core::{Board, Key};
 use plyboard_nn::{Contents, Label};
 
 /// A command with every setting spelt out, so that it means the same if a default changes. It has
@@ -43,9 +43,9 @@ impl Recipe {
         self
     }
 
-    /// Notes what was read from a file, so that a run does not go on if that has changed.
+    /// Notes all that was read from files, so that a run does not go on if that has changed.
     pub fn input(self, words: impl Iterator<Item = u64>) -> Self {
-        Self { digest: words.fold(self.digest, |digest, word| mix(digest ^ word)), ..self }
+        Self { digest: Key::of(words).bits(), ..self }
     }
 
     pub fn label(&self, contents: Contents) -> Label {

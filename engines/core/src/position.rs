@@ -30,9 +30,10 @@ impl Move {
 pub struct Key(u64);
 
 impl Key {
-    /// Hashes the words that describe a position.
+    /// Hashes the words that describe a position. Result folders and checkpoints hold digests made
+    /// this way too, so it must not change.
     #[inline]
-    pub fn of<const N: usize>(words: [u64; N]) -> Self {
+    pub fn of(words: impl IntoIterator<Item = u64>) -> Self {
         Self(words.into_iter().fold(0, |hash, word| mix(hash ^ word)))
     }
 

@@ -16,7 +16,7 @@ mod threads;
 
 pub use agent::{Agent, Careless, Pool, Seated, color_in, duel, seats};
 pub use course::{Course, CurvePoint, Learner, Schedule};
-pub use tally::{Tally, points};
+pub use tally::Tally;
 pub use threads::share_out;
 
 /// Why training cannot go on.

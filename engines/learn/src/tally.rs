@@ -6,15 +6,6 @@ use std::ops::AddAssign;
 use plyboard_core::Color;
 use plyboard_stats::{Estimate, Points, Sample};
 
-/// What a game gave `color`.
-pub fn points(winner: Option<Color>, color: Color) -> Points {
-    match winner {
-        None => Points::Draw,
-        Some(winner) if winner == color => Points::Win,
-        Some(_) => Points::Loss,
-    }
-}
-
 /// One player's wins, draws and losses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally([u64; 3]);
@@ -22,7 +13,7 @@ pub struct Tally([u64; 3]);
 impl Tally {
     /// One game, as `color` saw it.
     pub fn of_game(winner: Option<Color>, color: Color) -> Self {
-        Self::of(points(winner, color))
+        Self::of(Points::of(winner, color))
     }
 
     /// One result.

@@ -2,6 +2,8 @@
 
 use std::ops::Not;
 
+use plyboard_core::Color;
+
 use crate::{Elo, Estimate, Z_95};
 
 /// What one game gave a player; `!points` is what it gave the opponent. Each counts half-points.
@@ -11,6 +13,17 @@ pub enum Points {
     Loss = 0,
     Draw = 1,
     Win = 2,
+}
+
+impl Points {
+    /// What a game gave `color`.
+    pub fn of(winner: Option<Color>, color: Color) -> Self {
+        match winner {
+            None => Self::Draw,
+            Some(winner) if winner == color => Self::Win,
+            Some(_) => Self::Loss,
+        }
+    }
 }
 
 impl Not for Points {

@@ -4,7 +4,7 @@ mod files;
 mod move_list;
 mod sgf;
 
-use plyboard_core::{Action, Board, Game, Position, Rng, Turn, mix};
+use plyboard_core::{Action, Board, Game, Key, Position, Rng, Turn};
 
 pub(crate) use self::files::OpeningFiles;
 use super::{Rulebook, Setup, Terms, Transcript};
@@ -56,7 +56,7 @@ impl Openings {
             format!("{};{}\n", setup.unwrap_or_default(), joined(moves, " "))
         };
         let bytes = self.lines.iter().flat_map(|line| spelling(line).into_bytes());
-        bytes.fold(0, |digest, byte| mix(digest ^ u64::from(byte)))
+        Key::of(bytes.map(u64::from)).bits()
     }
 
     /// The game as a round starts it, and its opening's place in the files.

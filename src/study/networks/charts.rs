@@ -1,8 +1,8 @@
 //! The sweep's heat map and learning curves.
 
-use plyboard_learn::neural::{Ending, MEASURED};
+use plyboard_learn::neural::Ending;
 
-use super::{HYPOTHESIS, PUBLISHED_BEST, Repeats, Sweep};
+use super::{HYPOTHESIS, PUBLISHED_BEST, Repeats, Sweep, series};
 use crate::plot;
 use crate::study::table::{Cell, Table};
 use crate::study::{Lab, mean_curve};
@@ -11,12 +11,16 @@ use crate::text::counted;
 /// Besides the source's two designs, so many are drawn, evenly spaced from the best to the worst.
 const OTHER_CURVES: usize = 3;
 
-pub(super) fn draw(lab: &Lab, sweep: &Sweep, designs: &[Repeats]) -> anyhow::Result<()> {
+/// `designs` are in the sweep's order, and `ranked` has them best first.
+pub(super) fn draw(
+    lab: &Lab,
+    sweep: &Sweep,
+    designs: &[Repeats],
+    ranked: &[&Repeats],
+) -> anyhow::Result<()> {
     lab.write("heat-map.svg", heat_map(sweep, designs)?)?;
     lab.write("curves.csv", curves_table(designs).csv()?)?;
 
-    let mut ranked: Vec<_> = designs.iter().collect();
-    ranked.sort_by(|a, b| b.wins().value.total_cmp(&a.wins().value));
     let is_drawn = |&(rank, repeats): &(usize, &&Repeats)| {
         [PUBLISHED_BEST, HYPOTHESIS.0].contains(&repeats.design())
             || (0..OTHER_CURVES).any(|nth| rank == nth * (designs.len() - 1) / (OTHER_CURVES - 1))
@@ -37,11 +41,6 @@ pub(super) fn draw(lab: &Lab, sweep: &Sweep, designs: &[Repeats]) -> anyhow::Res
         )?;
     }
     Ok(())
-}
-
-/// The place of an ending's share among a network learner's readings.
-fn series(ending: Ending) -> usize {
-    MEASURED.iter().position(|&it| it == ending).unwrap_or_default()
 }
 
 fn heat_map(sweep: &Sweep, designs: &[Repeats]) -> anyhow::Result<String> {

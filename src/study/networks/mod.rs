@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 use plyboard_core::{Board, Color};
-use plyboard_learn::neural::{Ending, NetworkLearner};
+use plyboard_learn::neural::{Ending, MEASURED, NetworkLearner};
 use plyboard_learn::{Course, Seated};
 use plyboard_search::neural::{CellNetwork, Design, NetworkType};
 use plyboard_search::one_ply;
@@ -30,11 +30,24 @@ const HYPOTHESIS: (Design, f64) = (Design { kind: NetworkType::B, layers: 2, wid
 struct Trained {
     design: Design,
     course: Course,
-    /// Over its last thousand games.
-    wins: f64,
-    invalid: f64,
     /// When it may choose only among legal moves.
     lines_lost: u64,
+}
+
+impl Trained {
+    /// The share of its last thousand games that ended so.
+    fn recent(&self, ending: Ending) -> f64 {
+        self.course.curve.last().map_or(0.0, |point| point.readings[series(ending)].value)
+    }
+
+    fn wins(&self) -> f64 {
+        self.recent(Ending::Won)
+    }
+}
+
+/// The place of an ending's share among a network learner's readings.
+fn series(ending: Ending) -> usize {
+    MEASURED.iter().position(|&it| it == ending).unwrap_or_default()
 }
 
 /// The runs of one design.
@@ -50,7 +63,7 @@ impl Repeats<'_> {
     }
 
     fn wins(&self) -> Estimate<f64> {
-        self.share(|run| run.wins)
+        self.share(Trained::wins)
     }
 
     fn row(&self) -> Vec<(&'static str, Cell)> {
@@ -59,7 +72,7 @@ impl Repeats<'_> {
             ("Design", Cell::name(self.design())),
             ("Wins", Cell::share(self.wins())),
             ("Published wins", Cell::Ratio(published)),
-            ("Invalid", Cell::share(self.share(|run| run.invalid))),
+            ("Invalid", Cell::share(self.share(|run| run.recent(Ending::Invalid)))),
         ]
     }
 }
@@ -82,15 +95,7 @@ pub(crate) fn run(lab: &mut Lab, sweep: &Sweep, logs: bool) -> anyhow::Result<()
             check_writable(&path)?;
             replace_with(&path, |file| learner.log().write(design, file))?;
         }
-        let [wins, invalid] =
-            [Ending::Won, Ending::Invalid].map(|it| learner.log().recent(it).value);
-        Ok(Trained {
-            design,
-            course,
-            wins,
-            invalid,
-            lines_lost: lines_lost(learner.network(), &start),
-        })
+        Ok(Trained { design, course, lines_lost: lines_lost(learner.network(), &start) })
     })?;
 
     let designs: Vec<_> = runs.chunks(sweep.repeats as usize).map(Repeats).collect();
@@ -98,11 +103,13 @@ pub(crate) fn run(lab: &mut Lab, sweep: &Sweep, logs: bool) -> anyhow::Result<()
     let mut all = Table::default();
     designs.iter().for_each(|repeats| all.push(repeats.row()));
     lab.write("designs.csv", all.csv()?)?;
-    charts::draw(lab, sweep, &designs)?;
+    let mut ranked: Vec<_> = designs.iter().collect();
+    ranked.sort_by(|a, b| b.wins().value.total_cmp(&a.wins().value));
+    charts::draw(lab, sweep, &designs, &ranked)?;
 
     let title =
         "Wins against random in a run's last 1000 games: the best designs, and the source's";
-    lab.publish("best", title, &ranking(&designs))?;
+    lab.publish("best", title, &ranking(&ranked))?;
     lab.publish("factors", "What matters; the source found that it is width", &factors(&runs))?;
     let perfect = runs.iter().filter(|run| run.lines_lost == 0).count();
     lab.say(&format!(
@@ -126,18 +133,16 @@ fn runs_table(designs: &[Repeats]) -> Table {
             ("Layers", Cell::count(run.design.layers as u64)),
             ("Width", Cell::count(run.design.width as u64)),
             ("Repeat", Cell::count(repeat)),
-            ("Wins", Cell::Ratio(Some(run.wins))),
-            ("Invalid", Cell::Ratio(Some(run.invalid))),
+            ("Wins", Cell::Ratio(Some(run.wins()))),
+            ("Invalid", Cell::Ratio(Some(run.recent(Ending::Invalid)))),
             ("Lines lost", Cell::count(run.lines_lost)),
         ]);
     }
     table
 }
 
-fn ranking(designs: &[Repeats]) -> Table {
+fn ranking(ranked: &[&Repeats]) -> Table {
     const SHOWN: u64 = 5;
-    let mut ranked: Vec<_> = designs.iter().collect();
-    ranked.sort_by(|a, b| b.wins().value.total_cmp(&a.wins().value));
     let mut table = Table::default();
     for (rank, repeats) in (1..).zip(ranked) {
         let published = (repeats.design() == PUBLISHED_BEST).then_some(1);
@@ -154,8 +159,9 @@ fn ranking(designs: &[Repeats]) -> Table {
 /// between its levels.
 fn factors(runs: &[Trained]) -> Table {
     let average = |wins: &[f64]| wins.iter().sum::<f64>() / wins.len() as f64;
-    let all: Vec<_> = runs.iter().map(|run| run.wins).collect();
-    let spread = |wins: f64| (wins - average(&all)).powi(2);
+    let all: Vec<_> = runs.iter().map(Trained::wins).collect();
+    let overall = average(&all);
+    let spread = |wins: f64| (wins - overall).powi(2);
     let total: f64 = all.iter().copied().map(spread).sum();
     type Level = fn(Design) -> String;
     let factors: [(_, Level); 3] = [
@@ -166,7 +172,8 @@ fn factors(runs: &[Trained]) -> Table {
     let mut table = Table::default();
     for (name, level_of) in factors {
         let mut levels = BTreeMap::<_, Vec<_>>::new();
-        runs.iter().for_each(|run| levels.entry(level_of(run.design)).or_default().push(run.wins));
+        runs.iter()
+            .for_each(|run| levels.entry(level_of(run.design)).or_default().push(run.wins()));
         let between: f64 = levels.values().map(|it| it.len() as f64 * spread(average(it))).sum();
         let mut levels: Vec<_> = levels.iter().collect();
         levels.sort_by(|a, b| average(a.1).total_cmp(&average(b.1)));

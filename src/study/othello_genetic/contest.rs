@@ -2,10 +2,10 @@
 
 use plyboard_core::{Color, Model, Move, Setup, Strategy};
 use plyboard_learn::genetic::{self, Genes, random_opening};
-use plyboard_learn::{Agent, Seated, Tally, duel, points, seats};
+use plyboard_learn::{Agent, Seated, Tally, duel, seats};
 use plyboard_othello::{Genome, Othello};
 use plyboard_search::alphabeta;
-use plyboard_stats::Sample;
+use plyboard_stats::{Points, Sample};
 
 use super::Plan;
 use crate::study::Lab;
@@ -82,7 +82,7 @@ fn play_match(
         let [mut own, mut other] = players.map(|it| it.agent(pair, plan.test_depth));
         let mut play = |color| {
             let outcome = duel(opening.clone(), seats(color, &mut own, &mut other), &mut rng)?;
-            anyhow::Ok(points(outcome.winner(), color))
+            anyhow::Ok(Points::of(outcome.winner(), color))
         };
         Ok([play(Color::Black)?, play(Color::White)?])
     })?;
