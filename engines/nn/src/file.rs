@@ -29,6 +29,8 @@ pub enum Contents {
     Weights,
     /// Going on with a run that was stopped.
     Checkpoint,
+    /// Training on: games that another process has played.
+    Games,
 }
 
 impl Contents {
@@ -37,6 +39,7 @@ impl Contents {
         match self {
             Self::Weights => "plyboard-weights",
             Self::Checkpoint => "plyboard-checkpoint",
+            Self::Games => "plyboard-games",
         }
     }
 }
@@ -46,6 +49,7 @@ impl fmt::Display for Contents {
         f.write_str(match self {
             Self::Weights => "finished weights",
             Self::Checkpoint => "a checkpoint",
+            Self::Games => "games of self-play",
         })
     }
 }
@@ -72,8 +76,8 @@ impl Label {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(|it| explain(it, bytes))?;
         let metadata = header.metadata().as_ref().ok_or(FileError::Foreign)?;
         let is_tag = |it: &Contents| metadata.get("format").is_some_and(|tag| tag == it.tag());
-        let contents = [Contents::Weights, Contents::Checkpoint].into_iter().find(is_tag);
-        let contents = contents.ok_or(FileError::Foreign)?;
+        let contents = [Contents::Weights, Contents::Checkpoint, Contents::Games];
+        let contents = contents.into_iter().find(is_tag).ok_or(FileError::Foreign)?;
         let lacking = |key| FileError::damaged(format!("its metadata has no valid {key}"));
         let text = |key| metadata.get(key).cloned().ok_or_else(|| lacking(key));
         match text("version")?.parse() {

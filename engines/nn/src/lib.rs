@@ -1,13 +1,16 @@
-//! Small networks, and the files that hold whatever a trainer has made.
+//! Small networks, the kernels that run them, and the files that hold whatever a trainer has made.
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
 
 mod error;
 mod file;
+mod kernel;
 mod mlp;
 mod tensors;
+pub mod tower;
 
 pub use error::FileError;
 pub use file::{Contents, Label, TrainedFile};
+pub use kernel::Instructions;
 pub use mlp::{Activation, Layer, Mlp, Trace};
 pub use tensors::{Element, Tensors};

@@ -37,6 +37,7 @@ macro_rules! elements {
 
 elements! {
     u8: U8, |_| true;
+    u16: U16, |_| true;
     u32: U32, |_| true;
     u64: U64, |_| true;
     f32: F32, f32::is_finite;

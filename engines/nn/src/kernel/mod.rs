@@ -1,0 +1,104 @@
+//! Layers as the processor runs them, in the widest vector instructions that it has.
+//!
+//! A signal lies site by site, with a site's channels side by side. A layer's outputs are worked
+//! out [`LANES`] at a time, and its weights are padded with zeros to match.
+
+mod convolution;
+mod dense;
+
+use fearless_simd::{Level, Simd, SimdBase, f32x16};
+
+pub(crate) use self::convolution::Convolution;
+pub(crate) use self::dense::Dense;
+
+const LANES: usize = 16;
+
+/// The instructions that kernels use.
+#[derive(Clone, Copy, Debug)]
+pub struct Instructions(Level);
+
+impl Instructions {
+    /// The best that this processor has.
+    pub fn best() -> Self {
+        Self(Level::new())
+    }
+
+    /// Every set that this processor can run, down to the one that all of its kind have.
+    pub fn all() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let between = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let between = [None];
+        let levels = [best].into_iter().chain(between.into_iter().flatten());
+        levels.chain([Level::baseline()]).map(Self).collect()
+    }
+}
+
+/// What becomes of a layer's sums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finish {
+    /// They are the output.
+    Linear,
+    /// The output is their positive part.
+    Relu,
+    /// They are added to what the output holds, and it keeps the positive part.
+    AddRelu,
+}
+
+impl Finish {
+    /// `output` has [`LANES`] numbers, or fewer at the end of a site.
+    #[inline(always)]
+    fn write<S: Simd>(self, simd: S, sums: f32x16<S>, output: &mut [f32]) {
+        match output.first_chunk_mut() {
+            Some(whole) => self.write_whole(simd, sums, whole),
+            None => {
+                let mut padded = Line::padded(output);
+                self.write_whole(simd, sums, &mut padded.0);
+                output.copy_from_slice(&padded.0[..output.len()]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write_whole<S: Simd>(self, simd: S, sums: f32x16<S>, output: &mut [f32; LANES]) {
+        let finished = match self {
+            Self::Linear => sums,
+            Self::Relu => sums.max(0.0),
+            Self::AddRelu => (sums + f32x16::load_array_ref(simd, output)).max(0.0),
+        };
+        finished.store_array(output);
+    }
+}
+
+/// The weights from one input to [`LANES`] outputs, which fill a cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Line([f32; LANES]);
+
+impl Line {
+    #[inline(always)]
+    fn padded(values: &[f32]) -> Self {
+        let mut line = Self([0.0; LANES]);
+        line.0[..values.len()].copy_from_slice(values);
+        line
+    }
+
+    fn split(values: &[f32]) -> impl Iterator<Item = Self> {
+        values.chunks(LANES).map(Self::padded)
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.0)
+    }
+}
+
+/// What kernels work in. It grows to fit, and after that nothing is allocated.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workspace {
+    /// A bit for each of a dense layer's inputs that is not zero.
+    active: Vec<u64>,
+    /// What each site of a convolution's tile sees.
+    patches: Vec<f32>,
+}
