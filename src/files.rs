@@ -73,6 +73,13 @@ pub(crate) fn files_at(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<P
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
+    let files = files_in(path, extensions)?;
+    ensure!(!files.is_empty(), "{} holds no .{} file", path.display(), extensions.join(" or ."));
+    Ok(files)
+}
+
+/// A folder's files with these extensions, but for hidden ones, in order of their names.
+pub(crate) fn files_in(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<PathBuf>> {
     let unreadable = || format!("cannot read {}", path.display());
     let mut files = Vec::new();
     for entry in fs::read_dir(path).with_context(unreadable)? {
@@ -83,7 +90,6 @@ pub(crate) fn files_at(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<P
             files.push(file);
         }
     }
-    ensure!(!files.is_empty(), "{} holds no .{} file", path.display(), extensions.join(" or ."));
     files.sort();
     Ok(files)
 }

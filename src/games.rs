@@ -1,10 +1,13 @@
 //! The one place where games are registered.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use plyboard_core::{Board, Size, StrictGame};
+use plyboard_core::{Board, Encode, Size, StrictGame};
+use plyboard_dots::{TRAINED_SIZE, built_in_brain};
 pub use plyboard_go::GoGame;
 use plyboard_protocol::{Failure, Handler};
+use plyboard_search::zero::{Brain, Method};
 
 use crate::arena::Rulebook;
 use crate::commands::{go, quarry, strict};
@@ -21,7 +24,7 @@ pub type DotsGame = StrictGame<plyboard_dots::Dots>;
 pub type TicTacToeGame = StrictGame<plyboard_tictactoe::TicTacToe>;
 
 /// How a game appears to controllers and on the command line.
-pub trait Dialect: Rulebook {
+pub trait Dialect: Rulebook<Board: Encode> {
     /// The flags that only this engine has.
     type Flags: clap::Args;
 
@@ -38,6 +41,11 @@ pub trait Dialect: Rulebook {
     const BENCH_SIZES: &[Size] = &[Self::Board::DEFAULT_SIZE];
     /// A perft from the start that takes a moderate time.
     const BENCH_PERFT_DEPTH: u8;
+
+    /// The built-in `alphazero` network for a board, if there is one for `plyboard bench` to measure.
+    fn bench_brain(_size: Size) -> Option<Arc<Brain>> {
+        None
+    }
 
     /// The commands that this engine has besides the common ones.
     fn handlers() -> Vec<Handler<Session<Self>>>;
@@ -114,6 +122,10 @@ impl Dialect for DotsGame {
     const LOOK: Look = Look::SLATE;
     const BENCH_SIZES: &[Size] = &[Size::square(3), Size::square(5)];
     const BENCH_PERFT_DEPTH: u8 = 4;
+
+    fn bench_brain(size: Size) -> Option<Arc<Brain>> {
+        (size == TRAINED_SIZE).then(|| built_in_brain(Method::AlphaZero))
+    }
 
     fn handlers() -> Vec<Handler<Session<Self>>> {
         strict::handlers()

@@ -105,6 +105,13 @@ impl FromStr for Count {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Within<const MIN: u64, const MAX: u64>(pub u64);
 
+impl<const MIN: u64, const MAX: u64> Within<MIN, MAX> {
+    /// The number, for a range that every platform can count to.
+    pub fn count(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The games that a learner plays.
 pub(crate) type Games = Within<1, 1_000_000_000>;
 /// A network's hidden layers.

@@ -175,13 +175,14 @@ impl<B: Board> Player<B> {
         }
         let limits = self.limits(&root.position, entry, occasion, default_time);
         let size = root.position.size();
-        let own = self.weights.as_ref().filter(|it| (it.entry.name, it.size) == (entry.name, size));
+        let own = self.weights.as_ref().filter(|it| it.size == size);
+        let own = own.and_then(|weights| weights.model_for(entry.name));
         let kind = (entry.name, own.is_some());
         self.built.take_if(|(built, _)| *built != kind);
         let (_, strategy) = self.built.get_or_insert_with(|| {
             let memory = Mebibytes(self.settings.hash.0 as u32);
             let setup = Setup { memory, options: self.options.clone() };
-            (kind, own.map_or_else(|| (entry.build)(&setup), |it| it.model.strategy(&setup)))
+            (kind, own.map_or_else(|| (entry.build)(&setup), |it| it.strategy(&setup)))
         });
         let progress = &mut |report: &Report| log_report(Level::Debug, &root.position, report);
         let threads = self.settings.threads.0;

@@ -4,17 +4,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
-use plyboard_core::{Board, Model, Size, StrategyEntry};
+use plyboard_core::{Board, Boards, Loader, Model, Size, StrategyEntry};
 use plyboard_nn::{Contents, Label, TrainedFile};
 use thiserror::Error;
 
 use crate::text::plain;
 
 pub(super) struct Weights<B> {
-    /// The strategy that plays with them.
+    /// The strategy that they were trained for.
     pub entry: StrategyEntry<B>,
     pub size: Size,
-    pub model: Arc<dyn Model<B>>,
+    /// By the name of each strategy that can play with them.
+    models: Vec<(&'static str, Arc<dyn Model<B>>)>,
 }
 
 impl<B: Board> Weights<B> {
@@ -24,20 +25,34 @@ impl<B: Board> Weights<B> {
             let bytes = TrainedFile::read_bytes(path)?;
             let label = Label::of(&bytes)?;
             label.check(Contents::Weights, start)?;
-            strategy.map_or(Ok(()), |name| label.check_method(name))?;
-            let entry = B::STRATEGIES.iter().find(|entry| entry.name == label.method);
-            let (entry, load) = (entry.and_then(|entry| Some((entry.clone(), entry.load?))))
-                .with_context(|| {
-                    format!("this release has no weights for {:?} in {}", label.method, B::TITLE)
-                })?;
-            let model = load(&bytes, start).map_err(|error| anyhow!(error))?;
-            anyhow::Ok(Self { entry, size: label.size, model })
+            let method = Some(label.method.as_str());
+            let readers = || {
+                B::STRATEGIES.iter().filter(|it| method == Some(it.name) || method == it.also_reads)
+            };
+            let stranger = strategy.filter(|&name| readers().all(|entry| entry.name != name));
+            stranger.map_or(Ok(()), |name| label.check_method(name))?;
+            let entry = readers().find(|it| method == Some(it.name) && it.load.is_some());
+            let entry = entry.cloned().with_context(|| {
+                format!("this release has no weights for {:?} in {}", label.method, B::TITLE)
+            })?;
+            let loaders = readers().filter_map(|entry| Some((entry.name, entry.load?)));
+            let model = |(name, load): (_, Loader<B>)| match load(&bytes, start) {
+                Ok(model) => Ok((name, model)),
+                Err(error) => Err(anyhow!(error)),
+            };
+            let models = loaders.map(model).collect::<Result<_, _>>()?;
+            anyhow::Ok(Self { entry, size: label.size, models })
         };
         read().with_context(|| format!("cannot play with {}", plain(&path.display().to_string())))
     }
+
+    /// What the strategy with this name plays with, if it can.
+    pub fn model_for(&self, strategy: &str) -> Option<&dyn Model<B>> {
+        self.models.iter().find(|(name, _)| *name == strategy).map(|(_, model)| &**model)
+    }
 }
 
-/// A strategy's weights are for another board.
+/// A strategy cannot play on a board.
 #[derive(Debug, Error)]
 pub(crate) enum Unfit {
     #[error(
@@ -47,20 +62,30 @@ pub(crate) enum Unfit {
     BuiltIn { strategy: &'static str, trained: Size, size: Size },
     #[error("the weights given to {strategy} are for {trained}, not {size}")]
     Given { strategy: &'static str, trained: Size, size: Size },
+    #[error(
+        "{strategy} has no built-in weights for this game; it needs --weights, which plyboard train makes"
+    )]
+    NoWeights { strategy: &'static str },
+    #[error("{strategy} plays boards of up to {most}, not {size}")]
+    TooLarge { strategy: &'static str, most: Size, size: Size },
 }
 
 /// Checks that a strategy can play on a board of `size`, with `weights` if they are its own.
-pub(super) fn check_fit<B>(
+pub(super) fn check_fit<B: Board>(
     entry: &StrategyEntry<B>,
     weights: Option<&Weights<B>>,
     size: Size,
 ) -> Result<(), Unfit> {
     let strategy = entry.name;
-    match (weights.filter(|it| it.entry.name == strategy), entry.built_in_only_for) {
+    match (weights.filter(|it| it.model_for(strategy).is_some()), entry.boards) {
         (Some(&Weights { size: trained, .. }), _) if trained != size => {
             Err(Unfit::Given { strategy, trained, size })
         }
-        (None, Some(trained)) if trained != size => Err(Unfit::BuiltIn { strategy, trained, size }),
+        (None, boards) if !boards.include(size) => Err(match boards {
+            Boards::BuiltInFor(trained) => Unfit::BuiltIn { strategy, trained, size },
+            Boards::UpTo(most) => Unfit::TooLarge { strategy, most, size },
+            Boards::All | Boards::NoneWithoutWeights => Unfit::NoWeights { strategy },
+        }),
         _ => Ok(()),
     }
 }

@@ -1,5 +1,6 @@
 //! The published experiments, rerun. Each gives its source's figures beside our own.
 
+pub(crate) mod dots_zero;
 pub(crate) mod go_strategies;
 pub(crate) mod minimax_vs_q;
 pub(crate) mod networks;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use plyboard_core::Rng;
 use plyboard_learn::share_out;
 
-use self::repeats::{mean_curve, mean_share, over_runs};
+use self::repeats::{band, mean_curve, mean_share, over_runs};
 use self::table::Table;
 use crate::files::{lock, replace};
 use crate::progress::Bar;

@@ -17,7 +17,14 @@ pub(super) fn over_runs(pooled: Estimate<f64>, shares: impl Iterator<Item = f64>
     Estimate { low: low.min(pooled.low), high: high.max(pooled.high), ..pooled }
 }
 
-/// The mean of a series in per cent, in a band that holds every run. The runs have the same stops.
+/// The mean of each run's share in per cent, in a band that holds every run.
+pub(super) fn band(shares: impl Iterator<Item = f64> + Clone) -> Estimate<f64> {
+    let value = mean_share(shares.clone()).value;
+    let (low, high) = (shares.clone().fold(value, f64::min), shares.fold(value, f64::max));
+    Estimate { value, low, high }.map(|share| 100.0 * share)
+}
+
+/// The [`band`] of a series at each stop. The runs have the same stops.
 pub(super) fn mean_curve<'a>(
     name: String,
     courses: impl Iterator<Item = &'a Course> + Clone,
@@ -25,10 +32,8 @@ pub(super) fn mean_curve<'a>(
 ) -> Curve {
     let stops = courses.clone().take(1).flat_map(|course| course.curve.iter().enumerate());
     let points = stops.map(|(stop, point)| {
-        let shares = || courses.clone().map(|course| course.curve[stop].readings[series].value);
-        let value = mean_share(shares()).value;
-        let (low, high) = (shares().fold(value, f64::min), shares().fold(value, f64::max));
-        (point.done as f64, Estimate { value, low, high }.map(|share| 100.0 * share))
+        let shares = courses.clone().map(|course| course.curve[stop].readings[series].value);
+        (point.done as f64, band(shares))
     });
     Curve { name, points: points.collect() }
 }

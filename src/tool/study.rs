@@ -13,7 +13,7 @@ use crate::exit::BadUsage;
 use crate::files::{check_writable, replace};
 use crate::study::networks::{self, Choices, Sweep};
 use crate::study::othello_genetic::Records;
-use crate::study::{Lab, go_strategies, minimax_vs_q, othello_genetic};
+use crate::study::{Lab, dots_zero, go_strategies, minimax_vs_q, othello_genetic};
 use crate::train::experts;
 use crate::values::{Games, Threads, Within};
 
@@ -30,6 +30,8 @@ pub(super) enum Study {
     TictactoeNetworks(Networks),
     /// Othello weights evolved under three measures of fitness
     OthelloGenetic(OthelloGenetic),
+    /// AlphaZero, Exact-win and MuZero against a solver, on 3x3 Dots-and-Boxes
+    DotsZero(DotsZero),
 }
 
 impl Study {
@@ -39,6 +41,7 @@ impl Study {
             Self::MinimaxVsQ(study) => study.run(out),
             Self::TictactoeNetworks(study) => study.run(out),
             Self::OthelloGenetic(study) => study.run(out),
+            Self::DotsZero(study) => study.run(out),
         }
     }
 }
@@ -208,5 +211,33 @@ impl OthelloGenetic {
         plan.runs = self.runs.map_or(plan.runs, |Within(count)| count);
         plan.generations = self.generations.map_or(plan.generations, |Within(count)| count);
         othello_genetic::run(&mut self.common.lab(out)?, &start, plan, experts)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct DotsZero {
+    #[command(flatten)]
+    common: Common,
+
+    /// Games against the solver for each figure [default: 500]
+    #[arg(long, value_name = "N")]
+    games: Option<MatchGames>,
+
+    /// How often to train with and without Exact-win, each time from a new network [default: 3]
+    #[arg(long, value_name = "N")]
+    runs: Option<Within<1, 100>>,
+
+    /// Games of self-play in each run [default: 12000]
+    #[arg(long, value_name = "N")]
+    training_games: Option<Games>,
+}
+
+impl DotsZero {
+    fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let mut plan = self.common.effort.pick(dots_zero::Plan::FULL, dots_zero::Plan::QUICK);
+        plan.games = self.games.map_or(plan.games, |Within(count)| count);
+        plan.seeds = self.runs.map_or(plan.seeds, |Within(count)| count);
+        plan.training_games = self.training_games.map_or(plan.training_games, |Within(it)| it);
+        dots_zero::run(&mut self.common.lab(out)?, plan)
     }
 }

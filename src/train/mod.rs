@@ -2,6 +2,7 @@
 
 mod breed;
 mod curve;
+mod exchange;
 pub(crate) mod experts;
 mod published;
 mod recipe;
@@ -10,6 +11,7 @@ mod sparring;
 
 pub(crate) use self::breed::{Measure, othello_species};
 pub(crate) use self::curve::write_curve;
+pub(crate) use self::exchange::{Exchange, Farewell};
 pub(crate) use self::published::QGame;
 pub(crate) use self::recipe::Recipe;
 pub(crate) use self::run::Run;

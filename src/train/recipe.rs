@@ -1,9 +1,14 @@
 //! The command that makes a trained file.
 
 use std::fmt::Display;
+use std::path::Path;
 
+use anyhow::ensure;
 use plyboard_core::{Board, Key};
-use plyboard_nn::{Contents, Label};
+use plyboard_nn::{Contents, Label, Tensors, TrainedFile};
+
+use crate::files::replace;
+use crate::text::plain;
 
 /// A command with every setting spelt out, so that it means the same if a default changes. It has
 /// no `--out`, so that a file does not depend on where it was written.
@@ -50,5 +55,21 @@ impl Recipe {
 
     pub fn label(&self, contents: Contents) -> Label {
         Label { contents, ..self.label.clone() }
+    }
+
+    /// Writes a file under this command.
+    pub fn save(&self, path: &Path, contents: Contents, tensors: Tensors) -> anyhow::Result<()> {
+        replace(path, TrainedFile { label: self.label(contents), tensors }.to_bytes()?)
+    }
+
+    /// Reads a file that must have been saved under this command.
+    pub fn read(&self, path: &Path, contents: Contents) -> anyhow::Result<Tensors> {
+        let TrainedFile { label, tensors } = TrainedFile::parse(&TrainedFile::read_bytes(path)?)?;
+        ensure!(
+            label == self.label(contents),
+            "it is from other settings: {}",
+            plain(&label.command)
+        );
+        Ok(tensors)
     }
 }

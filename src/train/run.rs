@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 use plyboard_learn::{Course, Learner};
-use plyboard_nn::{Contents, Tensors, TrainedFile};
+use plyboard_nn::Contents;
 
 use super::{Recipe, write_curve};
 use crate::exit::{BadUsage, CTRL_C, Interrupted, catch_ctrl_c, remark};
-use crate::files::{check_writable, lock, replace, resolved, unwritable, with_suffix};
+use crate::files::{check_writable, lock, resolved, unwritable, with_suffix};
 use crate::progress::Bar;
 use crate::sheet::{percent, time};
-use crate::text::{counted, plain};
+use crate::text::counted;
 
 /// However often checkpoints are wanted, a large table's may take only about one part in this many
 /// of the time.
@@ -34,6 +34,7 @@ pub(crate) struct Run {
     /// The most that it has had, since a file that says one thread can be made again exactly.
     threads: u64,
     checkpoint_every: Duration,
+    started: Instant,
     _lock: File,
 }
 
@@ -54,33 +55,60 @@ impl Run {
         }
         let _lock = lock(&with_suffix(out, ".lock"), out, "run")?;
         let threads = threads.get() as u64;
-        Ok(Self { out: out.to_owned(), recipe, threads, checkpoint_every, _lock })
+        Ok(Self {
+            out: out.to_owned(),
+            recipe,
+            threads,
+            checkpoint_every,
+            started: Instant::now(),
+            _lock,
+        })
     }
 
-    /// Trains from the checkpoint, or else from the start, to the end. `also_write` is for any
-    /// other output, which like the weights is written before the checkpoint is removed.
-    pub fn train<L: Learner>(
+    /// Trains from the checkpoint, or else from the start, to the end.
+    pub fn train(mut self, learner: &mut dyn Learner, out: &mut dyn Write) -> anyhow::Result<()> {
+        let course = self.learn(learner)?;
+        self.conclude(&course, learner, out)
+    }
+
+    /// Like [`train`](Self::train), with another output, which like the weights is written before
+    /// the checkpoint is removed.
+    pub fn train_and_write<L: Learner>(
         mut self,
         learner: &mut L,
-        out: &mut impl Write,
+        out: &mut dyn Write,
         also_write: impl FnOnce(&L) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let started = Instant::now();
+        let course = self.learn(learner)?;
+        also_write(learner)?;
+        self.conclude(&course, learner, out)
+    }
+
+    /// Goes to the end, and writes the weights and the curve.
+    fn learn(&mut self, learner: &mut dyn Learner) -> anyhow::Result<Course> {
         let mut course = self.resume(learner).map_err(BadUsage)?;
         catch_ctrl_c(Some("stopping at the next checkpoint; Ctrl-C again does not wait"))?;
         self.follow(&mut course, learner)?;
 
         let recipe = self.recipe.clone().flag("threads", self.threads);
-        save(&self.out, &recipe, Contents::Weights, learner.weights())?;
+        recipe.save(&self.out, Contents::Weights, learner.weights())?;
         self.write_curve(&course, learner)?;
-        also_write(learner)?;
+        Ok(course)
+    }
+
+    fn conclude(
+        self,
+        course: &Course,
+        learner: &dyn Learner,
+        out: &mut dyn Write,
+    ) -> anyhow::Result<()> {
         let checkpoint = self.checkpoint_path();
         if checkpoint.exists() {
             fs::remove_file(&checkpoint).with_context(|| unwritable(&checkpoint))?;
         }
 
         let done = counted(course.done(), learner.schedule().unit);
-        let (shown, spent) = (self.out.display(), time(started.elapsed().as_secs_f64()));
+        let (shown, spent) = (self.out.display(), time(self.started.elapsed().as_secs_f64()));
         writeln!(out, "Wrote {shown} after {done}, in {spent}.")?;
         let readings = course.curve.last().into_iter().flat_map(|point| &point.readings);
         for (name, &reading) in learner.series().iter().zip(readings) {
@@ -95,10 +123,7 @@ impl Run {
             return Ok(Course::default());
         }
         let mut read = || {
-            let TrainedFile { label, tensors } =
-                TrainedFile::parse(&TrainedFile::read_bytes(&path)?)?;
-            let is_ours = label == self.recipe.label(Contents::Checkpoint);
-            ensure!(is_ours, "it is from other settings: {}", plain(&label.command));
+            let tensors = self.recipe.read(&path, Contents::Checkpoint)?;
             let circumstances: Vec<u64> = tensors.get(CIRCUMSTANCES, &[2])?;
             ensure!(circumstances[0] == self.recipe.digest, "the files that it read have changed");
             self.threads = self.threads.max(circumstances[1]);
@@ -127,7 +152,7 @@ impl Run {
                 let started = Instant::now();
                 let mut state = course.checkpoint(learner);
                 state.put_vector(CIRCUMSTANCES, [self.recipe.digest, self.threads]);
-                save(&self.checkpoint_path(), &self.recipe, Contents::Checkpoint, state)?;
+                self.recipe.save(&self.checkpoint_path(), Contents::Checkpoint, state)?;
                 self.write_curve(course, learner)?;
                 interval = self.checkpoint_every.max(started.elapsed() * TIME_PER_SAVING_TIME);
                 saved = Instant::now();
@@ -158,8 +183,4 @@ impl Drop for Run {
             _ = fs::remove_file(lock);
         }
     }
-}
-
-fn save(path: &Path, recipe: &Recipe, contents: Contents, tensors: Tensors) -> anyhow::Result<()> {
-    replace(path, TrainedFile { label: recipe.label(contents), tensors }.to_bytes()?)
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use plyboard_core::{Board, Move, Root};
+use plyboard_core::{Board, Move, Position, Root};
 use plyboard_learn::{Agent, Careless, Pool, TrainError};
 
 use crate::arena::{Contestant, Opening, PlayerSpec, Terms, Transcript, Venue};
@@ -83,8 +83,8 @@ impl<G: Dialect> Sparring<'_, G> {
             });
         }
         let Decision::Play(action) = decision else { return Ok(None) };
-        let mv = root.moves.iter().find(|&&mv| root.position.action(mv) == action);
-        mv.map(|&mv| Some(mv)).with_context(|| format!("played {action}, which is illegal"))
+        let mv = root.position.legal_moves().find(|&mv| root.position.action(mv) == action);
+        mv.map(Some).with_context(|| format!("played {action}, which is illegal"))
     }
 
     fn blame(&self, error: anyhow::Error) -> TrainError {

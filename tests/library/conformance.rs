@@ -136,7 +136,7 @@ fn check_game<G: Game>(size: Size, seed: u64) {
 fn check_strategies<G: Game>(size: Size) {
     let start = G::Board::start(size).expect("a listed size");
     assert!(G::Board::STRATEGIES.iter().any(|entry| entry.name == G::Board::strongest(size).name));
-    let fits = |it: &&StrategyEntry<_>| it.built_in_only_for.is_none_or(|only| only == size);
+    let fits = |it: &&StrategyEntry<_>| it.boards.include(size);
     for entry in G::Board::STRATEGIES.iter().filter(fits) {
         let mut searcher = Searcher::new(entry.name, &[]);
         searcher.search(&start, Limits { interrupt: &AtomicBool::new(true), ..Limits::none() });

@@ -3,12 +3,12 @@
 use std::iter;
 
 use plyboard_connect4::Connect4;
-use plyboard_core::{Board, Color, Model, Rng, Root, Setup};
+use plyboard_core::{Board, Color, Model, Rng, Root, Setup, Symmetry};
 use plyboard_learn::genetic::{Evolution, Fitness, Settings, Species, random_opening};
 use plyboard_learn::{Agent, Pool, Seated, Tally, duel, seats};
 use plyboard_othello::{Genome, Othello};
 use plyboard_search::policy::{Lines, Policy, walk};
-use plyboard_search::q_table::{Folding, QTable, Symmetry, Tabular};
+use plyboard_search::q_table::{Folding, QTable, Tabular};
 use plyboard_stats::Points;
 use plyboard_tictactoe::{Perfect, TicTacToe, built_in_network, built_in_table};
 
@@ -88,7 +88,7 @@ fn in_connect_4_search_and_table_beat_the_published_figures() {
 #[test]
 fn a_symmetry_maps_states_and_actions_alike() {
     fn check<B: Tabular>(size: &str) {
-        for (seed, symmetry) in (0..20).zip((0..B::SYMMETRIES).map(Symmetry).cycle()) {
+        for (seed, symmetry) in (0..20).zip((0..B::IMAGES).map(Symmetry).cycle()) {
             let (positions, mut image) = (random_game::<B>(size, seed), start::<B>(size));
             for [position, next] in positions.collect::<Vec<_>>().array_windows() {
                 let mv = position.legal_moves().find(|&mv| position.after(mv).key() == next.key());

@@ -2,9 +2,12 @@
 
 mod alphabeta;
 mod conformance;
+mod encoding;
 mod greedy;
 mod learned;
 mod mcts;
 mod naive;
 mod perft;
+mod proofs;
 mod support;
+mod zero;

@@ -5,11 +5,11 @@ use std::time::Duration;
 use plyboard::games::Connect4Game;
 use plyboard_connect4::Connect4;
 use plyboard_core::time::TimeBudget;
-use plyboard_core::{Board, Game, Limits, Mark, Position, Report, Root, Turn, Value};
+use plyboard_core::{Board, Game, Limits, Position, Report, Root, Turn, Value};
 use plyboard_go::Go;
 use plyboard_othello::Othello;
 
-use crate::support::{Searcher, SolvedDots, after, legal_move, nodes, solved_dots, start};
+use crate::support::{Searcher, after, legal_move, nodes, solved_dots, start};
 
 fn visits(report: &Report) -> u64 {
     report.candidates.iter().map(|candidate| candidate.visits).sum()
@@ -35,13 +35,9 @@ fn sees_a_win_in_one_with_no_time_at_all() {
 #[test]
 fn judges_solved_dots_endgames_rightly() {
     let mut searcher = Searcher::new("mcts", &[]);
-    for SolvedDots { board, margin, .. } in solved_dots(7) {
-        let owned = |color| {
-            board.grid().vertices().filter(|&at| board.mark(at) == Mark::Stone(color)).count()
-                as i32
-        };
-        let wins = owned(board.to_move()) - owned(!board.to_move()) + margin > 0;
-        let value = searcher.search(&board, nodes(20_000)).candidates[0].value;
+    for solved in solved_dots(7) {
+        let wins = solved.final_margin() > 0;
+        let value = searcher.search(&solved.board, nodes(20_000)).candidates[0].value;
         assert!(matches!(value, Value::WinRate(rate) if (rate - f32::from(wins)).abs() < 0.25));
     }
 }

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 
 use plyboard_core::{
-    Board, Limits, Mebibytes, Move, Options, Position, Report, Rng, Root, Search, Setup, Strategy,
+    Board, Color, Limits, Mark, Mebibytes, Move, Options, Position, Report, Rng, Root, Search,
+    Setup, Strategy,
 };
 use plyboard_dots::Dots;
 
@@ -39,6 +40,18 @@ pub struct SolvedDots {
     pub best_moves: Vec<Move>,
 }
 
+impl SolvedDots {
+    /// The mover's margin at the end of the game.
+    pub fn final_margin(&self) -> i32 {
+        let mover = self.board.to_move();
+        boxes(&self.board, mover) - boxes(&self.board, !mover) + self.margin
+    }
+}
+
+pub fn boxes(board: &Dots, color: Color) -> i32 {
+    board.grid().vertices().filter(|&at| board.mark(at) == Mark::Stone(color)).count() as i32
+}
+
 /// The solved 3x3 positions with at most so many edges left.
 pub fn solved_dots(most_edges: u32) -> Vec<SolvedDots> {
     let read = |line: &str| {
@@ -47,7 +60,7 @@ pub fn solved_dots(most_edges: u32) -> Vec<SolvedDots> {
         let best_moves = fields[2].split(' ').map(|text| legal_move(&board, text)).collect();
         SolvedDots { board, margin: fields[1].parse().expect("a margin"), best_moves }
     };
-    let all = include_str!("../data/dots/3x3.txt").lines().map(read);
+    let all = include_str!("../../src/study/dots_zero/solved-3x3.txt").lines().map(read);
     let chosen: Vec<_> = all.filter(|solved| solved.board.vacancies() <= most_edges).collect();
     assert!(chosen.len() > 100);
     chosen

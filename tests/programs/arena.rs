@@ -34,6 +34,19 @@ impl Scratch {
         tool
     }
 
+    /// One of the example scripts, as a task of a Slurm job array of `count`.
+    #[cfg(unix)]
+    pub fn array_task(&self, script: &str, arguments: &str, task: u32, count: u32) -> Command {
+        let programs = Path::new(env!("CARGO_BIN_EXE_plyboard")).with_file_name("");
+        let mut command =
+            Command::new(format!("{}/docs/examples/{script}", env!("CARGO_MANIFEST_DIR")));
+        command.args(shell_words::split(arguments).expect("closed quotes")).current_dir(&self.0);
+        command.env("PATH", format!("{}:{}", programs.display(), env!("PATH")));
+        command.env("SLURM_ARRAY_TASK_ID", task.to_string());
+        command.env("SLURM_ARRAY_TASK_COUNT", count.to_string());
+        command
+    }
+
     pub fn run(&self, arguments: &str) -> Output {
         run(&mut self.tool(arguments), b"")
     }

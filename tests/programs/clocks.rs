@@ -19,7 +19,9 @@ fn log_of(flags: &str, script: &str) -> String {
 #[test]
 fn an_interrupt_ends_a_search_with_a_move() {
     for game in GAMES {
-        for flags in ["--strategy auto", "--strategy mcts --threads 2"] {
+        let general = ["--strategy auto", "--strategy mcts --threads 2", "--strategy exact-win"];
+        let guided = ["--size 3 --strategy alphazero", "--size 3 --strategy muzero --threads 2"];
+        for flags in general.into_iter().chain(guided.into_iter().filter(|_| game == "dots")) {
             let mut engine = engine(&format!("plyboard-{game} --move-time 3600 {flags}"));
             let legal = ask(&mut engine, "all_legal b");
             engine.send("genmove b").unwrap();

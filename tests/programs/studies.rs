@@ -139,3 +139,20 @@ fn othello_genetic_compares_the_three_measures_with_the_baselines() {
     let message = scratch.refusal("study othello-genetic --experts experts --out few");
     assert_has(&message, "at least 5 different games");
 }
+
+#[test]
+fn dots_zero_faces_the_solver_asks_solved_positions_and_races_the_trainers() {
+    let scratch = Scratch::new();
+    let printed = study(&scratch, "dots-zero", &["training.csv", "curves.csv", "curves.svg"]);
+    assert_has(&printed, "32.0%");
+    let (wins, edges) = (scratch.rows("out/wins.csv"), scratch.rows("out/edges.csv"));
+    assert_eq!((wins.len(), edges.len()), (8, 8));
+    assert_eq!((&*wins[3]["strategy"], &*wins[3]["network"]), ("alphazero", "untrained"));
+    assert!(number(&wins[0], "wins_at_400") > number(&wins[3], "wins_at_400"));
+    assert!(number(&edges[2], "optimal_edge") > number(&edges[5], "optimal_edge"));
+    if cfg!(feature = "train") {
+        let points = scratch.rows("out/curves.csv");
+        assert_eq!((scratch.rows("out/training.csv").len(), points.len()), (4, 16));
+        assert!(number(&points[1], "seconds") > number(&points[0], "seconds"));
+    }
+}

@@ -7,6 +7,7 @@ use plyboard_core::time::Horizon;
 use plyboard_core::{
     Action, Board, Color, Expected, Mark, Move, Position, Size, StrategyEntry, Vertex,
 };
+use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
 use crate::layout::Layout;
@@ -23,6 +24,9 @@ impl Board for Connect4 {
         alphabeta::entry(),
         mcts::entry(),
         learned::Q_LEARNING,
+        zero::entry(Method::AlphaZero),
+        zero::entry(Method::ExactWin),
+        zero::entry(Method::MuZero),
     ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {

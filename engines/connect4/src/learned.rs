@@ -1,10 +1,10 @@
-//! `q-learning`: the game as a table sees it.
+//! The game as a table and a network see it.
 
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{Move, StrategyEntry};
+use plyboard_core::{Encode, Move, StrategyEntry, Symmetries, Symmetry};
 use plyboard_search::policy::{Follower, Stored};
-use plyboard_search::q_table::{self, QTable, State, Symmetry, Tabular};
+use plyboard_search::q_table::{self, QTable, State, Tabular};
 
 use crate::Connect4;
 
@@ -21,8 +21,12 @@ pub fn built_in_table() -> Arc<QTable> {
     Arc::clone(&TABLE)
 }
 
+impl Encode for Connect4 {
+    const SYMMETRIES: Symmetries = Symmetries::Mirror;
+}
+
 impl Tabular for Connect4 {
-    const SYMMETRIES: u8 = 2;
+    const IMAGES: u8 = 2;
 
     fn actions(&self) -> usize {
         self.layout.size.width.into()

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::perft::{self, EarlyEnd, Interrupted};
 use crate::time::Horizon;
-use crate::{Action, Color, Expected, Move, Position, Size, StrategyEntry, Vertex};
+use crate::{Action, Color, Expected, Move, Position, Size, Strategy, StrategyEntry, Vertex};
 
 /// What a diagram shows at a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,11 @@ pub trait Board: Position {
 
     /// The strongest strategy for a board of this size.
     fn strongest(size: Size) -> StrategyEntry<Self>;
+
+    /// A tree search, under any rules of the game's own that it cannot see, such as when to pass.
+    fn with_manners(search: impl Strategy<Self> + 'static) -> Box<dyn Strategy<Self>> {
+        Box::new(search)
+    }
 
     /// The starting position, if the game is played at this size.
     fn start(size: Size) -> Option<Self>;

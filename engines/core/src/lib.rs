@@ -9,6 +9,7 @@
 mod bits;
 mod board;
 mod color;
+mod encode;
 mod game;
 mod limits;
 mod options;
@@ -26,6 +27,7 @@ mod vertex;
 pub use bits::set_bits;
 pub use board::{Board, Mark};
 pub use color::Color;
+pub use encode::{Encode, Symmetries, Symmetry};
 pub use game::{Game, IllegalMove, MAX_STEPS, Turn};
 pub use limits::{Limits, Mebibytes};
 pub use options::{Domain, OptionError, OptionSpec, Options};
@@ -34,7 +36,7 @@ pub use position::{Key, Move, Position};
 pub use random::{Rng, mix};
 pub use report::{Bound, Candidate, Report, Value};
 pub use size::Size;
-pub use strategy::{Loader, Model, Root, Search, Setup, Strategy, StrategyEntry};
+pub use strategy::{Boards, Loader, Model, Root, Search, Setup, Strategy, StrategyEntry};
 pub use strict_game::StrictGame;
 pub use vertex::{Action, Vertex};
 

@@ -76,6 +76,12 @@ pub trait Position: Clone + Send + Sync + 'static {
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// The side that will win whatever is played, if the score alone shows it.
+    #[inline]
+    fn assured_winner(&self) -> Option<Color> {
+        None
+    }
+
     /// The key for tables.
     fn key(&self) -> Key;
 

@@ -3,6 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng as _, SeedableRng};
+use rand_distr::{Distribution, Gamma, Open01};
 
 /// A fast generator whose stream depends only on its seed, on every platform.
 #[derive(Clone, Debug)]
@@ -41,6 +42,17 @@ impl Rng {
     pub fn unit(&mut self) -> f32 {
         const STEPS: usize = 1 << f32::MANTISSA_DIGITS;
         self.below(STEPS) as f32 / STEPS as f32
+    }
+
+    /// A draw from the gamma distribution of scale 1, or 0 if `shape` is not above 0.
+    pub fn gamma(&mut self, shape: f32) -> f32 {
+        Gamma::new(shape, 1.0).map_or(0.0, |gamma| gamma.sample(&mut self.0))
+    }
+
+    /// A draw from the standard Gumbel distribution, which is always finite.
+    pub fn gumbel(&mut self) -> f32 {
+        let uniform: f32 = Open01.sample(&mut self.0);
+        -(-uniform.ln()).ln()
     }
 
     /// One of `items`, or `None` if there are none.

@@ -74,6 +74,31 @@ pub trait Model<P>: Send + Sync {
 /// Reads a file of weights for the game that starts from a position.
 pub type Loader<P> = fn(&[u8], &P) -> Result<Arc<dyn Model<P>>, Box<dyn Error + Send + Sync>>;
 
+/// Where a strategy can play when it is given no weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Boards {
+    /// On every board of its game.
+    All,
+    /// On those that fit inside this one.
+    UpTo(Size),
+    /// On the one that its built-in weights are for.
+    BuiltInFor(Size),
+    /// Nowhere.
+    NoneWithoutWeights,
+}
+
+impl Boards {
+    /// Whether a board of this size is one of them.
+    pub fn include(self, size: Size) -> bool {
+        match self {
+            Self::All => true,
+            Self::UpTo(most) => size.width <= most.width && size.height <= most.height,
+            Self::BuiltInFor(trained) => size == trained,
+            Self::NoneWithoutWeights => false,
+        }
+    }
+}
+
 /// A row of a game's table of strategies.
 #[derive(Clone)]
 pub struct StrategyEntry<P> {
@@ -91,8 +116,10 @@ pub struct StrategyEntry<P> {
     pub every_move_if: Option<OptionSpec>,
     /// How it reads a user's weights, if it takes any.
     pub load: Option<Loader<P>>,
-    /// The size that its built-in weights are for, if they are of no use on any other.
-    pub built_in_only_for: Option<Size>,
+    /// Another strategy whose weights it can play with.
+    pub also_reads: Option<&'static str>,
+    /// Where it can play when it is given no weights.
+    pub boards: Boards,
 }
 
 impl<P> StrategyEntry<P> {
@@ -110,7 +137,8 @@ impl<P> StrategyEntry<P> {
             stops_at_depth: true,
             every_move_if: None,
             load: None,
-            built_in_only_for: None,
+            also_reads: None,
+            boards: Boards::All,
         }
     }
 }

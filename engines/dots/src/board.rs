@@ -6,16 +6,24 @@
 use plyboard_core::{Action, Board, Mark, Move, Size, StrategyEntry, Vertex};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
-use crate::Dots;
 use crate::edges::{ROW, VERTICAL};
+use crate::{Dots, PERFECT, learned};
 
 impl Board for Dots {
     const ID: &str = "dots";
     const TITLE: &str = "Dots-and-Boxes";
     const DEFAULT_SIZE: Size = Size::square(5);
     const SIZES: &str = "1x1 to 7x7 boxes";
-    const STRATEGIES: &[StrategyEntry<Self>] =
-        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry()];
+    const STRATEGIES: &[StrategyEntry<Self>] = &[
+        one_ply::random(),
+        one_ply::greedy(),
+        alphabeta::entry(),
+        mcts::entry(),
+        PERFECT,
+        learned::ALPHAZERO,
+        learned::EXACT_WIN,
+        learned::MUZERO,
+    ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
         alphabeta::entry()

@@ -4,7 +4,12 @@
 
 mod board;
 mod edges;
+mod learned;
+mod perfect;
 mod position;
+mod solution;
 mod strategies;
 
+pub use learned::{TRAINED_SIZE, built_in_brain};
+pub use perfect::PERFECT;
 pub use position::Dots;

@@ -63,6 +63,12 @@ impl Position for Dots {
         (self.open == 0).then(|| self.final_outcome())
     }
 
+    /// Whoever has a majority of the boxes.
+    #[inline]
+    fn assured_winner(&self) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| self.lead(color) > self.open.count_ones() as i32)
+    }
+
     /// Which boxes each side owns does not matter, only how many. The undrawn edges alone do not
     /// say which of the boxes beside them exist, so the size counts too.
     #[inline]

@@ -1,20 +1,16 @@
 //! Sizes, notation and the table of strategies.
 
 use plyboard_core::time::Horizon;
-use plyboard_core::{Action, Board, Mark, Move, Position, Size, StrategyEntry, Vertex};
-use plyboard_search::mcts::{self, Mcts, Playouts};
+use plyboard_core::{Action, Board, Mark, Move, Position, Size, Strategy, StrategyEntry, Vertex};
+use plyboard_search::mcts;
 use plyboard_search::one_ply::{self, Greed};
+use plyboard_search::zero::{self, Method};
 
 use crate::manners::PassWhenSettled;
 use crate::point::{MAX_SIDE, Point};
 use crate::{Go, naive};
 
 const MIN_SIDE: u8 = 2;
-
-const MCTS: StrategyEntry<Go> = StrategyEntry {
-    build: |setup| Box::new(PassWhenSettled(Mcts::new(Playouts, setup))),
-    ..mcts::entry()
-};
 
 impl Board for Go {
     const ID: &str = "go";
@@ -24,15 +20,22 @@ impl Board for Go {
     const STRATEGIES: &[StrategyEntry<Self>] = &[
         naive::RANDOM,
         one_ply::greedy(),
-        MCTS,
+        mcts::entry(),
         naive::CONNECTION,
         naive::LIFE_DEATH,
         naive::HIGH_LOW,
         naive::BLEND,
+        zero::entry(Method::AlphaZero),
+        zero::entry(Method::ExactWin),
+        zero::entry(Method::MuZero),
     ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
-        MCTS
+        mcts::entry()
+    }
+
+    fn with_manners(search: impl Strategy<Self> + 'static) -> Box<dyn Strategy<Self>> {
+        Box::new(PassWhenSettled(search))
     }
 
     fn start(size: Size) -> Option<Self> {

@@ -6,6 +6,7 @@
 //! This crate is internal to Plyboard: its API may change in any release.
 
 mod board;
+mod encode;
 mod game;
 mod goban;
 mod handicap;

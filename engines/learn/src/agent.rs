@@ -1,17 +1,28 @@
 //! Whoever a learner plays against, and games between two of them.
 
 use plyboard_core::{
-    Color, Limits, Mebibytes, Move, Options, Outcome, Position, Rng, Root, Setup, Strategy,
+    Board, Color, Game, Limits, Mebibytes, Move, Options, Outcome, Position, Rng, Root, Setup,
+    Strategy, Turn,
 };
 
 use crate::TrainError;
+
+/// Ample for the depths that training can afford.
+const TABLE_MEMORY: Mebibytes = Mebibytes(1);
+/// Ample for the simulations that training can afford. Only what is used is taken.
+pub(crate) const TREE_MEMORY: Mebibytes = Mebibytes(64);
+
+/// The length at which a game is called a draw. Only Go can go on for so long.
+pub(crate) fn most_moves(start: &impl Position) -> usize {
+    4 * start.vacancies() as usize
+}
 
 /// One side of game after game. Within a game, each root continues the one before.
 pub trait Agent<P>: Send {
     /// Gets ready for a game, in which its chances depend on `seed` alone.
     fn begin(&mut self, seed: u64) -> Result<(), TrainError>;
 
-    /// One of the root's moves, or `None` to resign.
+    /// A legal move, or `None` to resign.
     fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError>;
 }
 
@@ -51,32 +62,61 @@ pub fn duel<P: Position>(
     }
 }
 
+/// Like [`duel`], under the rules that need a game's history, such as superko and the count of a
+/// board of Go. It also returns the moves.
+pub fn refereed_duel<G: Game>(
+    start: &G::Board,
+    mut agents: [&mut dyn Agent<G::Board>; 2],
+    rng: &mut Rng,
+) -> Result<(Outcome, Vec<Move>), TrainError> {
+    agents.iter_mut().try_for_each(|agent| agent.begin(rng.seed()))?;
+    let (mut game, mut moves) = (G::starting_at(start.clone()), Vec::new());
+    while game.board().outcome().is_none() {
+        let mover = game.board().to_move();
+        let root = match game.turn(mover) {
+            Ok(Turn::Choose(root)) if moves.len() < most_moves(start) => root,
+            _ => return Ok((Outcome::DRAW, moves)),
+        };
+        let Some(mv) = agents[mover].choose(&root)? else {
+            return Ok((Outcome::new(mover, -1), moves));
+        };
+        game.play(mover, start.action(mv)).map_err(|error| TrainError::Outside(error.into()))?;
+        moves.push(mv);
+    }
+    Ok((game.score().unwrap_or(Outcome::DRAW), moves))
+}
+
 /// One of our strategies, built anew for each game so that none depends on those before it.
 pub struct Seated<P, F> {
     build: F,
     depth: Option<u8>,
+    simulations: Option<u32>,
     playing: Option<(Box<dyn Strategy<P>>, Rng)>,
 }
 
 impl<P, F: Fn(&Setup) -> Box<dyn Strategy<P>>> Seated<P, F> {
-    /// Ample for the depths that training can afford.
-    const MEMORY: Mebibytes = Mebibytes(1);
-
     /// A strategy that searches has to be given a `depth`.
     pub fn new(build: F, depth: Option<u8>) -> Self {
-        Self { build, depth, playing: None }
+        Self { build, depth, simulations: None, playing: None }
+    }
+
+    /// A tree search, with so many simulations a move.
+    pub fn simulating(build: F, simulations: u32) -> Self {
+        Self { simulations: Some(simulations), ..Self::new(build, None) }
     }
 }
 
 impl<P, F: Fn(&Setup) -> Box<dyn Strategy<P>> + Send> Agent<P> for Seated<P, F> {
     fn begin(&mut self, seed: u64) -> Result<(), TrainError> {
-        let setup = Setup { memory: Self::MEMORY, options: Options::default() };
+        let memory = if self.simulations.is_some() { TREE_MEMORY } else { TABLE_MEMORY };
+        let setup = Setup { memory, options: Options::default() };
         self.playing = Some(((self.build)(&setup), Rng::new(seed)));
         Ok(())
     }
 
     fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError> {
-        let limits = Limits { depth: self.depth, ..Limits::none() };
+        let nodes = self.simulations.map(u64::from);
+        let limits = Limits { depth: self.depth, nodes, ..Limits::none() };
         let playing = self.playing.as_mut();
         Ok(playing.map(|(strategy, rng)| strategy.choose_within(root, limits, rng).best))
     }

@@ -1,4 +1,4 @@
-//! The trainers: tabular Q-learning, small networks and a genetic algorithm.
+//! The trainers: tabular Q-learning, small networks, a genetic algorithm and self-play.
 //!
 //! A [`Learner`] does the learning, and a [`Course`] takes it from stop to stop. Every game has its
 //! own numbered stream of chance, so a checkpoint needs no generator's state, and a run that was
@@ -6,6 +6,8 @@
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
 
+#[cfg(feature = "train")]
+mod adam;
 mod agent;
 mod course;
 pub mod genetic;
@@ -13,8 +15,9 @@ pub mod neural;
 pub mod q_learning;
 mod tally;
 mod threads;
+pub mod zero;
 
-pub use agent::{Agent, Careless, Pool, Seated, color_in, duel, seats};
+pub use agent::{Agent, Careless, Pool, Seated, color_in, duel, refereed_duel, seats};
 pub use course::{Course, CurvePoint, Learner, Schedule};
 pub use tally::Tally;
 pub use threads::share_out;

@@ -32,3 +32,9 @@ pub fn share_out<W: Send, T: Send, E: Send>(
     results.sort_by_key(|&(job, _)| job);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
+
+/// `range` in consecutive pieces of at most `length`.
+pub(crate) fn pieces(range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
+    let end = range.end;
+    range.step_by(length as usize).map(move |start| start..end.min(start + length))
+}

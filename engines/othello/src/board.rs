@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use plyboard_core::perft::Interrupted;
-use plyboard_core::{Action, Board, Color, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_core::{Action, Board, Color, Encode, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
 use crate::kernel::dispatch;
@@ -11,14 +12,24 @@ use crate::perft::Perft;
 use crate::position::ROW;
 use crate::{Othello, genetic};
 
+impl Encode for Othello {}
+
 impl Board for Othello {
     const ID: &str = "othello";
     const TITLE: &str = "Othello";
     const DEFAULT_SIZE: Size = Size::square(8);
     const SIZES: &str = "4x4, 6x6 and 8x8";
     const FIRST_ROW_ON_TOP: bool = true;
-    const STRATEGIES: &[StrategyEntry<Self>] =
-        &[one_ply::random(), one_ply::greedy(), alphabeta::entry(), mcts::entry(), genetic::ENTRY];
+    const STRATEGIES: &[StrategyEntry<Self>] = &[
+        one_ply::random(),
+        one_ply::greedy(),
+        alphabeta::entry(),
+        mcts::entry(),
+        genetic::ENTRY,
+        zero::entry(Method::AlphaZero),
+        zero::entry(Method::ExactWin),
+        zero::entry(Method::MuZero),
+    ];
 
     fn strongest(size: Size) -> StrategyEntry<Self> {
         if size == Self::DEFAULT_SIZE { genetic::ENTRY } else { alphabeta::entry() }

@@ -10,3 +10,4 @@ pub mod one_ply;
 pub mod policy;
 pub mod q_table;
 mod team;
+pub mod zero;

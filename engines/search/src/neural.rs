@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use plyboard_core::{Board, Expected, Mark, Move, Rng, Setup, Size, Strategy, StrategyEntry};
+use plyboard_core::{
+    Board, Boards, Expected, Mark, Move, Rng, Setup, Size, Strategy, StrategyEntry,
+};
 use plyboard_nn::{Activation, FileError, Mlp, Tensors, Trace};
 
 use crate::policy::{Follower, Policy, Stored};
@@ -15,7 +17,7 @@ pub const NAME: &str = "neural";
 pub const fn entry<B: Board>(build: fn(&Setup) -> Box<dyn Strategy<B>>) -> StrategyEntry<B> {
     StrategyEntry {
         load: Some(Follower::<CellNetwork>::load),
-        built_in_only_for: Some(B::DEFAULT_SIZE),
+        boards: Boards::BuiltInFor(B::DEFAULT_SIZE),
         ..StrategyEntry::new(NAME, "the legal move that a small network rates highest", build)
     }
 }

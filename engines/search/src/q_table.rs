@@ -1,6 +1,6 @@
 //! `q-learning`: play from a table of what each move has been found to be worth.
 
-use plyboard_core::{Board, Move, Setup, Strategy, StrategyEntry};
+use plyboard_core::{Board, Boards, Move, Setup, Strategy, StrategyEntry, Symmetry};
 use plyboard_nn::{FileError, Tensors};
 
 use crate::policy::{Follower, Policy, Stored};
@@ -17,10 +17,6 @@ const VALUES: &str = "values";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct State(pub u64);
 
-/// One of the ways to turn or flip a board, counted from 0, which leaves it as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Symmetry(pub u8);
-
 /// Whether positions that are images of each other share a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Folding {
@@ -32,8 +28,8 @@ pub enum Folding {
 
 /// A game whose positions can be the rows of a table, with its moves as the columns.
 pub trait Tabular: Board {
-    /// How many symmetries the board has.
-    const SYMMETRIES: u8;
+    /// How many images a position has, itself included.
+    const IMAGES: u8;
 
     /// The number of columns.
     fn actions(&self) -> usize;
@@ -47,7 +43,7 @@ pub trait Tabular: Board {
     /// The position's row, and the symmetry that finds its moves there.
     #[inline]
     fn row(&self, folding: Folding) -> (State, Symmetry) {
-        let symmetries = if folding == Folding::Together { Self::SYMMETRIES } else { 1 };
+        let symmetries = if folding == Folding::Together { Self::IMAGES } else { 1 };
         let image = |symmetry| (self.state(Symmetry(symmetry)), Symmetry(symmetry));
         (1..symmetries).map(image).fold(image(0), Ord::min)
     }
@@ -58,7 +54,7 @@ pub const fn entry<B: Tabular>(build: fn(&Setup) -> Box<dyn Strategy<B>>) -> Str
     let summary = "the best move in a learned table, or any move where the table has none";
     StrategyEntry {
         load: Some(Follower::<QTable>::load),
-        built_in_only_for: Some(B::DEFAULT_SIZE),
+        boards: Boards::BuiltInFor(B::DEFAULT_SIZE),
         ..StrategyEntry::new(NAME, summary, build)
     }
 }

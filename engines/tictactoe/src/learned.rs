@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{Color, Move, StrategyEntry, set_bits};
+use plyboard_core::{Color, Encode, Move, StrategyEntry, Symmetry, set_bits};
 use plyboard_search::neural::{self, CellNetwork};
 use plyboard_search::policy::{Follower, Stored};
-use plyboard_search::q_table::{self, QTable, State, Symmetry, Tabular};
+use plyboard_search::q_table::{self, QTable, State, Tabular};
 
 use crate::TicTacToe;
 
@@ -43,8 +43,10 @@ pub fn built_in_network() -> Arc<CellNetwork> {
     Arc::clone(&NETWORK)
 }
 
+impl Encode for TicTacToe {}
+
 impl Tabular for TicTacToe {
-    const SYMMETRIES: u8 = IMAGES.len() as u8;
+    const IMAGES: u8 = IMAGES.len() as u8;
 
     fn actions(&self) -> usize {
         CELLS

@@ -3,6 +3,7 @@
 use plyboard_core::{
     Action, Board, Color, Key, Mark, Move, Outcome, Position, Size, StrategyEntry, Vertex, set_bits,
 };
+use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
 use crate::{learned, perfect};
@@ -82,6 +83,9 @@ impl Board for TicTacToe {
         perfect::ENTRY,
         learned::Q_LEARNING,
         learned::NEURAL,
+        zero::entry(Method::AlphaZero),
+        zero::entry(Method::ExactWin),
+        zero::entry(Method::MuZero),
     ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {

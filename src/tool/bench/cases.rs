@@ -2,12 +2,18 @@
 
 use std::hint::black_box;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use plyboard_core::time::TimeBudget;
 use plyboard_core::{
-    Board, Limits, Mebibytes, Options, Report, Rng, Root, Search, Setup, StrategyEntry,
+    Board, Encode, Limits, Mebibytes, Options, Report, Rng, Root, Search, Setup, Strategy,
+    StrategyEntry,
 };
+use plyboard_search::mcts::{Choice, Evaluator, Mcts};
+use plyboard_search::zero::{Brain, Judge};
 
 use crate::engine::program_name;
 use crate::games::{Dialect, ForGame};
@@ -17,6 +23,7 @@ const SEED: u64 = 1;
 const MEMORY: Mebibytes = Mebibytes(256);
 const PLAYOUTS_PER_CLOCK_READING: u64 = 64;
 const SIGNATURE_NODES: u64 = 20_000;
+const GUIDED_NODES: u64 = 20_000;
 
 pub(super) struct Suite {
     pub program: String,
@@ -35,11 +42,14 @@ enum Work {
     Fixed(Box<dyn Fn(&mut Rng) -> u64>),
     /// Searches with empty tables.
     Search(Box<dyn Fn(Limits, NonZeroUsize) -> Report>),
+    /// Searches with a network, and counts its evaluations. Rounding differs from processor to
+    /// processor, so it has no signature.
+    Guided(Box<dyn Fn(Limits, NonZeroUsize) -> u64>),
 }
 
 impl Case {
     pub fn is_search(&self) -> bool {
-        matches!(self.work, Work::Search(_))
+        !matches!(self.work, Work::Fixed(_))
     }
 
     /// Units a second of elapsed time, from repeating the work for at least `time`.
@@ -50,6 +60,7 @@ impl Case {
             units += match &self.work {
                 Work::Fixed(work) => work(&mut rng),
                 Work::Search(search) => search(limits, threads).nodes,
+                Work::Guided(search) => search(limits, threads),
             };
             if limits.must_stop() {
                 return units as f64 / started.elapsed().as_secs_f64();
@@ -74,25 +85,27 @@ impl ForGame for Collect {
 
     fn run<G: Dialect>(self) -> Suite {
         let starts = G::BENCH_SIZES.iter().copied().filter_map(G::Board::start);
-        let cases = starts.flat_map(|start| cases_from(start, G::BENCH_PERFT_DEPTH)).collect();
+        let cases = starts.flat_map(cases_from::<G>).collect();
         Suite { program: program_name::<G::Board>(), cases }
     }
 }
 
-fn cases_from<B: Board>(start: B, perft_depth: u8) -> Vec<Case> {
+fn cases_from<G: Dialect>(start: G::Board) -> Vec<Case> {
     let case = |job: &str, unit, work| Case {
-        name: format!("{}-{}-{job}", B::ID, start.size()),
+        name: format!("{}-{}-{job}", G::Board::ID, start.size()),
         unit,
         work,
     };
     let mut cases = vec![
-        case("perft", "leaves", perft(start.clone(), perft_depth)),
+        case("perft", "leaves", perft(start.clone(), G::BENCH_PERFT_DEPTH)),
         case("playouts", "playouts", playouts(start.clone())),
     ];
     for (name, unit) in [("mcts", "simulations"), ("alphabeta", "nodes")] {
-        let entry = B::STRATEGIES.iter().find(|entry| entry.name == name);
+        let entry = G::Board::STRATEGIES.iter().find(|entry| entry.name == name);
         cases.extend(entry.map(|entry| case(name, unit, search(start.clone(), entry))));
     }
+    let guide = G::bench_brain(start.size());
+    cases.extend(guide.map(|brain| case("alphazero", "evaluations", guided(start.clone(), brain))));
     cases
 }
 
@@ -112,10 +125,51 @@ fn playouts(start: impl Board) -> Work {
 fn search<B: Board>(start: B, entry: &'static StrategyEntry<B>) -> Work {
     let root = Root::new(start);
     Work::Search(Box::new(move |limits, threads| {
-        let mut strategy = (entry.build)(&Setup { memory: MEMORY, options: Options::default() });
-        strategy.choose(
-            &root,
-            Search { limits, threads, rng: &mut Rng::new(SEED), progress: &mut |_| {} },
-        )
+        choose(&mut *(entry.build)(&setup()), &root, limits, threads)
     }))
+}
+
+/// Simulations that end in a finished game cost no evaluation, and are not counted. Each search is
+/// short, since a long one comes to consist of them.
+fn guided<B: Encode>(start: B, brain: Arc<Brain>) -> Work {
+    let root = Root::new(start);
+    Work::Guided(Box::new(move |limits, threads| {
+        let (setup, count) = (setup(), AtomicU64::new(0));
+        let judge = Counted(Judge(Arc::clone(&brain)), &count);
+        let mut search = Mcts::new(judge, brain.style(&setup), setup.memory.bytes());
+        choose(&mut search, &root, Limits { nodes: Some(GUIDED_NODES), ..limits }, threads);
+        count.load(Relaxed)
+    }))
+}
+
+struct Counted<'a, E>(E, &'a AtomicU64);
+
+impl<P, E: Evaluator<P>> Evaluator<P> for Counted<'_, E> {
+    const HAS_PRIORS: bool = E::HAS_PRIORS;
+    type Scratch = E::Scratch;
+
+    fn evaluate(
+        &self,
+        position: &mut P,
+        choices: &mut [Choice],
+        scratch: &mut E::Scratch,
+        rng: &mut Rng,
+    ) -> f32 {
+        self.1.fetch_add(1, Relaxed);
+        self.0.evaluate(position, choices, scratch, rng)
+    }
+}
+
+fn setup() -> Setup {
+    Setup { memory: MEMORY, options: Options::default() }
+}
+
+fn choose<B>(
+    strategy: &mut dyn Strategy<B>,
+    root: &Root<B>,
+    limits: Limits,
+    threads: NonZeroUsize,
+) -> Report {
+    strategy
+        .choose(root, Search { limits, threads, rng: &mut Rng::new(SEED), progress: &mut |_| {} })
 }

@@ -94,7 +94,7 @@ impl Flags {
             .flag("mutation", settings.mutation);
 
         let mut evolution = Evolution::new(othello_species(start), settings, fitness, threads);
-        self.common.claim(recipe, &self.experts)?.train(&mut evolution, out, |_| Ok(()))?;
+        self.common.claim(recipe, &self.experts)?.train(&mut evolution, out)?;
         let genome = Genome::new(&evolution.champion());
         let rows = genome.by_feature().map(|(name, weights)| {
             [name.to_owned()].into_iter().chain(weights.map(|it| format!("{it:.2}"))).collect()

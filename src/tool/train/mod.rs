@@ -3,6 +3,7 @@
 mod genetic;
 mod neural;
 mod q_learning;
+mod zero;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use anyhow::anyhow;
 use clap::{Args, Subcommand};
 use plyboard_core::{Board, Color, Size};
 use plyboard_search::policy::{Lines, Policy, walk};
+use plyboard_search::zero::Method;
 use plyboard_tictactoe::TicTacToe;
 
 use super::table_flags::Pace;
@@ -29,6 +31,12 @@ pub(super) enum Train {
     Neural(neural::Flags),
     /// The weights of an evaluation for othello, by a genetic algorithm
     Genetic(genetic::Flags),
+    /// A policy and value network for any game, from self-play alone
+    Alphazero(zero::Flags),
+    /// The same, with wins, draws and losses proven in its searches
+    ExactWin(zero::Flags),
+    /// The same, with a learned model in place of the rules below the root
+    Muzero(zero::Flags),
 }
 
 impl Train {
@@ -37,6 +45,9 @@ impl Train {
             Self::QLearning(flags) => flags.run(out),
             Self::Neural(flags) => flags.run(out),
             Self::Genetic(flags) => flags.run(out),
+            Self::Alphazero(flags) => flags.run(Method::AlphaZero, out),
+            Self::ExactWin(flags) => flags.run(Method::ExactWin, out),
+            Self::Muzero(flags) => flags.run(Method::MuZero, out),
         }
     }
 }
@@ -80,9 +91,14 @@ impl Common {
         Ok((start, Gym::new(terms)))
     }
 
+    /// A method's recipe, with the flags that every method has.
+    fn completed(&self, recipe: Recipe) -> Recipe {
+        recipe.flags("move-time", self.pace.move_time).flag("seed", self.seed)
+    }
+
     /// `others` are the other files that the command names.
     fn claim(&self, recipe: Recipe, others: &[PathBuf]) -> Result<Run, BadUsage> {
-        let recipe = recipe.flags("move-time", self.pace.move_time).flag("seed", self.seed);
+        let recipe = self.completed(recipe);
         Run::claim(&self.out, others, recipe, self.threads.0, self.checkpoint_every.0)
             .map_err(BadUsage)
     }

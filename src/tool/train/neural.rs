@@ -94,12 +94,14 @@ impl Flags {
         let mut learner = NetworkLearner::new(start.clone(), settings, opponents)
             .map_err(|error| BadUsage(error.into()))?;
         self.log.as_deref().map_or(Ok(()), check_writable).map_err(BadUsage)?;
-        self.common.claim(recipe, self.log.as_slice())?.train(&mut learner, out, |learner| {
-            match &self.log {
+        self.common.claim(recipe, self.log.as_slice())?.train_and_write(
+            &mut learner,
+            out,
+            |learner| match &self.log {
                 Some(path) => replace_with(path, |file| learner.log().write(settings.design, file)),
                 None => Ok(()),
-            }
-        })?;
+            },
+        )?;
         write_lines(learner.network(), &start, out)
     }
 

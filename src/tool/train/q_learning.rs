@@ -112,7 +112,7 @@ impl Flags {
             .flags("keep", self.keep.map(|Within(states)| states));
 
         let mut learner = QLearner::new(start.clone(), settings, opponents);
-        self.common.claim(recipe, &[])?.train(&mut learner, out, |_| Ok(()))?;
+        self.common.claim(recipe, &[])?.train(&mut learner, out)?;
         let table = learner.table();
         writeln!(out, "  positions in the table: {}", table.rows().len())?;
         Ok((table, start))

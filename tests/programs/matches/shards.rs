@@ -86,19 +86,9 @@ fn different_matches_of_one_game_are_rated_together() {
 #[test]
 fn the_job_array_script_plays_a_shard() {
     let scratch = Scratch::new();
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_plyboard")).parent().unwrap();
-    for task in ["1", "2"] {
-        let mut script = std::process::Command::new(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/docs/examples/match-array.sh"
-        ));
-        script
-            .args(["my results", "tictactoe", "mcts --nodes 9", "random", "--games", "8"])
-            .current_dir(scratch.path(""));
-        script.env("PATH", format!("{}:{}", programs.display(), env!("PATH")));
-        crate::support::output_of(
-            script.env("SLURM_ARRAY_TASK_ID", task).env("SLURM_ARRAY_TASK_COUNT", "2"),
-        );
+    for task in [1, 2] {
+        let arguments = "'my results' tictactoe 'mcts --nodes 9' random --games 8";
+        crate::support::output_of(&mut scratch.array_task("match-array.sh", arguments, task, 2));
     }
     assert_eq!(scratch.report("'my results'")["games"], 8);
 }

@@ -120,6 +120,12 @@ fn bad_usage_is_refused_before_any_work() {
         ("neural tictactoe --width 0 --out x", "from 1 to 1024"),
         ("neural tictactoe --log . --out x", "not an ordinary file"),
         ("neural tictactoe --log ./x.csv --out x", "would replace ./x.csv"),
+        ("alphazero go --unroll 3 --out x", "only for muzero"),
+        ("muzero dots --size 8 --out x", "1x1 to 7x7"),
+        ("exact-win dots --network dense --out x", "mlp or conv"),
+        ("alphazero dots --shard 1/2 --out x", "--exchange"),
+        ("alphazero dots --exchange file --out x", "cannot write file"),
+        ("alphazero dots --opponent perfect --out x", "boards of up to 3x3, not 5x5"),
         ("genetic othello --keep 32 --out x", "less than --population"),
         ("genetic othello --fitness agreement --out x", "needs --experts"),
         (
@@ -149,5 +155,5 @@ fn the_built_in_weights_carry_the_makefiles_settings() {
         }
         checked += 1;
     }
-    assert_eq!(checked, 4);
+    assert_eq!(checked, 7);
 }

@@ -3,6 +3,8 @@
 mod experts;
 mod learning;
 mod resuming;
+#[cfg(feature = "train")]
+mod self_play;
 mod weights;
 
 use std::fs;
@@ -14,14 +16,19 @@ use crate::support::output_of;
 
 /// A short run of every kind of trainer.
 fn short_runs() -> Vec<&'static str> {
-    let batches = cfg!(feature = "train").then_some("neural tictactoe --games 600 --batch 8");
+    let batches = [
+        "neural tictactoe --games 600 --batch 8",
+        "alphazero connect4 --size 4 --games 20 --round 5 --width 16 --trials 2",
+        "exact-win dots --size 2 --games 10 --network conv --width 4 --batch 32 --trials 2",
+        "muzero othello --size 4 --games 20 --round 10 --width 16 --unroll 2 --trials 2",
+    ];
     let runs = [
         "q-learning tictactoe --games 3000",
         "q-learning connect4 --size 5x4 --games 500 --symmetry --max-states 300 --keep 100",
         "neural tictactoe --type B --layers 1 --games 600 --epsilon 0.1 --both-sides",
         "genetic othello --size 6 --generations 3 --population 4 --trials 4 --depth 1",
     ];
-    runs.into_iter().chain(batches).collect()
+    runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
 }
 
 impl Scratch {

@@ -9,13 +9,17 @@ use crate::support::run;
 
 /// A run of each trainer that lasts long enough to be stopped.
 fn longer_runs() -> Vec<&'static str> {
-    let batches = cfg!(feature = "train").then_some("neural tictactoe --games 40000 --batch 16");
+    let batches = [
+        "neural tictactoe --games 40000 --batch 16",
+        "exact-win connect4 --size 4 --games 1000 --round 20 --window 50 --width 16 --trials 2",
+        "muzero dots --size 2 --games 1000 --round 20 --width 16 --trials 2",
+    ];
     let runs = [
         "q-learning connect4 --games 100000 --opponent random --alpha-decay 0.5 --max-states 5000",
         "neural tictactoe --games 150000",
         "genetic othello --generations 20 --population 8 --trials 16",
     ];
-    runs.into_iter().chain(batches).collect()
+    runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
 }
 
 /// A run that has made its first checkpoint, and been frozen so that it cannot finish.
@@ -96,7 +100,7 @@ fn every_released_checkpoint_is_taken_up_and_all_released_weights_play() {
         fs::copy(&path, scratch.path("old")).unwrap();
         let label = scratch.label("old");
         if path.extension().unwrap() == "safetensors" {
-            let players = "'auto --weights old --depth 1' random";
+            let players = "'auto --weights old --depth 1 --nodes 50' random";
             let arguments = format!("{} {players} --size {} --games 2", label.game, label.size);
             assert!(scratch.play("out", &arguments).iter().all(|game| game["reason"] == "score"));
             weights += 1;
@@ -109,5 +113,5 @@ fn every_released_checkpoint_is_taken_up_and_all_released_weights_play() {
             checkpoints += 1;
         }
     }
-    assert!(weights >= 4 && checkpoints >= 3);
+    assert!(weights >= 7 && checkpoints >= 3);
 }

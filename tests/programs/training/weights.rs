@@ -4,7 +4,7 @@ use plyboard_nn::{Contents, TrainedFile};
 use plyboard_protocol::Client;
 
 use crate::arena::{Scratch, assert_has};
-use crate::support::{TIMEOUT, ask, check, command, run, self_play};
+use crate::support::{TIMEOUT, ask, check, command, engine, run, self_play};
 
 /// A table for 5x4 that has learned one thing: to open in `column`.
 fn table(scratch: &Scratch, name: &str, column: usize) {
@@ -56,6 +56,26 @@ fn a_built_in_table_is_refused_on_another_board() {
          plyboard-strategy q-learning -> ? unusable weights: the built-in weights of q-learning are for 7x6; on 6x6 it needs --weights, which plyboard train makes
          plyboard-strategy -> = random",
     );
+}
+
+#[test]
+fn a_network_is_needed_wherever_none_is_built_in_except_by_exact_win() {
+    for (line, cause) in [
+        ("plyboard-dots --strategy muzero", "are for 3x3; on 5x5 it needs --weights"),
+        (
+            "plyboard-go --strategy alphazero",
+            "no built-in weights for this game; it needs --weights",
+        ),
+        ("plyboard-dots --strategy perfect --size 2x4", "plays boards of up to 3x3, not 2x4"),
+    ] {
+        assert_has(&refusal(&Scratch::new(), line), cause);
+    }
+    let mut engine = engine("plyboard-dots --size 3 --strategy exact-win --nodes 30 --hash 1");
+    for lattice in [7, 9, 7] {
+        ask(&mut engine, &format!("boardsize {lattice}"));
+        let edges = self_play(&mut engine).iter().filter(|&it| it != "pass").count();
+        assert_eq!(edges, lattice * lattice / 2);
+    }
 }
 
 #[test]

@@ -1,18 +1,15 @@
-//! Gradients of whole batches, and Adam's steps, both from burn.
+//! Gradients of whole batches, from burn.
 //!
 //! To burn, a network is one vector of parameters, which each layer takes its slices of.
 
 use std::ops::Range;
 
-use burn::optim::{AdamConfig, AdamState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::activation::{log_sigmoid, sigmoid};
 use burn::tensor::{Device, Int, Tensor, TensorData};
-use plyboard_nn::{Activation, FileError, Mlp, Tensors};
+use plyboard_nn::{Activation, Mlp};
 
 use crate::TrainError;
-
-const STEPS: &str = "adam.steps";
-const MOMENTS: [&str; 2] = ["adam.first", "adam.second"];
+use crate::adam::{values, vector};
 
 /// Positions, each with what one of the outputs should be.
 #[derive(Default)]
@@ -65,60 +62,6 @@ fn last_sums(network: &Mlp, parameters: &Tensor<1>, inputs: Tensor<2>) -> Tensor
         inputs.matmul(part(&layer.weights).reshape([layer.inputs(), layer.units()]))
             + part(&layer.biases).reshape([1, layer.units()])
     })
-}
-
-/// Adam's running moments of the gradient.
-pub(super) struct Adam {
-    steps: u64,
-    moments: [Vec<f32>; 2],
-}
-
-impl Adam {
-    pub fn new(network: &Mlp) -> Self {
-        Self { steps: 0, moments: MOMENTS.map(|_| vec![0.0; network.parameters().len()]) }
-    }
-
-    pub fn step(
-        &mut self,
-        network: &mut Mlp,
-        gradient: &[f32],
-        rate: f32,
-    ) -> Result<(), TrainError> {
-        let tensor = |values: &[f32]| vector(values, &Device::flex());
-        let [first, second] = self.moments.each_ref().map(|moment| tensor(moment));
-        let state = AdamState::new(AdaptiveMomentumState::new(self.steps as usize, first, second));
-        let (parameters, adam) = (tensor(network.parameters()), AdamConfig::new().build());
-        let (parameters, state) = adam.step(rate.into(), parameters, tensor(gradient), Some(state));
-        network.parts_mut().1.copy_from_slice(&values(parameters)?);
-        if let Some(AdamState { momentum }) = state {
-            self.moments = [values(momentum.moment_1)?, values(momentum.moment_2)?];
-        }
-        self.steps += 1;
-        Ok(())
-    }
-
-    pub fn store(&self, tensors: &mut Tensors) {
-        tensors.put_vector(STEPS, [self.steps]);
-        for (name, moment) in MOMENTS.iter().zip(&self.moments) {
-            tensors.put_vector(name, moment.iter().copied());
-        }
-    }
-
-    pub fn restore(&mut self, tensors: &Tensors) -> Result<(), FileError> {
-        self.steps = tensors.get(STEPS, &[1])?[0];
-        for (name, moment) in MOMENTS.iter().zip(&mut self.moments) {
-            *moment = tensors.get(name, &[moment.len()])?;
-        }
-        Ok(())
-    }
-}
-
-fn vector(values: &[f32], device: &Device) -> Tensor<1> {
-    Tensor::from_data(TensorData::new(values.to_vec(), [values.len()]), device)
-}
-
-fn values<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, TrainError> {
-    tensor.try_into_vec_as().map_err(|error| TrainError::Outside(error.to_string().into()))
 }
 
 #[cfg(test)]

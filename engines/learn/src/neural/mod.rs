@@ -22,6 +22,9 @@ use plyboard_stats::Estimate;
 
 pub use self::log::{Ending, GameLog, WINDOW};
 use self::worker::Worker;
+#[cfg(feature = "train")]
+use crate::adam::Adam;
+use crate::threads::pieces;
 use crate::{Agent, Learner, Schedule, TrainError, share_out};
 
 /// Without batches, the games for which each thread trains a copy before the copies are averaged.
@@ -84,7 +87,7 @@ impl Settings {
 enum Optimiser {
     Direct,
     #[cfg(feature = "train")]
-    Adam(batch::Adam, NonZeroU64),
+    Adam(Adam, NonZeroU64),
 }
 
 /// A network in the making.
@@ -106,7 +109,7 @@ impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
         let optimiser = match settings.batch {
             None => Optimiser::Direct,
             #[cfg(feature = "train")]
-            Some(games) => Optimiser::Adam(batch::Adam::new(&network.mlp), games),
+            Some(games) => Optimiser::Adam(Adam::new(network.mlp.parameters().len()), games),
             #[cfg(not(feature = "train"))]
             Some(_) => return Err(TrainError::NoBatches),
         };
@@ -157,16 +160,10 @@ impl<B: Board, A: Agent<B>> NetworkLearner<B, A> {
         let rate = self.settings.rate * (1.0 - games.start as f32 / self.settings.games as f32);
         let (gradient, _) = self.pool(games, |worker, games| worker.gradient(games))?;
         match &mut self.optimiser {
-            Optimiser::Adam(adam, _) => adam.step(&mut self.network.mlp, &gradient, rate),
+            Optimiser::Adam(adam, _) => adam.step(self.network.mlp.parts_mut().1, &gradient, rate),
             Optimiser::Direct => Ok(()),
         }
     }
-}
-
-/// `range` in consecutive pieces of at most `length`.
-fn pieces(range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
-    let end = range.end;
-    range.step_by(length as usize).map(move |start| start..end.min(start + length))
 }
 
 impl<B: Board, A: Agent<B>> Learner for NetworkLearner<B, A> {

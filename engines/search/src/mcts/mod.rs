@@ -1,7 +1,14 @@
-//! `mcts`: UCT on one tree that all threads share, kept from move to move.
+//! Monte Carlo tree search on one tree that all threads share, kept from move to move.
+//!
+//! With playouts it is `mcts`. With a network it is the search of the strategies in
+//! [`zero`](crate::zero).
 
+mod evaluator;
 mod node;
+mod proof;
+mod rehearsal;
 mod reuse;
+mod select;
 mod summary;
 mod tree;
 mod worker;
@@ -9,16 +16,21 @@ mod worker;
 use std::time::{Duration, Instant};
 
 use plyboard_core::{
-    Color, Domain, OptionSpec, Position, Report, Rng, Root, Search, Setup, Strategy, StrategyEntry,
+    Board, Domain, Limits, OptionSpec, Position, Report, Rng, Root, Search, Setup, Strategy,
+    StrategyEntry,
 };
 
+pub use self::evaluator::{Choice, Evaluator, Playouts, seen_by};
+use self::node::Node;
+use self::proof::Proof;
+pub use self::rehearsal::{Advice, Exploration, Rehearsal};
 use self::tree::Tree;
 use self::worker::Worker;
 use crate::team::Team;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
-const EXPLORATION: OptionSpec = OptionSpec {
+pub(crate) const EXPLORATION: OptionSpec = OptionSpec {
     name: "exploration",
     summary: "c in the bound, winrate + c * sqrt(ln(parent visits) / visits)",
     default: 0.7,
@@ -26,58 +38,91 @@ const EXPLORATION: OptionSpec = OptionSpec {
 };
 
 /// The table row for `mcts`.
-pub const fn entry<P: Position>() -> StrategyEntry<P> {
+pub const fn entry<B: Board>() -> StrategyEntry<B> {
     let summary = "Monte Carlo tree search (UCT) with random playouts";
     StrategyEntry {
         options: &[EXPLORATION],
         stops_at_depth: false,
-        ..StrategyEntry::new("mcts", summary, |setup| Box::new(Mcts::new(Playouts, setup)))
+        ..StrategyEntry::new("mcts", summary, |setup| on_playouts(setup, false))
     }
 }
 
-/// Judges the positions at the edge of the tree.
-pub trait Evaluator<P>: Send + Sync {
-    /// Black's expected reward, from 0 to 1. The position is unspecified afterwards.
-    fn evaluate(&self, position: &mut P, rng: &mut Rng) -> f32;
+/// UCT with random playouts, and with Exact-win's proofs if it `proves`.
+pub fn on_playouts<B: Board>(setup: &Setup, proves: bool) -> Box<dyn Strategy<B>> {
+    let style = Style { exploration: setup.options.get(&EXPLORATION) as f32, proves };
+    B::with_manners(Mcts::new(Playouts, style, setup.memory.bytes()))
 }
 
-/// Judges a position by one random game from it.
-pub struct Playouts;
-
-impl<P: Position> Evaluator<P> for Playouts {
-    #[inline]
-    fn evaluate(&self, position: &mut P, rng: &mut Rng) -> f32 {
-        position.playout(rng).reward(Color::Black)
-    }
+/// How a tree is searched.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// The constant of UCT, or of PUCT if the evaluator has priors.
+    pub exploration: f32,
+    /// Whether results that are certain are marked, and not searched again.
+    pub proves: bool,
 }
 
 /// Tree search with evaluator `E`.
 pub struct Mcts<P, E> {
     evaluator: E,
-    exploration: f32,
+    style: Style,
     tree: Tree,
     /// The position that the tree was grown for.
     previous: Option<P>,
 }
 
-impl<P, E> Mcts<P, E> {
-    /// A search whose tree fits in the setup's memory.
-    pub fn new(evaluator: E, setup: &Setup) -> Self {
-        let exploration = setup.options.get(&EXPLORATION) as f32;
-        Self { evaluator, exploration, tree: Tree::new(setup.memory), previous: None }
+impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
+    /// A search whose tree fits in so many bytes.
+    pub fn new(evaluator: E, style: Style, bytes: usize) -> Self {
+        Self { evaluator, style, tree: Tree::new(bytes), previous: None }
+    }
+
+    /// Has the next search start from nothing.
+    pub fn forget(&mut self) {
+        self.previous = None;
+    }
+
+    fn plant(&mut self, root: &Root<P>, limits: &Limits, rng: &mut Rng) {
+        let previous = self.previous.replace(root.position.clone());
+        reuse::replant(&mut self.tree, previous.as_ref(), root, limits, rng);
+        if let Some(proof) = Proof::of_choice(self.tree.children(self.tree.root())) {
+            self.tree.root().prove(proof);
+        }
+    }
+
+    /// Judges the root, which counts as a visit, and gives its moves their priors after `adjust`.
+    /// It returns the mover's expected reward.
+    fn prime(
+        &self,
+        position: &P,
+        rng: &mut Rng,
+        adjust: impl FnOnce(&mut [Choice], &mut Rng),
+    ) -> f32 {
+        let (root, scratch) = (self.tree.root(), &mut E::Scratch::default());
+        let moves = self.tree.children(root);
+        let mut priors: Vec<_> = moves.iter().map(Node::mv).map(Choice::of).collect();
+        let black = self.evaluator.evaluate(&mut position.clone(), &mut priors, scratch, rng);
+        adjust(&mut priors, rng);
+        moves.iter().zip(priors).for_each(|(node, prior)| node.set_prior(prior.chance));
+        let value = seen_by(position.to_move(), black, 1);
+        root.add_visits(1);
+        root.add_reward(value);
+        value
     }
 }
 
 impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
     fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report {
         let Search { limits, threads, rng, progress } = search;
-        let previous = self.previous.replace(root.position.clone());
-        reuse::replant(&mut self.tree, previous.as_ref(), root, &limits, rng);
+        self.plant(root, &limits, rng);
+        if E::HAS_PRIORS {
+            self.prime(&root.position, rng, |_, _| {});
+        }
 
         let tree = &self.tree;
         let inherited = tree.root().visits();
         let team = Team::new(limits);
-        let worker = |rng| Worker::new(tree, &self.evaluator, self.exploration, rng);
+        let worker = |rng| Worker::new(tree, &self.evaluator, self.style, rng);
         let lead = |rng| {
             let mut worker = worker(rng);
             worker.warm_up(&root.position, &team);

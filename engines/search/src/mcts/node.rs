@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use bytemuck::Zeroable;
 use plyboard_core::Move;
 
+use super::evaluator::Choice;
+use super::proof::Proof;
+
 /// Rewards are summed in fixed point, so that one atomic addition does it.
 const REWARD_SCALE: f32 = 65536.0;
+const PRIOR_SCALE: f32 = u16::MAX as f32;
 
 /// A run of siblings in the arena. It is empty for a node that has not been expanded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,16 +41,24 @@ impl Block {
 /// A node's contents apart from its children.
 #[derive(Clone, Copy)]
 pub(super) struct Record {
-    pub mv: Move,
-    pub visits: u32,
+    mv: Move,
+    visits: u32,
     reward: u64,
+    prior: u16,
+    proof: u8,
 }
 
 impl Record {
     #[inline]
-    pub fn unvisited(mv: Move) -> Self {
-        Self { mv, visits: 0, reward: 0 }
+    pub fn unvisited(Choice { mv, chance }: Choice) -> Self {
+        Self { mv, visits: 0, reward: 0, prior: fixed_prior(chance), proof: 0 }
     }
+}
+
+/// Never zero, so that a long enough search tries every move.
+#[inline]
+fn fixed_prior(chance: f32) -> u16 {
+    ((chance * PRIOR_SCALE) as u16).max(1)
 }
 
 #[derive(Zeroable)]
@@ -58,6 +70,8 @@ pub(super) struct Node {
     /// Counted on the way down and rewarded on the way up. In between a visit looks like a loss,
     /// which turns other threads to other moves.
     visits: AtomicU32,
+    prior: AtomicU16,
+    proof: AtomicU8,
 }
 
 impl Node {
@@ -106,8 +120,36 @@ impl Node {
         self.reward.fetch_add(u64::from((reward * REWARD_SCALE) as u32), Relaxed);
     }
 
+    /// Counts the visits and the reward of a child whose move was made by this node's side.
+    pub fn include(&self, child: Record) {
+        self.add_visits(child.visits);
+        self.reward.fetch_add(child.reward, Relaxed);
+    }
+
+    #[inline]
+    pub fn prior(&self) -> f32 {
+        f32::from(self.prior.load(Relaxed)) * PRIOR_SCALE.recip()
+    }
+
+    pub fn set_prior(&self, chance: f32) {
+        self.prior.store(fixed_prior(chance), Relaxed);
+    }
+
+    #[inline]
+    pub fn proof(&self) -> Option<Proof> {
+        Proof::from_code(self.proof.load(Relaxed))
+    }
+
+    /// Threads that race to do this have the same proof.
+    #[inline]
+    pub fn prove(&self, proof: Proof) {
+        self.proof.store(proof as u8, Relaxed);
+    }
+
     pub fn record(&self) -> Record {
-        Record { mv: self.mv(), visits: self.visits(), reward: self.reward.load(Relaxed) }
+        let (prior, proof) = (self.prior.load(Relaxed), self.proof.load(Relaxed));
+        let reward = self.reward.load(Relaxed);
+        Record { mv: self.mv(), visits: self.visits(), reward, prior, proof }
     }
 
     /// Makes this a leaf. No other thread may be able to reach it.
@@ -116,5 +158,7 @@ impl Node {
         self.link.store(record.mv.index() as u64, Relaxed);
         self.reward.store(record.reward, Relaxed);
         self.visits.store(record.visits, Relaxed);
+        self.prior.store(record.prior, Relaxed);
+        self.proof.store(record.proof, Relaxed);
     }
 }

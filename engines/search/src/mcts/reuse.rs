@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use plyboard_core::{Limits, Move, Position, Rng, Root};
 
+use super::evaluator::Choice;
 use super::node::{Block, Node, Record};
 use super::tree::{RESERVED, Tree};
 
@@ -37,14 +38,14 @@ pub(super) fn replant<P: Position>(
 
     let mut moves = root.moves.clone();
     rng.shuffle(&mut moves);
-    tree.root().reset(Record::unvisited(Move::PASS));
+    tree.root().reset(Record::unvisited(Choice::of(Move::PASS)));
     tree.root().adopt(Block::new(1, moves.len()));
     let mut pending = BinaryHeap::new();
     for (index, mv) in (1..).zip(moves) {
         let (record, children) =
-            known[mv.index()].unwrap_or((Record::unvisited(mv), Block::default()));
+            known[mv.index()].unwrap_or((Record::unvisited(Choice::of(mv)), Block::default()));
         tree.node(index as usize).reset(record);
-        tree.root().add_visits(record.visits);
+        tree.root().include(record);
         if !children.is_empty() {
             pending.push(Reverse((children, index)));
         }

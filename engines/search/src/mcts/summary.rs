@@ -5,52 +5,79 @@ use std::cmp::Ordering;
 use plyboard_core::{Candidate, Move, Report, Value};
 
 use super::node::Node;
+use super::proof::Proof;
 use super::tree::Tree;
 
-/// The most visited move is the best, and the win rate breaks ties.
-fn by_merit(a: &&Node, b: &&Node) -> Ordering {
-    a.visits().cmp(&b.visits()).then(a.win_rate().total_cmp(&b.win_rate()))
+/// What is known of a move. Other threads are still counting, so moves are compared by copies.
+#[derive(Clone, Copy)]
+pub(super) struct Standing<'t> {
+    pub node: &'t Node,
+    pub proof: Option<Proof>,
+    pub visits: u32,
+    /// Exact, if it is proven.
+    pub win_rate: f32,
 }
 
-fn best_child<'t>(tree: &'t Tree, node: &Node) -> Option<&'t Node> {
-    tree.children(node).iter().filter(|child| child.visits() > 0).max_by(by_merit)
+impl<'t> Standing<'t> {
+    pub fn of(node: &'t Node) -> Self {
+        let proof = node.proof();
+        let win_rate = proof.map_or_else(|| node.win_rate(), Proof::reward);
+        Self { node, proof, visits: node.visits(), win_rate }
+    }
+
+    /// Short of a proof, the most visited move is the best. With no visits, a pass is the worst.
+    fn by_merit(&self, other: &Self) -> Ordering {
+        let is_placed = |it: &Self| it.node.mv() != Move::PASS;
+        Proof::compare(self.proof, other.proof)
+            .then(self.visits.cmp(&other.visits))
+            .then(self.win_rate.total_cmp(&other.win_rate))
+            .then(self.node.prior().total_cmp(&other.node.prior()))
+            .then(is_placed(self).cmp(&is_placed(other)))
+    }
+}
+
+/// A node's children, best first.
+pub(super) fn ranking<'t>(tree: &'t Tree, node: &Node) -> Vec<Standing<'t>> {
+    let mut ranked: Vec<_> = tree.children(node).iter().map(Standing::of).collect();
+    ranked.sort_by(|a, b| b.by_merit(a));
+    // A proven draw gets no more visits, but it is better than a move that promises less.
+    if let Some(draw) = ranked.iter().position(|it| it.proof == Some(Proof::Draw))
+        && ranked[0].win_rate <= Proof::Draw.reward()
+    {
+        ranked[..=draw].rotate_right(1);
+    }
+    ranked
+}
+
+fn best_child<'t>(tree: &'t Tree, node: &Node) -> Option<Standing<'t>> {
+    let visited = tree.children(node).iter().filter(|child| child.visits() > 0);
+    visited.map(Standing::of).max_by(Standing::by_merit)
 }
 
 /// Whether no well-visited move scores better than the best one, and so is about to overtake it.
 pub(super) fn is_stable(tree: &Tree) -> bool {
     best_child(tree, tree.root()).is_some_and(|best| {
-        let (visits, win_rate) = (best.visits(), best.win_rate());
-        let overtaking = |rival: &Node| rival.visits() > visits / 2 && rival.win_rate() > win_rate;
-        !tree.children(tree.root()).iter().any(overtaking)
+        let overtaking = |it: Standing| it.visits > best.visits / 2 && it.win_rate > best.win_rate;
+        !tree.children(tree.root()).iter().map(Standing::of).any(overtaking)
     })
 }
 
 /// The state of a search whose root began with `inherited` visits.
 pub(super) fn report(tree: &Tree, inherited: u32) -> Report {
-    let moves = tree.children(tree.root());
-    let candidate = |node: &Node| Candidate {
-        mv: node.mv(),
-        visits: node.visits().into(),
-        value: Value::WinRate(node.win_rate()),
-        continuation: std::iter::successors(best_child(tree, node), |node| best_child(tree, node))
-            .map(Node::mv)
-            .collect(),
-    };
-    // Other threads are still counting, so the sort must be on copies.
-    let mut ranked: Vec<_> = moves
-        .iter()
-        .filter(|node| node.visits() > 0)
-        .map(|node| (node.win_rate(), candidate(node)))
+    let line = |node| std::iter::successors(best_child(tree, node), |it| best_child(tree, it.node));
+    let ranked = ranking(tree, tree.root());
+    let candidates: Vec<_> = (ranked.iter().filter(|it| it.visits > 0))
+        .map(|it| Candidate {
+            mv: it.node.mv(),
+            visits: it.visits.into(),
+            value: Value::WinRate(it.win_rate),
+            continuation: line(it.node).map(|it| it.node.mv()).collect(),
+        })
         .collect();
-    ranked
-        .sort_by(|(a_rate, a), (b_rate, b)| b.visits.cmp(&a.visits).then(b_rate.total_cmp(a_rate)));
-    let candidates: Vec<_> = ranked.into_iter().map(|(_, candidate)| candidate).collect();
-
-    let unsearched = || moves.iter().map(Node::mv).find(|&mv| mv != Move::PASS);
-    let best = candidates.first();
+    let plies = candidates.first().map_or(0, |best| best.continuation.len() + 1);
     Report {
-        best: best.map(|best| best.mv).or_else(unsearched).unwrap_or(Move::PASS),
-        depth: best.map_or(0, |best| u8::try_from(best.continuation.len() + 1).unwrap_or(u8::MAX)),
+        best: ranked.first().map_or(Move::PASS, |best| best.node.mv()),
+        depth: u8::try_from(plies).unwrap_or(u8::MAX),
         nodes: (tree.root().visits() - inherited).into(),
         candidates,
     }

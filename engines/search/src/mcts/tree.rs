@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use plyboard_core::{Mebibytes, Move};
+use plyboard_core::Move;
 
 use super::node::{Block, Node};
 use crate::memory::zeroed_table;
@@ -32,8 +32,8 @@ struct OwnCacheLine<T>(T);
 pub(super) struct Chunk(Range<usize>);
 
 impl Tree {
-    pub fn new(memory: Mebibytes) -> Self {
-        let bytes = memory.bytes() - memory.bytes() / QUEUE_SHARE;
+    pub fn new(bytes: usize) -> Self {
+        let bytes = bytes - bytes / QUEUE_SHARE;
         let wanted = (bytes / size_of::<Node>()).min(u32::MAX as usize);
         let cursor = OwnCacheLine(AtomicUsize::new(RESERVED));
         Self { nodes: zeroed_table(wanted, 2 * RESERVED), cursor }

@@ -1,15 +1,18 @@
 //! Simulations, as one thread runs them.
 //!
-//! Simulations go down the tree in batches. One more visit barely moves the bound of a node that
-//! has thousands, so such a node is chosen once for a whole batch, which splits into single
-//! simulations as the counts get small. Each still ends in its own evaluation. The top of the tree
-//! is then written once a batch, which is what lets threads share it at microseconds a simulation.
+//! Playouts go down the tree in batches. One more visit barely moves the bound of a node that has
+//! thousands, so such a node is chosen once for a whole batch, which splits into single simulations
+//! as the counts get small. Each still ends in its own evaluation. The top of the tree is then
+//! written once a batch, which is what lets threads share it at microseconds a simulation. A
+//! network is slower, by an amount that is not known, so its simulations go one at a time.
 
-use plyboard_core::{Color, Move, Position, Rng};
+use plyboard_core::{Color, Position, Rng};
 
-use super::Evaluator;
-use super::node::{Block, Node, Record};
+use super::evaluator::{Choice, Evaluator, seen_by};
+use super::node::{Node, Record};
+use super::proof::Proof;
 use super::tree::{Chunk, Tree};
+use super::{Style, select};
 use crate::team::Team;
 
 /// A batch adds at most one visit to a node for each so many that it has.
@@ -17,29 +20,26 @@ const VISITS_PER_BATCHED: u32 = 32;
 /// Roughly the playout moves in a batch, which keeps the clock read every millisecond or sooner.
 const MOVES_PER_BATCH: u32 = 8192;
 const MAX_BATCH: u32 = 256;
-/// A node is expanded after one visit for each so many siblings. Until then its children would all
-/// be unvisited, and a playout picks among those just as well.
+/// Without priors, a node is expanded after one visit for each so many siblings. Until then its
+/// children would all be unvisited, and a playout picks among those just as well.
 const SIBLINGS_PER_VISIT: usize = 8;
-/// Bounds the recursion. Only Go has longer lines.
+/// Bounds the recursion. Only Go and a learned model have longer lines.
 const MAX_PLY: usize = 128;
 /// Leaves room for the batches in flight before a count overflows.
 const MAX_ROOT_VISITS: u32 = u32::MAX - (1 << 24);
 
-pub(super) struct Worker<'a, P, E> {
+pub(super) struct Worker<'a, P, E: Evaluator<P>> {
     tree: &'a Tree,
     evaluator: &'a E,
-    exploration: f32,
+    style: Style,
     rng: Rng,
+    scratch: E::Scratch,
     chunk: Chunk,
     /// Grows as the arena fills, so that what is left goes to the nodes that matter most.
     reluctance: u32,
-    moves: Vec<Move>,
+    choices: Vec<Choice>,
     /// Positions to copy into, boxed because a Go board is too large to have in every frame.
     spares: Vec<Box<P>>,
-}
-
-fn largest_batch(position: &impl Position) -> u32 {
-    (MOVES_PER_BATCH / position.vacancies().max(1)).clamp(1, MAX_BATCH)
 }
 
 /// Where a batch is in the tree.
@@ -48,126 +48,175 @@ struct Place {
     index: usize,
     ply: usize,
     siblings: usize,
+    /// The side that the node's reward and proof are for.
+    owner: Color,
+    /// The child to go to, if the caller has chosen it.
+    forced: Option<usize>,
 }
 
 impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
-    pub fn new(tree: &'a Tree, evaluator: &'a E, exploration: f32, rng: Rng) -> Self {
-        let (chunk, moves, spares) = Default::default();
-        Self { tree, evaluator, exploration, rng, chunk, reluctance: 1, moves, spares }
+    pub fn new(tree: &'a Tree, evaluator: &'a E, style: Style, rng: Rng) -> Self {
+        let (scratch, chunk, choices, spares) = Default::default();
+        Self { tree, evaluator, style, rng, scratch, chunk, reluctance: 1, choices, spares }
     }
 
-    /// Runs one full batch's worth of simulations even if there is no time, so that a win in one
-    /// is not missed.
+    /// Runs one full batch of playouts even if there is no time, so that a win in one is not missed.
     pub fn warm_up(&mut self, position: &P, team: &Team) {
-        self.run(position, team.claim_whatever_the_time(largest_batch(position)));
+        if !E::HAS_PRIORS {
+            self.run(position, team.claim_whatever_the_time(Self::largest_batch(position)), None);
+        }
     }
 
     /// Runs a batch from the root, unless the search is over.
     pub fn run_batch(&mut self, position: &P, team: &Team) -> bool {
         let wanted = self.tree.root().visits() / VISITS_PER_BATCHED;
-        self.run(position, team.claim(wanted.clamp(1, largest_batch(position))))
+        self.run(position, team.claim(wanted.clamp(1, Self::largest_batch(position))), None)
     }
 
-    fn run(&mut self, position: &P, count: u32) -> bool {
-        if count == 0 || self.tree.root().visits() > MAX_ROOT_VISITS {
+    /// Runs one simulation through the root's child with this index, unless the search is over.
+    pub fn run_through(&mut self, position: &P, child: usize) -> bool {
+        self.run(position, 1, Some(child))
+    }
+
+    fn largest_batch(position: &P) -> u32 {
+        let playouts = || (MOVES_PER_BATCH / position.vacancies().max(1)).clamp(1, MAX_BATCH);
+        if E::HAS_PRIORS { 1 } else { playouts() }
+    }
+
+    fn run(&mut self, position: &P, count: u32, forced: Option<usize>) -> bool {
+        let root = self.tree.root();
+        if count == 0 || root.visits() > MAX_ROOT_VISITS || root.proof().is_some() {
             return false;
         }
         let quarters_used = self.tree.used() / self.tree.capacity().div_ceil(4);
         self.reluctance = 4_u32.pow(quarters_used as u32);
-        self.tree.root().add_visits(count);
-        let root = Place { index: 0, ply: 0, siblings: 0 };
-        self.on_copy(position, |worker, position| worker.simulate(root, position, count));
+        root.add_visits(count);
+        let place = Place { index: 0, ply: 0, siblings: 0, owner: position.to_move(), forced };
+        let black = self.on_copy(position, |worker, copy| worker.simulate(place, copy, count));
+        if E::HAS_PRIORS {
+            root.add_reward(seen_by(place.owner, black, count));
+        }
         true
     }
 
     /// Runs `count` simulations from a node that has counted them, and returns Black's total.
     fn simulate(&mut self, place: Place, position: &mut P, count: u32) -> f32 {
         let node = self.tree.node(place.index);
-        if node.children().is_empty() {
-            self.expand(place, position);
-        }
-        let children = node.children();
-        if children.is_empty() {
-            return self.evaluate(position, count);
+        if node.children().is_empty()
+            && let Some(black) = self.visit_leaf(place, position, count)
+        {
+            return black;
         }
 
-        let siblings = self.tree.block(children);
-        let mover = position.to_move();
+        let children = node.children();
+        let (siblings, mover) = (self.tree.block(children), position.to_move());
         let (mut left, mut total) = (count, 0.0);
         while left > 0 {
-            let chosen = self.select(siblings, node.visits());
+            if self.style.proves
+                && let Some(proof) = node.proof()
+            {
+                return total + seen_by(place.owner, proof.reward() * left as f32, left);
+            }
+            let chosen = place.forced.unwrap_or_else(|| self.select(place, siblings, mover));
             let child = &siblings[chosen];
             let share = (child.visits() / VISITS_PER_BATCHED).clamp(1, left);
             child.add_visits(share);
             left -= share;
 
-            let index = children.range().start + chosen;
-            let below = Place { index, ply: place.ply + 1, siblings: siblings.len() };
+            let (index, ply) = (children.range().start + chosen, place.ply + 1);
+            let below = Place { index, ply, siblings: siblings.len(), owner: mover, forced: None };
             let descend = |worker: &mut Self, position: &mut P| {
                 position.play(child.mv());
                 worker.simulate(below, position, share)
             };
-            let black =
+            let mut black =
                 if left == 0 { descend(self, position) } else { self.on_copy(position, descend) };
-            child.add_reward(if mover == Color::Black { black } else { share as f32 - black });
+            let reward = seen_by(mover, black, share);
+            child.add_reward(reward);
+            if self.style.proves {
+                if let Some(proof) = child.proof().and_then(|_| Proof::of_choice(siblings)) {
+                    node.prove(proof.passed(mover, place.owner));
+                }
+                // A draw in hand is not searched, but the mover can always fall back on it.
+                if siblings.iter().any(|sibling| sibling.proof() == Some(Proof::Draw)) {
+                    black = seen_by(mover, reward.max(share as f32 / 2.0), share);
+                }
+            }
             total += black;
         }
         total
     }
 
-    /// An unvisited sibling, or else the one with the highest upper confidence bound.
     #[inline]
-    fn select(&self, siblings: &[Node], parent_visits: u32) -> usize {
-        // A shortcut for young nodes. Any unvisited sibling that it misses wins the comparison.
-        if siblings.last().is_some_and(|last| last.visits() == 0)
-            && let Some(unvisited) = siblings.iter().position(|sibling| sibling.visits() == 0)
-        {
-            return unvisited;
+    fn select(&self, place: Place, siblings: &[Node], mover: Color) -> usize {
+        let (node, Style { exploration, proves }) = (self.tree.node(place.index), self.style);
+        if E::HAS_PRIORS {
+            // The visit that is on its way down has no reward yet.
+            let visits = node.visits().saturating_sub(1).max(1);
+            let rate = node.total_reward() / visits as f32;
+            let expected = if mover == place.owner { rate } else { 1.0 - rate };
+            select::puct(siblings, visits, expected, exploration)
+        } else if proves {
+            select::uct::<true>(siblings, node.visits(), exploration)
+        } else {
+            select::uct::<false>(siblings, node.visits(), exploration)
         }
-        let width = self.exploration * (parent_visits as f32).ln().sqrt();
-        let mut best = 0;
-        for (index, sibling) in siblings.iter().enumerate() {
-            let visits = sibling.visits() as f32;
-            let bound = (sibling.total_reward() + width * visits.sqrt()) / visits;
-            // Floats that are not negative order as their bits do, which avoids a branch. An
-            // unvisited sibling gives NaN, whose bits are above every number's.
-            best = best.max(u64::from(bound.to_bits()) << 32 | index as u64);
-        }
-        best as u32 as usize
     }
 
-    /// Gives a leaf its children, in random order, if it has earned them and there is room.
-    fn expand(&mut self, place: Place, position: &P) {
+    /// Black's total, or `None` if the leaf now has children for the simulations to go on to.
+    #[inline]
+    fn visit_leaf(&mut self, place: Place, position: &mut P, count: u32) -> Option<f32> {
         let node = self.tree.node(place.index);
-        let patience = (1 + place.siblings / SIBLINGS_PER_VISIT) as u32 * self.reluctance;
-        if node.visits() <= patience || place.ply >= MAX_PLY {
-            return;
-        }
-        self.moves.clear();
-        self.moves.extend(position.sensible_moves());
-        if let Some(children) = self.allocate(place) {
-            self.rng.shuffle(&mut self.moves);
-            for (child, &mv) in self.tree.block(children).iter().zip(&self.moves) {
-                child.reset(Record::unvisited(mv));
+        if self.style.proves {
+            if let Some(proof) = node.proof().or_else(|| Proof::of_position(position, place.owner))
+            {
+                node.prove(proof);
+                return Some(seen_by(place.owner, proof.reward() * count as f32, count));
             }
-            node.adopt(children);
+        } else if let Some(outcome) = position.outcome() {
+            return Some(outcome.reward(Color::Black) * count as f32);
+        }
+
+        let delay =
+            if E::HAS_PRIORS { 0 } else { (1 + place.siblings / SIBLINGS_PER_VISIT) as u32 };
+        let patience = (delay * self.reluctance).max(self.reluctance - 1);
+        self.choices.clear();
+        if node.visits() > patience && place.ply < MAX_PLY {
+            self.choices.extend(position.sensible_moves().map(Choice::of));
+        }
+        if E::HAS_PRIORS {
+            let black = self.evaluate(position);
+            self.choices.retain(|choice| choice.chance >= E::LEAST_PRIOR);
+            self.expand(place);
+            return Some(black);
+        }
+        self.expand(place);
+        node.children().is_empty().then(|| {
+            let on_copies: f32 = (1..count).map(|_| self.on_copy(position, Self::evaluate)).sum();
+            on_copies + self.evaluate(position)
+        })
+    }
+
+    /// Makes the choices, if there are any and there is room, a leaf's children.
+    #[inline]
+    fn expand(&mut self, place: Place) {
+        if !self.choices.is_empty()
+            && let Some(children) =
+                self.tree.allocate(&mut self.chunk, place.index, self.choices.len())
+        {
+            if !E::HAS_PRIORS {
+                self.rng.shuffle(&mut self.choices);
+            }
+            for (child, &choice) in self.tree.block(children).iter().zip(&self.choices) {
+                child.reset(Record::unvisited(choice));
+            }
+            self.tree.node(place.index).adopt(children);
         }
     }
 
-    fn allocate(&mut self, place: Place) -> Option<Block> {
-        let length = Some(self.moves.len()).filter(|&length| length > 0)?;
-        self.tree.allocate(&mut self.chunk, place.index, length)
-    }
-
-    fn evaluate(&mut self, position: &mut P, count: u32) -> f32 {
-        let once = |worker: &mut Self, position: &mut P| {
-            worker.evaluator.evaluate(position, &mut worker.rng)
-        };
-        if let Some(outcome) = position.outcome() {
-            return outcome.reward(Color::Black) * count as f32;
-        }
-        let on_copies: f32 = (1..count).map(|_| self.on_copy(position, once)).sum();
-        on_copies + once(self, position)
+    #[inline]
+    fn evaluate(&mut self, position: &mut P) -> f32 {
+        self.evaluator.evaluate(position, &mut self.choices, &mut self.scratch, &mut self.rng)
     }
 
     #[inline]

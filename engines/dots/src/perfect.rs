@@ -1,0 +1,78 @@
+//! `perfect`: play from the solved game, on boards of up to 3x3.
+
+use parking_lot::Mutex;
+use plyboard_core::{
+    Board, Boards, Bound, Candidate, Limits, Move, Position, Report, Root, Search, Size, Strategy,
+    StrategyEntry, Value,
+};
+use plyboard_search::one_ply::Greed;
+
+use crate::Dots;
+use crate::solution::Solution;
+
+const MAX_SIDE: u8 = 3;
+/// A fraction of a millisecond's work.
+const ENTRIES_PER_CLOCK_READING: usize = 1 << 16;
+
+/// The table row for `perfect`.
+pub const PERFECT: StrategyEntry<Dots> = StrategyEntry {
+    boards: Boards::UpTo(Size::square(MAX_SIDE)),
+    ..StrategyEntry::new("perfect", "solved play: any move with the best margin", |_| {
+        Box::new(Perfect)
+    })
+};
+
+/// By height and width. Like built-in weights, they are shared by every player in a program.
+static SOLUTIONS: [[Mutex<Option<Solution>>; MAX_SIDE as usize]; MAX_SIDE as usize] =
+    [const { [const { Mutex::new(None) }; _] }; _];
+
+/// The mover's final margin after each of `moves`, unless the limits come first or the board is too
+/// large. The work that was done is kept for the next call.
+fn margins(position: &Dots, moves: &[Move], limits: &Limits) -> Option<Vec<i32>> {
+    let Size { width, height } = position.size();
+    let shared = SOLUTIONS.get(usize::from(height) - 1)?.get(usize::from(width) - 1)?;
+    let start = Dots::new(position.size())?;
+    // The lock is held for a piece at a time, so that another player can keep to its own clock.
+    loop {
+        let mut solution = shared.lock();
+        let solution = solution.get_or_insert_with(|| Solution::new(&start));
+        solution.extend_towards(position, ENTRIES_PER_CLOCK_READING);
+        if solution.margin(position).is_some() {
+            let margin = |&mv: &Move| {
+                let next = position.after(mv);
+                let sign = if next.to_move() == position.to_move() { 1 } else { -1 };
+                Some(next.lead(position.to_move()) + sign * solution.margin(&next)?)
+            };
+            return moves.iter().map(margin).collect();
+        }
+        if limits.must_stop() {
+            return None;
+        }
+    }
+}
+
+struct Perfect;
+
+impl Strategy<Dots> for Perfect {
+    fn choose(&mut self, root: &Root<Dots>, search: Search<'_>) -> Report {
+        let mut moves = root.moves.clone();
+        search.rng.shuffle(&mut moves);
+        let Some(margins) = margins(&root.position, &moves, &search.limits) else {
+            log::warn!("there was no time to solve the board, so this move is a greedy one");
+            let best = moves.into_iter().max_by_key(|&mv| root.position.appeal(mv));
+            return Report::unsearched(best.unwrap_or(Move::PASS));
+        };
+        let mut ranked: Vec<_> = moves.into_iter().zip(margins).collect();
+        ranked.sort_by_key(|&(_, margin)| -margin);
+        let candidate = |&(mv, margin): &(Move, i32)| {
+            let value = Value::Margin(margin, Bound::Exact);
+            Candidate { mv, visits: 1, value, continuation: Vec::new() }
+        };
+        Report {
+            best: ranked.first().map_or(Move::PASS, |&(mv, _)| mv),
+            candidates: ranked.iter().map(candidate).collect(),
+            nodes: ranked.len() as u64,
+            depth: root.position.vacancies() as u8,
+        }
+    }
+}

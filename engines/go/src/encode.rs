@@ -1,0 +1,25 @@
+//! The game as a network from self-play sees it.
+
+use plyboard_core::{Encode, Vertex};
+
+use crate::Go;
+
+impl Encode for Go {
+    const PLANES: usize = 3;
+    const FEATURES: usize = 1;
+
+    /// The stones, and the ko that may not be retaken.
+    #[inline]
+    fn planes(&self, mut set: impl FnMut(Vertex, usize)) {
+        self.stone_planes(&mut set);
+        if let Some(ko) = self.state.ko {
+            set(ko.vertex(), 2);
+        }
+    }
+
+    /// Whether a pass would end the game.
+    #[inline]
+    fn features(&self) -> impl IntoIterator<Item = f32> {
+        [f32::from(self.state.passes > 0)]
+    }
+}

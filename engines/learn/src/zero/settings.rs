@@ -1,0 +1,81 @@
+//! How a network is trained from self-play.
+
+use plyboard_core::{Encode, Rng};
+use plyboard_nn::tower::{Blueprint, Body, Design, Parameters};
+use plyboard_search::mcts::{Exploration, Rehearsal};
+use plyboard_search::zero::{Method, frame};
+
+/// All that decides a run's result.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The strategy that plays and learns.
+    pub method: Method,
+    /// The network.
+    pub design: Design,
+    /// The games to play.
+    pub games: u64,
+    /// The search for each move.
+    pub search: Rehearsal,
+    /// A game opens with up to so many random moves, which are not learned from.
+    pub random_moves: usize,
+    /// Until so many moves have been played, noise's searches have a temperature of 1: a move is
+    /// drawn by its visits. After that the best is played.
+    pub sampled_moves: usize,
+    /// How much of a position's value comes from what followed, and not from its own search. At 1
+    /// it is the game's result.
+    pub lambda: f32,
+    /// The games between two spells of learning: at least one.
+    pub round: u64,
+    /// The most games that are kept to learn from.
+    pub window: u64,
+    /// How often a position is drawn, on average.
+    pub reuse: f32,
+    /// The positions for each step of Adam: at least one.
+    pub batch: u64,
+    /// The learning rate, which falls to nothing over the run.
+    pub rate: f32,
+    /// The moves for which a model is followed from each position that is drawn.
+    pub unroll: usize,
+    /// The weight of the distance from an imagined state to that of the real position (Ye and
+    /// others, 2021). At 0 the model need only predict policies, values and the mover.
+    pub consistency: f32,
+    /// The games against the opponent at each stop.
+    pub trials: u64,
+    /// The source of all chance.
+    pub seed: u64,
+}
+
+impl Settings {
+    /// What suits a method on the board of `start`.
+    pub fn usual(method: Method, body: Body, start: &impl Encode) -> Self {
+        let (is_model, moves) = (method == Method::MuZero, start.vacancies() as usize);
+        let (blocks, width) = if body == Body::Mlp { (3, 128) } else { (2, 32) };
+        let (simulations, exploration) =
+            if is_model { (32, Exploration::Gumbel) } else { (100, Exploration::Noise) };
+        Self {
+            method,
+            design: Design { body, blocks, width },
+            games: 20_000,
+            search: Rehearsal { simulations, exploration },
+            random_moves: moves / 4,
+            sampled_moves: moves / 2,
+            lambda: 0.5,
+            round: 100,
+            window: 20_000,
+            reuse: if is_model { 2.0 } else { 8.0 },
+            batch: if is_model { 128 } else { 512 },
+            rate: 0.002,
+            unroll: if is_model { 5 } else { 0 },
+            consistency: if is_model { 2.0 } else { 0.0 },
+            trials: 40,
+            seed: 0,
+        }
+    }
+
+    /// The network that a run starts with.
+    pub fn untrained(&self, start: &impl Encode) -> Parameters {
+        let (design, purpose) = (self.design, self.method.purpose());
+        let blueprint = Blueprint { frame: frame(start), design, purpose };
+        Parameters::random(blueprint, &mut Rng::new(self.seed))
+    }
+}

@@ -1,0 +1,40 @@
+//! The replay buffer: the most recent games.
+
+use std::collections::VecDeque;
+
+use plyboard_core::Rng;
+
+use super::Record;
+
+#[derive(Default)]
+pub(super) struct Window {
+    games: VecDeque<Record>,
+    /// For each game, its lessons and those of all before it.
+    ends: Vec<usize>,
+}
+
+impl Window {
+    /// Adds games, and then keeps only the last `length`.
+    pub fn slide(&mut self, games: Vec<Record>, length: usize) {
+        self.games.extend(games);
+        self.games.drain(..self.games.len().saturating_sub(length));
+        let running = self.games.iter().scan(0, |total, game| {
+            *total += game.lessons.len();
+            Some(*total)
+        });
+        self.ends = running.collect();
+    }
+
+    /// Oldest first.
+    pub fn games(&self) -> impl Iterator<Item = &Record> + Clone {
+        self.games.iter()
+    }
+
+    /// A game and the index of one of its lessons, each lesson as likely as the next.
+    pub fn draw(&self, rng: &mut Rng) -> Option<(&Record, usize)> {
+        let drawn = rng.below(*self.ends.last()?);
+        let index = self.ends.partition_point(|&end| end <= drawn);
+        let game = self.games.get(index)?;
+        Some((game, drawn + game.lessons.len() - self.ends[index]))
+    }
+}

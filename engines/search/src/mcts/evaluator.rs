@@ -1,0 +1,61 @@
+//! What judges the positions at the edge of the tree.
+
+use plyboard_core::{Color, Move, Position, Rng};
+
+/// A move, with the chance that it is the one to play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Choice {
+    /// The move.
+    pub mv: Move,
+    /// From 0 to 1.
+    pub chance: f32,
+}
+
+impl Choice {
+    /// A move that has not been judged yet.
+    #[inline]
+    pub fn of(mv: Move) -> Self {
+        Self { mv, chance: 0.0 }
+    }
+}
+
+/// Judges the positions at the edge of the tree.
+pub trait Evaluator<P>: Send + Sync {
+    /// Whether it also judges moves. If so, a leaf is expanded when it is first judged, and moves
+    /// are selected by PUCT in place of UCT.
+    const HAS_PRIORS: bool;
+    /// Below the root, a move with a lower prior gets no node. It is under one in [`Move::LIMIT`],
+    /// so that some move is always left.
+    const LEAST_PRIOR: f32 = 0.0;
+    /// What one thread needs for itself.
+    type Scratch: Default;
+
+    /// Black's expected reward, from 0 to 1, in an unfinished game. If it has priors, it also sets
+    /// the chance of each of `choices`. The position is unspecified afterwards.
+    fn evaluate(
+        &self,
+        position: &mut P,
+        choices: &mut [Choice],
+        scratch: &mut Self::Scratch,
+        rng: &mut Rng,
+    ) -> f32;
+}
+
+/// Judges a position by one random game from it.
+pub struct Playouts;
+
+impl<P: Position> Evaluator<P> for Playouts {
+    const HAS_PRIORS: bool = false;
+    type Scratch = ();
+
+    #[inline]
+    fn evaluate(&self, position: &mut P, _: &mut [Choice], (): &mut (), rng: &mut Rng) -> f32 {
+        position.playout(rng).reward(Color::Black)
+    }
+}
+
+/// Turns Black's total reward over `count` games into `color`'s, or back.
+#[inline]
+pub fn seen_by(color: Color, total: f32, count: u32) -> f32 {
+    if color == Color::Black { total } else { count as f32 - total }
+}

@@ -1,0 +1,186 @@
+//! A search in self-play: it explores at the root, and says what the network should have said.
+
+use std::fmt;
+use std::str::FromStr;
+
+use plyboard_core::{Expected, Limits, Move, Position, Rng, Root};
+
+use super::proof::Proof;
+use super::summary::{Standing, ranking};
+use super::worker::Worker;
+use super::{Choice, Evaluator, Mcts};
+use crate::team::Team;
+
+/// The root's priors are raised to this power. Searches are led by the priors that they teach, and
+/// without it a small preference would feed on itself until nothing else was tried.
+const SOFTENING: f32 = 0.8;
+/// The part of the root's priors that is noise.
+const NOISE_SHARE: f32 = 0.25;
+/// The sum of the Dirichlet parameters: in effect, about so many moves are given the noise.
+const NOISE_SPREAD: f32 = 10.0;
+/// The moves that sequential halving starts with.
+const GUMBEL_MOVES: usize = 16;
+/// A win rate counts for `SCALE * (VISITS + the most visits)` in logits.
+const GUMBEL_SCALE: f32 = 0.2;
+const GUMBEL_VISITS: f32 = 50.0;
+
+/// How the root comes to try moves that the network does not like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exploration {
+    /// Dirichlet noise in the priors, as in AlphaZero. The visits are the policy.
+    Noise,
+    /// Sequential halving among moves drawn from the priors (Danihelka and others, 2022). The
+    /// priors, improved by the win rates, are the policy. It needs far fewer simulations.
+    Gumbel,
+}
+
+impl fmt::Display for Exploration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Noise => "noise",
+            Self::Gumbel => "gumbel",
+        })
+    }
+}
+
+impl FromStr for Exploration {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Expected> {
+        let is_named = |it: &Self| it.to_string().eq_ignore_ascii_case(text);
+        [Self::Noise, Self::Gumbel].into_iter().find(is_named).ok_or(Expected("noise or gumbel"))
+    }
+}
+
+/// The terms of a search in self-play.
+#[derive(Clone, Copy, Debug)]
+pub struct Rehearsal {
+    /// At least one.
+    pub simulations: u32,
+    /// What happens at the root.
+    pub exploration: Exploration,
+}
+
+/// What a search in self-play has found.
+#[derive(Clone, Debug)]
+pub struct Advice {
+    /// The move that it would play.
+    pub best: Move,
+    /// The improved policy, whose chances add up to one.
+    pub policy: Vec<Choice>,
+    /// The mover's expected reward.
+    pub value: f32,
+    /// Whether that is certain.
+    pub is_proven: bool,
+}
+
+impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
+    /// Searches on this thread, with an evaluator that has priors.
+    pub fn rehearse(&mut self, root: &Root<P>, terms: Rehearsal, rng: &mut Rng) -> Advice {
+        let limits = Limits { nodes: Some(terms.simulations.into()), ..Limits::none() };
+        self.plant(root, &limits, rng);
+        let first_value = self.prime(&root.position, rng, |priors, rng| {
+            priors.iter_mut().for_each(|it| it.chance = it.chance.powf(SOFTENING));
+            normalise(priors);
+            if terms.exploration == Exploration::Noise {
+                add_noise(priors, rng);
+            }
+        });
+        let mut worker = Worker::new(&self.tree, &self.evaluator, self.style, rng.fork());
+        let moves = || self.tree.children(self.tree.root()).iter().map(Standing::of);
+        let advice = match terms.exploration {
+            Exploration::Noise => {
+                let team = Team::new(limits);
+                while worker.run_batch(&root.position, &team) {}
+                None
+            }
+            Exploration::Gumbel => {
+                let simulate = |child| worker.run_through(&root.position, child);
+                let best = halve(terms.simulations, || moves().collect(), simulate, rng);
+                Some(improve(&moves().collect::<Vec<_>>(), first_value, best))
+            }
+        };
+        let is_proven = self.tree.root().proof().is_some();
+        let counted = || count(&ranking(&self.tree, self.tree.root()), first_value, is_proven);
+        advice.filter(|_| !is_proven).unwrap_or_else(counted)
+    }
+}
+
+fn normalise(choices: &mut [Choice]) {
+    let total: f32 = choices.iter().map(|it| it.chance).sum();
+    choices.iter_mut().for_each(|it| it.chance /= total);
+}
+
+fn add_noise(priors: &mut [Choice], rng: &mut Rng) {
+    let shape = NOISE_SPREAD / priors.len() as f32;
+    let draws: Vec<_> = priors.iter().map(|_| rng.gamma(shape)).collect();
+    let total = draws.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    for (prior, draw) in priors.iter_mut().zip(draws) {
+        prior.chance += NOISE_SHARE * (draw / total - prior.chance);
+    }
+}
+
+/// The visits as a policy. A proof overrules them: only moves as good as the best one count.
+fn count(ranked: &[Standing], first_value: f32, is_proven: bool) -> Advice {
+    let best = ranked[0];
+    let counts = |it: &&Standing| match best.proof {
+        Some(_) => it.proof == best.proof,
+        None => it.proof != Some(Proof::Loss),
+    };
+    // If every move that was visited has lost, the priors are all that is known of the rest.
+    let weight = |it: &Standing| if best.visits > 0 { it.visits as f32 } else { it.node.prior() };
+    let choice = |it: &Standing| Choice { mv: it.node.mv(), chance: weight(it) };
+    let mut policy: Vec<_> = ranked.iter().filter(counts).map(choice).collect();
+    normalise(&mut policy);
+    let value = if best.visits > 0 { best.win_rate } else { first_value };
+    Advice { best: best.node.mv(), policy, value, is_proven }
+}
+
+/// What a win rate of one adds to a move's logit.
+fn confidence(moves: &[Standing]) -> f32 {
+    GUMBEL_SCALE * (GUMBEL_VISITS + moves.iter().map(|it| it.visits).max().unwrap_or(0) as f32)
+}
+
+/// Shares the simulations among some drawn moves, drops the worse half, and repeats. It returns the
+/// index of the last move left.
+fn halve<'t>(
+    simulations: u32,
+    standings: impl Fn() -> Vec<Standing<'t>>,
+    mut simulate: impl FnMut(usize) -> bool,
+    rng: &mut Rng,
+) -> usize {
+    let draws: Vec<_> = standings().iter().map(|it| it.node.prior().ln() + rng.gumbel()).collect();
+    let mut rivals: Vec<_> = (0..draws.len()).collect();
+    rivals.sort_by(|&a, &b| draws[b].total_cmp(&draws[a]));
+    let simulations = simulations as usize;
+    rivals.truncate(GUMBEL_MOVES.min(simulations));
+    let rounds = rivals.len().next_power_of_two().ilog2().max(1) as usize;
+    for _ in 0..rounds {
+        let each = (simulations / (rounds * rivals.len())).max(1);
+        rivals.iter().cycle().take(each * rivals.len()).all(|&rival| simulate(rival));
+        let moves = standings();
+        let confidence = confidence(&moves);
+        let score = |index: usize| draws[index] + confidence * moves[index].win_rate;
+        rivals.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+        rivals.truncate(rivals.len().div_ceil(2));
+    }
+    rivals[0]
+}
+
+/// The priors, leaning towards the better win rates. An unvisited move is taken to be average.
+fn improve(moves: &[Standing], first_value: f32, best: usize) -> Advice {
+    let visited = || moves.iter().filter(|it| it.visits > 0);
+    let visits: f32 = visited().map(|it| it.visits as f32).sum();
+    let weighted: f32 = visited().map(|it| it.node.prior() * it.win_rate).sum();
+    let weight = visited().map(|it| it.node.prior()).sum::<f32>().max(f32::MIN_POSITIVE);
+    let average = (first_value + visits * weighted / weight) / (1.0 + visits);
+    let rate = |it: &Standing| if it.visits > 0 { it.win_rate } else { average };
+
+    let (confidence, top) = (confidence(moves), moves.iter().map(rate).fold(0.0, f32::max));
+    let chance = |it: &Standing| it.node.prior() * (confidence * (rate(it) - top)).exp();
+    let mut policy: Vec<_> =
+        moves.iter().map(|it| Choice { mv: it.node.mv(), chance: chance(it) }).collect();
+    normalise(&mut policy);
+    let value = policy.iter().zip(moves).map(|(choice, it)| choice.chance * rate(it)).sum();
+    Advice { best: moves[best].node.mv(), policy, value, is_proven: false }
+}

@@ -1,0 +1,80 @@
+//! The three strategies as rows of a game's table.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use plyboard_core::{Boards, Encode, Model, Report, Root, Search, Setup, Strategy, StrategyEntry};
+
+use super::{Brain, Method, PUCT, Searcher};
+use crate::mcts::{EXPLORATION, on_playouts};
+
+/// The table row for a method, in a game with no built-in weights for it.
+pub const fn entry<B: Encode>(method: Method) -> StrategyEntry<B> {
+    let row = StrategyEntry {
+        options: &[PUCT],
+        stops_at_depth: false,
+        boards: Boards::NoneWithoutWeights,
+        ..StrategyEntry::new(method.name(), "", |setup| on_playouts(setup, true))
+    };
+    match method {
+        Method::AlphaZero => StrategyEntry {
+            summary: "tree search (PUCT) that a policy and value network guides",
+            load: Some(|bytes, start| load(Method::AlphaZero, bytes, start)),
+            also_reads: Some(Method::ExactWin.name()),
+            ..row
+        },
+        Method::ExactWin => StrategyEntry {
+            summary: "alphazero that proves wins, draws and losses; with no weights, mcts that does",
+            load: Some(|bytes, start| load(Method::ExactWin, bytes, start)),
+            also_reads: Some(Method::AlphaZero.name()),
+            options: &[PUCT, EXPLORATION],
+            boards: Boards::All,
+            ..row
+        },
+        Method::MuZero => StrategyEntry {
+            summary: "tree search in a learned model, which is not told the rules below the root",
+            load: Some(|bytes, start| load(Method::MuZero, bytes, start)),
+            ..row
+        },
+    }
+}
+
+fn load<B: Encode>(
+    method: Method,
+    bytes: &[u8],
+    start: &B,
+) -> Result<Arc<dyn Model<B>>, Box<dyn Error + Send + Sync>> {
+    Ok(Arc::new(Trained(Brain::read(method, bytes, start)?)))
+}
+
+struct Trained(Arc<Brain>);
+
+impl<B: Encode> Model<B> for Trained {
+    fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<B>> {
+        B::with_manners(Searcher::new(&self.0, setup))
+    }
+}
+
+/// Plays with a brain on the board that it is for, and on others by playouts with proofs.
+pub fn where_trained<B: Encode>(brain: Arc<Brain>, setup: &Setup) -> Box<dyn Strategy<B>> {
+    Box::new(WhereTrained { trained: Trained(brain), setup: setup.clone(), current: None })
+}
+
+struct WhereTrained<B> {
+    trained: Trained,
+    setup: Setup,
+    /// With whether it has the brain. There is memory for only one search at a time.
+    current: Option<(bool, Box<dyn Strategy<B>>)>,
+}
+
+impl<B: Encode> Strategy<B> for WhereTrained<B> {
+    fn choose(&mut self, root: &Root<B>, search: Search<'_>) -> Report {
+        let fits = root.position.size() == self.trained.0.size;
+        self.current.take_if(|(has_brain, _)| *has_brain != fits);
+        let (_, strategy) = self.current.get_or_insert_with(|| {
+            let setup = &self.setup;
+            (fits, if fits { self.trained.strategy(setup) } else { on_playouts(setup, true) })
+        });
+        strategy.choose(root, search)
+    }
+}

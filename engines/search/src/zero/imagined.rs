@@ -1,0 +1,150 @@
+//! A game as a learned model imagines it.
+//!
+//! Nothing here knows which game it is, so a search of these positions cannot consult its rules.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use parking_lot::RwLock;
+use plyboard_core::{Color, Key, Move, Outcome, Position, Rng};
+use plyboard_nn::tower::Scratch;
+
+use super::Brain;
+use super::judge::interpret;
+use crate::mcts::{Choice, Evaluator};
+
+/// Generously, what a state's entry in the index takes while the index grows.
+const INDEX_BYTES: usize = 96;
+
+/// What the positions of one search share.
+struct Dream {
+    brain: Arc<Brain>,
+    /// The tree holds no positions, and each simulation plays its way down from the root. With
+    /// this, only its last move runs the dynamics. It keeps the first states, which are the most
+    /// visited, and takes no more when it is full.
+    memo: RwLock<Memo>,
+    most_states: usize,
+}
+
+#[derive(Default)]
+struct Memo {
+    /// Where each state starts, and who moves in it.
+    index: HashMap<Key, (usize, Color)>,
+    states: Vec<f32>,
+}
+
+/// A hidden state. Its moves are all of the network's actions, and its game never ends.
+pub(super) struct Imagined {
+    dream: Arc<Dream>,
+    state: Vec<f32>,
+    to_move: Color,
+    /// Of the actions since the root.
+    key: Key,
+    /// Not part of its value, and so not copied.
+    scratch: Scratch,
+}
+
+impl Imagined {
+    /// The hidden state for a position's inputs. It and all that follow it share so many bytes.
+    pub fn new(brain: Arc<Brain>, inputs: &[f32], to_move: Color, bytes: usize) -> Self {
+        let (mut state, mut scratch) = Default::default();
+        brain.network.represent(inputs, &mut state, &mut scratch);
+        // A vector may have twice the room that it uses.
+        let most_states = bytes / (2 * size_of_val::<[f32]>(&state) + INDEX_BYTES);
+        let dream = Arc::new(Dream { brain, memo: RwLock::default(), most_states });
+        Self { dream, state, to_move, key: Key::of([]), scratch }
+    }
+
+    fn judge(&mut self, choices: &mut [Choice]) -> f32 {
+        let prediction = self.dream.brain.network.predict(&self.state, &mut self.scratch);
+        interpret(prediction, self.to_move, choices, Move::index)
+    }
+
+    fn recall(&mut self) -> Option<()> {
+        let (memo, length) = (self.dream.memo.read(), self.state.len());
+        let &(start, to_move) = memo.index.get(&self.key)?;
+        self.state.copy_from_slice(&memo.states[start..start + length]);
+        self.to_move = to_move;
+        Some(())
+    }
+
+    fn remember(&self) {
+        let Memo { index, states } = &mut *self.dream.memo.write();
+        if states.len() < self.dream.most_states * self.state.len() {
+            index.insert(self.key, (states.len(), self.to_move));
+            states.extend(&self.state);
+        }
+    }
+}
+
+impl Clone for Imagined {
+    fn clone(&self) -> Self {
+        let (dream, state) = (Arc::clone(&self.dream), self.state.clone());
+        Self { dream, state, scratch: Scratch::default(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.dream, &source.dream) {
+            self.dream = Arc::clone(&source.dream);
+        }
+        self.state.clone_from(&source.state);
+        (self.to_move, self.key) = (source.to_move, source.key);
+    }
+}
+
+impl Position for Imagined {
+    fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    fn legal_moves(&self) -> impl Iterator<Item = Move> {
+        (0..self.vacancies() as usize).map(Move::new)
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.key = Key::of([self.key.bits(), mv.index() as u64]);
+        if self.recall().is_none() {
+            let network = &self.dream.brain.network;
+            let moves_again = network.advance(&mut self.state, mv.index(), &mut self.scratch) > 0.0;
+            self.to_move = if moves_again { self.to_move } else { !self.to_move };
+            self.remember();
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        None
+    }
+
+    fn key(&self) -> Key {
+        self.key
+    }
+
+    fn vacancies(&self) -> u32 {
+        self.dream.brain.network.blueprint().frame.actions() as u32
+    }
+
+    /// Random moves would go on for ever, so the winner is drawn by the model's own estimate.
+    fn playout(&mut self, rng: &mut Rng) -> Outcome {
+        Outcome::new(Color::Black, (self.judge(&mut []) - rng.unit()).signum())
+    }
+}
+
+/// Judges a hidden state by the network that imagined it.
+pub(super) struct Foresight;
+
+impl Evaluator<Imagined> for Foresight {
+    const HAS_PRIORS: bool = true;
+    /// The model is not told which moves are illegal, and its dynamics are not trained on them.
+    const LEAST_PRIOR: f32 = 0.5 / Move::LIMIT as f32;
+    type Scratch = ();
+
+    fn evaluate(
+        &self,
+        state: &mut Imagined,
+        choices: &mut [Choice],
+        (): &mut (),
+        _: &mut Rng,
+    ) -> f32 {
+        state.judge(choices)
+    }
+}

@@ -1,0 +1,58 @@
+//! A network as the evaluator of real positions.
+
+use std::sync::Arc;
+
+use plyboard_core::{Color, Encode, Move, Rng};
+use plyboard_nn::tower::{Prediction, Scratch};
+
+use super::Brain;
+use crate::mcts::{Choice, Evaluator, seen_by};
+
+/// Shows its network each position under a symmetry drawn at random.
+pub struct Judge(pub Arc<Brain>);
+
+impl<B: Encode> Evaluator<B> for Judge {
+    const HAS_PRIORS: bool = true;
+    type Scratch = (Vec<f32>, Scratch);
+
+    #[inline]
+    fn evaluate(
+        &self,
+        position: &mut B,
+        choices: &mut [Choice],
+        (inputs, scratch): &mut Self::Scratch,
+        rng: &mut Rng,
+    ) -> f32 {
+        let Brain { network, encoder, .. } = &*self.0;
+        let symmetry = encoder.any_symmetry(rng);
+        inputs.clear();
+        encoder.push(position, symmetry, inputs);
+        let action = |mv| encoder.action(position, mv, symmetry);
+        interpret(network.predict(inputs, scratch), position.to_move(), choices, action)
+    }
+}
+
+/// Shares the chance among `choices` by their logits, and returns Black's expected reward.
+///
+/// Weights that overflow give logits that are not numbers, and a move is still due.
+#[inline]
+pub(super) fn interpret(
+    Prediction { policy, value }: Prediction,
+    mover: Color,
+    choices: &mut [Choice],
+    action: impl Fn(Move) -> usize,
+) -> f32 {
+    let tamed = |logit: f32| if logit.is_finite() { logit } else { 0.0 };
+    let mut top = f32::MIN;
+    for choice in choices.iter_mut() {
+        choice.chance = tamed(policy[action(choice.mv)]);
+        top = top.max(choice.chance);
+    }
+    let mut total = 0.0;
+    for choice in choices.iter_mut() {
+        choice.chance = (choice.chance - top).exp();
+        total += choice.chance;
+    }
+    choices.iter_mut().for_each(|choice| choice.chance /= total);
+    seen_by(mover, 1.0 / (1.0 + (-tamed(value)).exp()), 1)
+}

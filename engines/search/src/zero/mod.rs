@@ -1,0 +1,139 @@
+//! `alphazero`, `exact-win` and `muzero`: tree search that a network guides.
+
+mod encoder;
+mod entry;
+mod imagined;
+mod judge;
+mod planner;
+
+use std::fmt;
+use std::sync::Arc;
+
+use plyboard_core::{Domain, Encode, OptionSpec, Report, Rng, Root, Search, Setup, Size, Strategy};
+use plyboard_nn::tower::{Blueprint, Network, Parameters, Purpose};
+use plyboard_nn::{FileError, TrainedFile};
+
+pub use self::encoder::{Encoder, action_of, frame};
+pub use self::entry::{entry, where_trained};
+pub use self::judge::Judge;
+use self::planner::Planner;
+use crate::mcts::{Advice, Mcts, Rehearsal, Style};
+
+const PUCT: OptionSpec = OptionSpec {
+    name: "puct",
+    summary: "c in the score, winrate + c * prior * sqrt(parent visits) / (1 + visits)",
+    default: 1.0,
+    domain: Domain::Numbers(0.0, 100.0),
+};
+
+/// One of the three strategies, and the way that its network is trained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// A search of the real game.
+    AlphaZero,
+    /// The same, with proofs.
+    ExactWin,
+    /// A search of a learned model.
+    MuZero,
+}
+
+impl Method {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::AlphaZero, Self::ExactWin, Self::MuZero];
+
+    /// The strategy's name.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::AlphaZero => "alphazero",
+            Self::ExactWin => "exact-win",
+            Self::MuZero => "muzero",
+        }
+    }
+
+    /// What it needs of a network.
+    pub fn purpose(self) -> Purpose {
+        if self == Self::MuZero { Purpose::Modelling } else { Purpose::Judging }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A network for one game and board, which any number of searches may share.
+#[derive(Debug)]
+pub struct Brain {
+    method: Method,
+    size: Size,
+    network: Network,
+    encoder: Encoder,
+}
+
+impl Brain {
+    /// For parameters that suit the method and the game that begins at `start`.
+    pub fn new<B: Encode>(method: Method, parameters: &Parameters, start: &B) -> Arc<Self> {
+        let (network, encoder) =
+            (Network::new(parameters), Encoder::new::<B>(*parameters.blueprint()));
+        Arc::new(Self { method, size: start.size(), network, encoder })
+    }
+
+    /// Reads a file whose label has been checked.
+    pub fn read(method: Method, bytes: &[u8], start: &impl Encode) -> Result<Arc<Self>, FileError> {
+        let tensors = TrainedFile::parse(bytes)?.tensors;
+        Ok(Self::new(method, &Parameters::load(&tensors, frame(start), method.purpose())?, start))
+    }
+
+    /// How it searches.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The layout of its network.
+    pub fn blueprint(&self) -> &Blueprint {
+        self.network.blueprint()
+    }
+
+    /// The constants of its search.
+    pub fn style(&self, setup: &Setup) -> Style {
+        let exploration = setup.options.get(&PUCT) as f32;
+        Style { exploration, proves: self.method == Method::ExactWin }
+    }
+}
+
+/// The search of a brain's method, on the board that it is for.
+pub struct Searcher<B>(Kind<B>);
+
+enum Kind<B> {
+    Real(Mcts<B, Judge>),
+    Imagined(Box<Planner>),
+}
+
+impl<B: Encode> Searcher<B> {
+    /// A search that fits in the setup's memory.
+    pub fn new(brain: &Arc<Brain>, setup: &Setup) -> Self {
+        let (brain, style, bytes) = (Arc::clone(brain), brain.style(setup), setup.memory.bytes());
+        Self(match brain.method.purpose() {
+            Purpose::Judging => Kind::Real(Mcts::new(Judge(brain), style, bytes)),
+            Purpose::Modelling => Kind::Imagined(Box::new(Planner::new(brain, style, bytes))),
+        })
+    }
+
+    /// Searches for a move in self-play.
+    pub fn rehearse(&mut self, root: &Root<B>, terms: Rehearsal, rng: &mut Rng) -> Advice {
+        match &mut self.0 {
+            Kind::Real(search) => search.rehearse(root, terms, rng),
+            Kind::Imagined(planner) => planner.rehearse(root, terms, rng),
+        }
+    }
+}
+
+impl<B: Encode> Strategy<B> for Searcher<B> {
+    fn choose(&mut self, root: &Root<B>, search: Search<'_>) -> Report {
+        match &mut self.0 {
+            Kind::Real(tree) => tree.choose(root, search),
+            Kind::Imagined(planner) => planner.choose(root, search),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The folder in which a trainer and its shards meet.
+//!
+//! The trainer keeps its latest network there. Each shard plays with that, and leaves its games in
+//! files that the trainer reads and removes. Every file appears whole, by a rename, and neither
+//! side waits for a lock, so they may be on any machines that share the folder.
+
+use std::convert::Infallible;
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use plyboard_core::{Encode, Key, Rng};
+use plyboard_learn::zero::{Feed, Record, Settings, load_records, self_play, store_records};
+use plyboard_learn::{TrainError, share_out};
+use plyboard_nn::tower::Parameters;
+use plyboard_nn::{Contents, Tensors};
+use plyboard_search::zero::Brain;
+
+use super::Recipe;
+use crate::exit::remark;
+use crate::files::{check_writable, files_in, unwritable, with_suffix};
+use crate::results::Shard;
+use crate::text::plain;
+
+const NETWORK: &str = "network.safetensors";
+/// Once the run is over, the same network under this name tells shards to stop.
+const FINISHED: &str = "finished.safetensors";
+const GAMES_EXTENSION: &str = "games";
+/// The files that a shard may have waiting. More would be stale by the time they were read.
+const SLOTS: u32 = 2;
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub(crate) struct Exchange<B> {
+    folder: PathBuf,
+    recipe: Recipe,
+    start: B,
+    /// Games that were read, beyond what a round wanted.
+    surplus: Vec<Record>,
+    /// All the games that have gone to the trainer.
+    pub taken: u64,
+}
+
+/// Why a shard has stopped.
+pub(crate) enum Farewell {
+    /// The trainer has finished, or the shard has played its share of all the games.
+    Done,
+    /// Nobody has taken its games.
+    Unwanted,
+}
+
+impl<B: Encode> Exchange<B> {
+    pub fn open(folder: &Path, recipe: Recipe, start: B) -> anyhow::Result<Self> {
+        check_writable(&folder.join(NETWORK))?;
+        let exchange = Self { folder: folder.to_owned(), recipe, start, surplus: vec![], taken: 0 };
+        for name in [NETWORK, FINISHED] {
+            exchange.network(name).context("remove it, or choose another --exchange")?;
+        }
+        Ok(exchange)
+    }
+
+    /// Tells shards that the run is on, which it may be for a second time.
+    pub fn begin(&self) -> anyhow::Result<()> {
+        let path = self.folder.join(FINISHED);
+        if path.exists() {
+            fs::remove_file(&path).with_context(|| unwritable(&path))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Tells shards that the run is over.
+    pub fn finish(&self, weights: Tensors) -> anyhow::Result<()> {
+        self.recipe.save(&self.folder.join(FINISHED), Contents::Weights, weights)
+    }
+
+    /// Plays games for the trainer, for as long as it takes them within `patience`. It returns how
+    /// many were played.
+    pub fn serve(
+        &self,
+        shard: Shard,
+        settings: &Settings,
+        threads: NonZeroUsize,
+        patience: Duration,
+    ) -> anyhow::Result<(u64, Farewell)> {
+        let share = |games: u64| games.div_ceil(shard.count.into());
+        let (mut parameters, mut played) = (settings.untrained(&self.start), 0);
+        let mut idle_since = Instant::now();
+        while played < share(settings.games) && !self.folder.join(FINISHED).exists() {
+            let name = |slot| format!("shard-{}-{slot}.{GAMES_EXTENSION}", shard.number);
+            let mut slots = (1..=SLOTS).map(|slot| self.folder.join(name(slot)));
+            let Some(path) = slots.find(|path| !path.exists()) else {
+                if idle_since.elapsed() >= patience {
+                    return Ok((played, Farewell::Unwanted));
+                }
+                thread::sleep(POLL_INTERVAL);
+                continue;
+            };
+            if let Some(latest) = self.network(NETWORK)? {
+                parameters.restore(&latest)?;
+            }
+            let brain = Brain::new(settings.method, &parameters, &self.start);
+            let seed = Key::of([settings.seed, shard.number.into()]).bits();
+            let games = played..played + share(settings.round).max(threads.get() as u64);
+            let Ok(records) = share_out(&mut vec![(); threads.get()], games.clone(), |(), game| {
+                let rng = &mut Rng::numbered(seed, game);
+                Ok::<_, Infallible>(self_play(&brain, &self.start, settings, rng))
+            });
+            let mut tensors = Tensors::default();
+            store_records(records.iter(), &self.start, &mut tensors);
+            self.recipe.save(&path, Contents::Games, tensors)?;
+            (played, idle_since) = (games.end, Instant::now());
+        }
+        Ok((played, Farewell::Done))
+    }
+
+    fn network(&self, name: &str) -> anyhow::Result<Option<Tensors>> {
+        let path = self.folder.join(name);
+        let read = || self.recipe.read(&path, Contents::Weights);
+        path.exists().then(read).transpose().with_context(|| unusable(&path))
+    }
+
+    /// Reads the oldest files until it has enough games. A bad file is set aside, since one shard's
+    /// trouble should not end a long run.
+    fn collect(&mut self, wanted: usize) -> anyhow::Result<Vec<Record>> {
+        let mut files = files_in(&self.folder, &[GAMES_EXTENSION])?;
+        files.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
+        for path in files {
+            if self.surplus.len() >= wanted {
+                break;
+            }
+            let tensors = self.recipe.read(&path, Contents::Games);
+            match tensors.and_then(|tensors| Ok(load_records(&tensors, &self.start)?)) {
+                Ok(records) => {
+                    self.surplus.extend(records);
+                    fs::remove_file(&path)
+                }
+                Err(error) => {
+                    let aside = with_suffix(&path, ".refused");
+                    remark(format_args!("warning: {}: {error:#}", unusable(&path)));
+                    fs::rename(&path, aside)
+                }
+            }
+            .with_context(|| unwritable(&path))?;
+        }
+        let games: Vec<_> = self.surplus.drain(..wanted.min(self.surplus.len())).collect();
+        self.taken += games.len() as u64;
+        Ok(games)
+    }
+}
+
+fn unusable(path: &Path) -> String {
+    format!("cannot use {}", plain(&path.display().to_string()))
+}
+
+impl<B: Encode> Feed for Exchange<B> {
+    fn exchange(&mut self, network: &Parameters, wanted: usize) -> Result<Vec<Record>, TrainError> {
+        (self.recipe.save(&self.folder.join(NETWORK), Contents::Weights, network.to_tensors()))
+            .and_then(|()| self.collect(wanted))
+            .map_err(|error| TrainError::Outside(error.into()))
+    }
+}

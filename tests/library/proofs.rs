@@ -1,0 +1,122 @@
+//! Play that is certain: `perfect` in Dots-and-Boxes, and the proofs of `exact-win`.
+
+use std::collections::BTreeSet;
+
+use plyboard_connect4::Connect4;
+use plyboard_core::{Board, Bound, Color, Limits, Position, Root, Value};
+use plyboard_dots::Dots;
+use plyboard_tictactoe::TicTacToe;
+
+use crate::support::{Searcher, after, boxes, legal_move, nodes, random_game, solved_dots, start};
+
+#[test]
+fn perfect_has_the_margin_and_just_the_optimal_edges_of_every_solved_position() {
+    let (mut searcher, positions) = (Searcher::new("perfect", &[]), solved_dots(24));
+    assert_eq!(positions.len(), 2000);
+    for solved in positions {
+        let report = searcher.search(&solved.board, Limits::none());
+        let best = Value::Margin(solved.final_margin(), Bound::Exact);
+        let optimal = report.candidates.iter().filter(|it| it.value == best).map(|it| it.mv);
+        assert_eq!(BTreeSet::from_iter(optimal), BTreeSet::from_iter(solved.best_moves.clone()));
+        assert!(solved.best_moves.contains(&report.best));
+    }
+}
+
+#[test]
+fn perfect_agrees_with_alphabeta_on_every_smaller_board() {
+    for size in ["1", "1x2", "2x1", "1x3", "3x1", "2", "2x3", "3x2"] {
+        let (mut perfect, mut deep) =
+            (Searcher::new("perfect", &[]), Searcher::new("alphabeta", &[]));
+        for board in random_game::<Dots>(size, 1).filter(|it| (2..=13).contains(&it.vacancies())) {
+            let [ours, theirs] =
+                [&mut perfect, &mut deep].map(|it| it.search(&board, Limits::none()));
+            assert_eq!(ours.candidates[0].value, theirs.candidates[0].value, "{size}");
+        }
+    }
+}
+
+#[test]
+fn perfect_draws_among_its_best_moves() {
+    let (mut searcher, board) = (Searcher::new("perfect", &[]), start::<Dots>("2"));
+    let chosen: BTreeSet<_> = (0..200).map(|_| searcher.search(&board, nodes(1)).best).collect();
+    assert_eq!(chosen.len(), 8, "the outer edges win by two, and the inner ones draw");
+}
+
+/// Most moves in these endgames take a box, so a proof that was inverted at every ply would fail.
+#[test]
+fn exact_win_proves_solved_dots_endgames_and_then_stops() {
+    const PLENTY: u64 = 5_000_000;
+    let mut judge = Searcher::new("perfect", &[]);
+    for threads in [1, 3] {
+        let mut searcher = Searcher::new("exact-win", &[]).on_threads(threads);
+        for solved in solved_dots(7) {
+            let report = searcher.search(&solved.board, nodes(PLENTY));
+            let wins = solved.final_margin() > 0;
+            assert_eq!(report.candidates[0].value, Value::WinRate(wins.into()));
+            assert!(report.nodes < PLENTY / 10);
+            let margins = judge.search(&solved.board, Limits::none()).candidates;
+            let played = margins.iter().find(|it| it.mv == report.best).unwrap();
+            assert_eq!(matches!(played.value, Value::Margin(1.., _)), wins);
+        }
+    }
+}
+
+/// On these boards it has no network, and some games are drawn.
+#[test]
+fn exact_win_on_playouts_proves_wins_draws_and_losses() {
+    let (mut searcher, mut judge) =
+        (Searcher::new("exact-win", &[]), Searcher::new("perfect", &[]));
+    let mut seen = BTreeSet::new();
+    let games = (0..40).flat_map(|seed| random_game::<Dots>(["2", "2x3"][seed % 2], seed as u64));
+    for board in games.filter(|board| board.vacancies() <= 7) {
+        let report = searcher.search(&board, nodes(5_000_000));
+        let margins = judge.search(&board, Limits::none()).candidates;
+        let sign = |value| match value {
+            Value::Margin(margin, _) => margin.signum(),
+            other => panic!("{other}"),
+        };
+        let (truth, played) =
+            (sign(margins[0].value), margins.iter().find(|it| it.mv == report.best));
+        assert_eq!(report.candidates[0].value, Value::WinRate((truth + 1) as f32 / 2.0));
+        assert_eq!(sign(played.unwrap().value), truth);
+        seen.insert(truth);
+    }
+    assert_eq!(seen.len(), 3);
+}
+
+#[test]
+fn exact_win_finds_the_one_reply_that_draws_and_a_win_in_three() {
+    let board = after::<TicTacToe>("3", "A1");
+    let report = Searcher::new("exact-win", &[]).search(&board, nodes(1_000_000));
+    assert_eq!(
+        (report.best, report.candidates[0].value),
+        (legal_move(&board, "B2"), Value::WinRate(0.5))
+    );
+
+    let board = after::<Connect4>("7x6", "C C D D");
+    let report = Searcher::new("exact-win", &[]).search(&board, nodes(1_000_000));
+    assert!(["B1", "E1"].map(|it| legal_move(&board, it)).contains(&report.best));
+    assert!(report.nodes < 20_000 && report.candidates[0].value == Value::WinRate(1.0));
+}
+
+#[test]
+fn a_proof_is_kept_for_the_next_move() {
+    let mut root = Root::new(after::<Connect4>("7x6", "C C D D"));
+    let mut searcher = Searcher::new("exact-win", &[]);
+    root.advance(searcher.choose(&root, nodes(1_000_000)).best);
+    root.advance(legal_move(&root.position, "G1"));
+    let report = searcher.choose(&root, nodes(1_000_000));
+    assert_eq!((report.nodes, report.candidates[0].value), (0, Value::WinRate(1.0)));
+}
+
+#[test]
+fn a_majority_of_the_boxes_assures_the_winner() {
+    let mut assured = 0;
+    for board in (0..100).flat_map(|seed| random_game::<Dots>(["3", "2x3"][seed % 2], seed as u64))
+    {
+        let has_most = |&color: &Color| 2 * boxes(&board, color) as usize > board.size().area();
+        assert_eq!(board.assured_winner(), Color::BOTH.into_iter().find(has_most));
+        assured += u32::from(board.assured_winner().is_some());
+    }
+    assert!(assured > 20);
+}
