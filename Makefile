@@ -11,7 +11,7 @@ DATA ?=
 
 .PHONY: build demo test install lint bench interop weights trainer
 
-# The train feature takes minutes to build, and only training in batches needs it.
+# The train feature takes minutes to build, and only training by self-play or in batches needs it.
 build:
 	$(CARGO) build --release --locked --no-default-features
 
@@ -47,7 +47,8 @@ bench: build
 	"$(BIN)/plyboard" bench $(BENCH)
 
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
-WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic
+WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
+	dots/alphazero dots/exact-win dots/muzero
 TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
@@ -58,6 +59,9 @@ weights/tictactoe/neural: SETTINGS = --games 2000000 --width 64 --batch 128 --ep
 	--both-sides
 weights/othello/genetic: SETTINGS = --fitness population --population 64 --trials 200 \
 	--generations 100
+weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
+weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
+weights/dots/muzero: SETTINGS = --size 3x3 --games 100000 --opponent perfect --threads 1
 
 weights: $(addprefix weights/,$(WEIGHTS))
 

@@ -19,7 +19,7 @@ use plyboard_protocol::quoted;
 
 use self::flags::Flags;
 pub(crate) use self::flags::{VERSION, command, engine_name, program_name};
-pub(crate) use self::player::{AUTO, Decision, Occasion, Player};
+pub(crate) use self::player::{AUTO, Decision, Occasion, Player, fresh_seed};
 pub use self::session::Session;
 pub(crate) use self::session::{Commit, refusal, start_position};
 use crate::commands;

@@ -221,9 +221,13 @@ impl<B: Board> Player<B> {
 }
 
 fn seeded(seed: Option<u64>) -> Rng {
+    Rng::new(seed.unwrap_or_else(fresh_seed))
+}
+
+/// A seed that differs from run to run.
+pub(crate) fn fresh_seed() -> u64 {
     let from_clock = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
-    let seed = seed.or_else(|| SysRng.try_next_u64().ok()).unwrap_or_else(from_clock);
-    Rng::new(seed)
+    SysRng.try_next_u64().unwrap_or_else(|_| from_clock())
 }
 
 fn log_report(level: Level, board: &impl Board, report: &Report) {

@@ -227,7 +227,7 @@ pub(super) struct DotsZero {
     #[arg(long, value_name = "N")]
     runs: Option<Within<1, 100>>,
 
-    /// Games of self-play in each run [default: 12000]
+    /// Games of self-play in each run [default: 8000]
     #[arg(long, value_name = "N")]
     training_games: Option<Games>,
 }

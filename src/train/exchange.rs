@@ -5,14 +5,14 @@
 //! side waits for a lock, so they may be on any machines that share the folder.
 
 use std::convert::Infallible;
-use std::fs;
+use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use plyboard_core::{Encode, Key, Rng};
+use plyboard_core::{Encode, Rng};
 use plyboard_learn::zero::{Feed, Record, Settings, load_records, self_play, store_records};
 use plyboard_learn::{TrainError, share_out};
 use plyboard_nn::tower::Parameters;
@@ -20,14 +20,16 @@ use plyboard_nn::{Contents, Tensors};
 use plyboard_search::zero::Brain;
 
 use super::Recipe;
+use crate::engine::fresh_seed;
 use crate::exit::remark;
-use crate::files::{check_writable, files_in, unwritable, with_suffix};
+use crate::files::{check_writable, files_in, lock, unwritable, with_suffix};
 use crate::results::Shard;
 use crate::text::plain;
 
 const NETWORK: &str = "network.safetensors";
 /// Once the run is over, the same network under this name tells shards to stop.
 const FINISHED: &str = "finished.safetensors";
+const LOCK: &str = "lock";
 const GAMES_EXTENSION: &str = "games";
 /// The files that a shard may have waiting. More would be stale by the time they were read.
 const SLOTS: u32 = 2;
@@ -39,16 +41,25 @@ pub(crate) struct Exchange<B> {
     start: B,
     /// Games that were read, beyond what a round wanted.
     surplus: Vec<Record>,
-    /// All the games that have gone to the trainer.
+    /// The games that have gone to the trainer since it was started.
     pub taken: u64,
 }
 
 /// Why a shard has stopped.
 pub(crate) enum Farewell {
-    /// The trainer has finished, or the shard has played its share of all the games.
-    Done,
-    /// Nobody has taken its games.
+    Finished,
+    PlayedItsShare,
     Unwanted,
+}
+
+impl Farewell {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Finished => "the run in its folder has finished",
+            Self::PlayedItsShare => "that is its share of the run",
+            Self::Unwanted => "no trainer was taking them",
+        }
+    }
 }
 
 impl<B: Encode> Exchange<B> {
@@ -61,14 +72,20 @@ impl<B: Encode> Exchange<B> {
         Ok(exchange)
     }
 
-    /// Tells shards that the run is on, which it may be for a second time.
-    pub fn begin(&self) -> anyhow::Result<()> {
+    /// The files that the trainer writes.
+    pub fn files(&self) -> Vec<PathBuf> {
+        [NETWORK, FINISHED, LOCK].map(|name| self.folder.join(name)).into()
+    }
+
+    /// Keeps other trainers out while the lock is held, and tells shards that the run is on, which
+    /// it may be for a second time.
+    pub fn claim(&self) -> anyhow::Result<File> {
+        let lock = lock(&self.folder.join(LOCK), &self.folder, "trainer")?;
         let path = self.folder.join(FINISHED);
         if path.exists() {
-            fs::remove_file(&path).with_context(|| unwritable(&path))
-        } else {
-            Ok(())
+            fs::remove_file(&path).with_context(|| unwritable(&path))?;
         }
+        Ok(lock)
     }
 
     /// Tells shards that the run is over.
@@ -88,7 +105,12 @@ impl<B: Encode> Exchange<B> {
         let share = |games: u64| games.div_ceil(shard.count.into());
         let (mut parameters, mut played) = (settings.untrained(&self.start), 0);
         let mut idle_since = Instant::now();
-        while played < share(settings.games) && !self.folder.join(FINISHED).exists() {
+        // A shard that is started again must not play the same games again.
+        let seed = fresh_seed();
+        while played < share(settings.games) {
+            if self.folder.join(FINISHED).exists() {
+                return Ok((played, Farewell::Finished));
+            }
             let name = |slot| format!("shard-{}-{slot}.{GAMES_EXTENSION}", shard.number);
             let mut slots = (1..=SLOTS).map(|slot| self.folder.join(name(slot)));
             let Some(path) = slots.find(|path| !path.exists()) else {
@@ -98,11 +120,11 @@ impl<B: Encode> Exchange<B> {
                 thread::sleep(POLL_INTERVAL);
                 continue;
             };
-            if let Some(latest) = self.network(NETWORK)? {
+            // On a network file system, a read can fail when the trainer replaces the file.
+            if let Some(latest) = self.network(NETWORK).or_else(|_| self.network(NETWORK))? {
                 parameters.restore(&latest)?;
             }
             let brain = Brain::new(settings.method, &parameters, &self.start);
-            let seed = Key::of([settings.seed, shard.number.into()]).bits();
             let games = played..played + share(settings.round).max(threads.get() as u64);
             let Ok(records) = share_out(&mut vec![(); threads.get()], games.clone(), |(), game| {
                 let rng = &mut Rng::numbered(seed, game);
@@ -113,7 +135,7 @@ impl<B: Encode> Exchange<B> {
             self.recipe.save(&path, Contents::Games, tensors)?;
             (played, idle_since) = (games.end, Instant::now());
         }
-        Ok((played, Farewell::Done))
+        Ok((played, Farewell::PlayedItsShare))
     }
 
     fn network(&self, name: &str) -> anyhow::Result<Option<Tensors>> {

@@ -11,7 +11,7 @@ mod sparring;
 
 pub(crate) use self::breed::{Measure, othello_species};
 pub(crate) use self::curve::write_curve;
-pub(crate) use self::exchange::{Exchange, Farewell};
+pub(crate) use self::exchange::Exchange;
 pub(crate) use self::published::QGame;
 pub(crate) use self::recipe::Recipe;
 pub(crate) use self::run::Run;

@@ -9,5 +9,6 @@ mod mcts;
 mod naive;
 mod perft;
 mod proofs;
+mod rehearsal;
 mod support;
 mod zero;

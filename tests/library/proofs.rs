@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 
 use plyboard_connect4::Connect4;
-use plyboard_core::{Board, Bound, Color, Limits, Position, Root, Value};
+use plyboard_core::{
+    Board, Bound, Color, Key, Limits, Move, Outcome, Position, Rng, Root, Strategy, Value,
+};
 use plyboard_dots::Dots;
+use plyboard_search::mcts::{Mcts, Playouts, Style};
 use plyboard_tictactoe::TicTacToe;
 
 use crate::support::{Searcher, after, boxes, legal_move, nodes, random_game, solved_dots, start};
@@ -107,6 +110,51 @@ fn a_proof_is_kept_for_the_next_move() {
     root.advance(legal_move(&root.position, "G1"));
     let report = searcher.choose(&root, nodes(1_000_000));
     assert_eq!((report.nodes, report.candidates[0].value), (0, Value::WinRate(1.0)));
+}
+
+/// Black has one move. Then White may take a draw, or go on for ever in a game that it wins three
+/// times in ten.
+#[derive(Clone)]
+struct Gamble(Vec<Move>);
+
+impl Position for Gamble {
+    fn to_move(&self) -> Color {
+        Color::BOTH[self.0.len() % 2]
+    }
+
+    fn legal_moves(&self) -> impl Iterator<Item = Move> {
+        (0..self.vacancies() as usize).map(Move::new)
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.0.push(mv);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.0.get(1) == Some(&Move::new(0))).then_some(Outcome::DRAW)
+    }
+
+    fn key(&self) -> Key {
+        Key::of(self.0.iter().map(|mv| mv.index() as u64))
+    }
+
+    fn vacancies(&self) -> u32 {
+        if self.outcome().is_some() { 0 } else { 1 + self.0.len().min(1) as u32 }
+    }
+
+    fn playout(&mut self, rng: &mut Rng) -> Outcome {
+        Outcome::new(Color::White, 0.3 - rng.unit())
+    }
+}
+
+#[test]
+fn a_draw_in_hand_is_worth_a_draw_though_it_is_not_searched() {
+    let mut search = Mcts::new(Playouts, Style { exploration: 0.7, proves: true }, 1 << 20);
+    let mut root = Root::new(Gamble(Vec::new()));
+    let value = search.choose_within(&root, nodes(3000), &mut Rng::new(1)).candidates[0].value;
+    assert!(matches!(value, Value::WinRate(rate) if (rate - 0.5).abs() < 0.02), "{value}");
+    root.advance(Move::new(0));
+    assert_eq!(search.choose_within(&root, nodes(3000), &mut Rng::new(1)).best, Move::new(0));
 }
 
 #[test]

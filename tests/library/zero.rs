@@ -94,7 +94,8 @@ fn muzeros_model_has_learned_who_moves_next() {
         network.represent(&inputs, &mut state, scratch);
         for _ in 0..3 {
             let Some(mv) = rng.pick(&board.legal_moves().collect::<Vec<_>>()) else { break };
-            let guess = network.advance(&mut state, action_of(&board, mv), scratch) > 0.0;
+            let guess =
+                network.advance(&mut state, action_of(&board, mv), scratch).moves_again > 0.0;
             let mover = board.to_move();
             board.play(mv);
             let truth = board.to_move() == mover;

@@ -31,7 +31,9 @@ pub enum TrainError {
     /// A network's weights are no longer numbers.
     #[error("the weights have grown without bound; use a lower rate")]
     Diverged,
-    /// Batches were asked for, in a build without them.
-    #[error("training in batches needs the train feature, which this build was made without")]
+    /// Gradients of batches are needed, in a build without them.
+    #[error(
+        "training by self-play or in batches needs the train feature, which this build was made without"
+    )]
     NoBatches,
 }

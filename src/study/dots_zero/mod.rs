@@ -41,7 +41,7 @@ impl Plan {
     pub const FULL: Self = Self {
         games: 500,
         seeds: 3,
-        training_games: 12_000,
+        training_games: 8000,
         stops: 20,
         trials: 200,
         positions: usize::MAX,

@@ -20,7 +20,8 @@ use crate::study::{Lab, band, over_runs};
 use crate::text::counted;
 
 /// The methods that train. Each network also plays by each, which tells what proofs do for training
-/// from what they do for play.
+/// from what they do for play. Exact-win's network has not seen the moves after a majority, which
+/// the plain search asks it about.
 const METHODS: [Method; 2] = [Method::AlphaZero, Method::ExactWin];
 
 struct Stop {

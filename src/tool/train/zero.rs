@@ -17,12 +17,12 @@ use crate::exit::BadUsage;
 use crate::games::{Dialect, ForGame};
 use crate::results::Shard;
 use crate::text::counted;
-use crate::train::{Exchange, Farewell, Recipe};
+use crate::train::{Exchange, Recipe};
 use crate::values::{Fraction, Games, Rate, Real, Seconds, Within};
 
 #[derive(Args)]
 #[command(mut_arg("threads", |arg| arg.default_value("auto")))]
-#[command(mut_arg("seed", |arg| arg.help("The same seed gives the same file, on any threads")))]
+#[command(mut_arg("seed", |arg| arg.help("The same seed gives the same weights on any threads, unless shards feed the run")))]
 pub(in crate::tool) struct Flags {
     #[command(flatten)]
     common: Common,
@@ -35,7 +35,7 @@ pub(in crate::tool) struct Flags {
     #[arg(long, value_name = "mlp|conv", default_value = "mlp")]
     network: Body,
 
-    /// Residual blocks, of two layers each [default: 3 for mlp, 2 for conv]
+    /// Residual blocks, of two layers each [default: 4 for mlp, 2 for conv]
     #[arg(long, value_name = "N")]
     blocks: Option<Within<0, { Design::MAX_BLOCKS as u64 }>>,
 
@@ -43,7 +43,7 @@ pub(in crate::tool) struct Flags {
     #[arg(long, value_name = "N")]
     width: Option<Within<1, { Design::MAX_WIDTH as u64 }>>,
 
-    /// Simulations for each move [default: 100; 32 for muzero]
+    /// Simulations for each move [default: 64; 32 for muzero]
     #[arg(long, value_name = "N")]
     nodes: Option<Within<1, 100_000>>,
 
@@ -59,7 +59,7 @@ pub(in crate::tool) struct Flags {
     #[arg(long, value_name = "N")]
     sampled_moves: Option<Within<0, 10_000>>,
 
-    /// How far a value looks past its own search; 1 is the game's result [default: 0.5]
+    /// How far a value looks past its own search; 1 is the game's result [default: 0.5; 0.3 for muzero]
     #[arg(long, value_name = "SHARE")]
     lambda: Option<Fraction>,
 
@@ -71,23 +71,23 @@ pub(in crate::tool) struct Flags {
     #[arg(long, value_name = "N")]
     window: Option<Games>,
 
-    /// How often a position is learned from, on average [default: 8; 2 for muzero]
+    /// How often a position is learned from, on average [default: 16; 6 for muzero]
     #[arg(long, value_name = "TIMES")]
     reuse: Option<Real<0, 1000>>,
 
-    /// Positions for each step of Adam [default: 512; 128 for muzero]
+    /// Positions for each step of Adam [default: 512; 256 for muzero]
     #[arg(long, value_name = "N")]
     batch: Option<Within<1, 16_384>>,
 
-    /// The first learning rate, which falls to nothing [default: 0.002]
+    /// The first learning rate, which falls to nothing [default: 0.003]
     #[arg(long, value_name = "RATE")]
     rate: Option<Rate>,
 
-    /// muzero only: the moves that the model follows from each position [default: 5]
+    /// muzero only: the moves that the model follows from each position [default: 3]
     #[arg(long, value_name = "N")]
     unroll: Option<Within<1, 32>>,
 
-    /// muzero only: how hard imagined states are pulled towards real ones [default: 2]
+    /// muzero only: how hard imagined states are pulled towards real ones [default: 0.2]
     #[arg(long, value_name = "WEIGHT")]
     consistency: Option<Real<0, 1000>>,
 
@@ -97,7 +97,7 @@ pub(in crate::tool) struct Flags {
 
     /// Games against the opponent for each point of the curve [default: 40]
     #[arg(long, value_name = "N")]
-    trials: Option<Within<0, 1_000_000>>,
+    trials: Option<Within<2, 1_000_000>>,
 
     /// A shared folder, in which the trainer hands its network to shards and takes their games
     #[arg(long, value_name = "DIR")]
@@ -132,16 +132,13 @@ impl ForGame for Job<'_> {
         let mut exchange = flags.exchange.as_ref().map(open).transpose().map_err(BadUsage)?;
         if let Some((exchange, shard)) = exchange.as_ref().zip(flags.shard) {
             let (played, farewell) = exchange.serve(shard, &settings, threads, flags.wait.0)?;
-            let why = match farewell {
-                Farewell::Done => "",
-                Farewell::Unwanted => " It stopped because no trainer was taking them.",
-            };
-            return Ok(writeln!(out, "Shard {shard} played {}.{why}", counted(played, "game"))?);
+            let (played, why) = (counted(played, "game"), farewell.reason());
+            return Ok(writeln!(out, "Shard {shard} played {played}, and stopped because {why}.")?);
         }
 
         let opponents = gym.opponents(&flags.opponent, 0.0, threads).map_err(BadUsage)?;
-        let run = flags.common.claim(recipe, &[])?;
-        exchange.as_ref().map_or(Ok(()), Exchange::begin)?;
+        let run = flags.common.claim(recipe, &exchange.as_ref().map_or(vec![], Exchange::files))?;
+        let _lock = exchange.as_ref().map(Exchange::claim).transpose().map_err(BadUsage)?;
         let feed = exchange.as_mut().map(|it| it as &mut dyn Feed);
         let mut learner = zero::learner::<G>(start.clone(), settings, opponents, feed)
             .map_err(|error| BadUsage(error.into()))?;
@@ -150,7 +147,7 @@ impl ForGame for Job<'_> {
         drop(learner);
         exchange.map_or(Ok(()), |exchange| {
             exchange.finish(weights)?;
-            Ok(writeln!(out, "  games from shards: {}", exchange.taken)?)
+            Ok(writeln!(out, "  games from shards since this start: {}", exchange.taken)?)
         })
     }
 }

@@ -15,7 +15,7 @@ const SMALL: &str = "--blocks 1 --width 8 --nodes 4 --trials 2 --batch 16 --reus
 fn each_method_learns_tic_tac_toe() {
     for (method, games) in [("alphazero", 1500), ("exact-win", 1500), ("muzero", 3000)] {
         let scratch = Scratch::new();
-        let run = format!("{method} tictactoe --blocks 1 --width 64 --nodes 24 --trials 0");
+        let run = format!("{method} tictactoe --blocks 1 --width 64 --nodes 24 --trials 2");
         let losses = |games| {
             let out = format!("after-{games}");
             scratch.train(&out, &format!("{run} --batch 64 --rate 0.005 --games {games}"));
@@ -108,7 +108,7 @@ fn a_trainer_learns_from_what_shards_have_left_and_sets_bad_files_aside() {
     let (scratch, run) = (Scratch::new(), fed_run(100));
     for shard in ["1/2", "2/2"] {
         let printed = scratch.train("w", &format!("{run} --shard {shard} --wait 0"));
-        assert_has(&printed, "played 10 games. It stopped because no trainer");
+        assert_has(&printed, "played 10 games, and stopped because no trainer");
     }
     let mut cheat = scratch.trained("games/shard-1-1.games");
     assert_ne!(cheat.tensors, scratch.trained("games/shard-2-1.games").tensors);
@@ -120,7 +120,7 @@ fn a_trainer_learns_from_what_shards_have_left_and_sets_bad_files_aside() {
     scratch.write("games/other.games", cheat.to_bytes().unwrap());
 
     let output = scratch.run(&format!("train {run} --out w"));
-    assert_has(&String::from_utf8_lossy(&output.stdout), "games from shards: 20");
+    assert_has(&String::from_utf8_lossy(&output.stdout), "from shards since this start: 20");
     for (name, cause) in [
         ("cheat", "it is damaged: its game 1 cannot have been played"),
         ("cut", "it is truncated"),
@@ -129,30 +129,43 @@ fn a_trainer_learns_from_what_shards_have_left_and_sets_bad_files_aside() {
         assert_has(&String::from_utf8_lossy(&output.stderr), &format!("{name}.games: {cause}"));
         assert!(scratch.path(&format!("games/{name}.games.refused")).exists());
     }
-    assert_has(&scratch.train("w", &format!("{run} --shard 1/2")), "played 0 games.\n");
+    assert_has(
+        &scratch.train("w", &format!("{run} --shard 1/2")),
+        "played 0 games, and stopped because the run in",
+    );
     assert_has(&scratch.refusal(&format!("train {run} --seed 1 --out w")), "other settings");
 
-    assert_has(&scratch.train("alone", &run), "games from shards: 0");
+    assert_has(&scratch.train("alone", &run), "from shards since this start: 0");
     assert_ne!(scratch.trained("w").tensors, scratch.trained("alone").tensors);
 }
 
 #[cfg(unix)]
 #[test]
-fn shards_play_with_the_trainers_network_and_stop_when_it_is_done() {
+fn the_tasks_of_a_job_array_feed_the_trainer_and_stop_when_it_is_done() {
     let (scratch, run) = (Scratch::new(), fed_run(2000));
     let task = |task| scratch.array_task("self-play-array.sh", &format!("{run} --out w"), task, 2);
     let shard = task(1).stdout(Stdio::piped()).spawn().unwrap();
     wait_until(|| scratch.path("games/shard-1-2.games").exists());
-    let first = scratch.bytes("games/shard-1-1.games");
-    assert!(!output_of(&mut task(0)).contains("games from shards: 0"));
+    assert!(!output_of(&mut task(0)).contains("from shards since this start: 0"));
     assert!(shard.wait_with_output().unwrap().status.success());
+}
 
-    // The same first games come out otherwise, now that there is a network to play them with.
-    for name in ["finished.safetensors", "shard-1-1.games"] {
-        _ = fs::remove_file(scratch.path(&format!("games/{name}")));
-    }
-    scratch.train("w", &format!("{run} --shard 1/1 --wait 0"));
-    assert_ne!(first, scratch.bytes("games/shard-1-1.games"));
+/// A network that always expects the mover to win makes the first move of a game look lost.
+#[test]
+fn a_shard_plays_with_the_network_in_its_folder() {
+    let scratch = Scratch::new();
+    let run = format!("{} --lambda 0 --random-moves 0 --nodes 1", fed_run(10));
+    scratch.train("w", &run);
+    fs::remove_file(scratch.path("games/finished.safetensors")).unwrap();
+    let mut network = scratch.trained("games/network.safetensors");
+    network.tensors.put_vector("prediction.global.bias", [0_f32, 50.0]);
+    scratch.write("games/network.safetensors", network.to_bytes().unwrap());
+    assert_has(&scratch.train("w", &format!("{run} --shard 1/1")), "that is its share");
+    let values: Vec<f32> =
+        scratch.trained("games/shard-1-1.games").tensors.vector("lessons.values").unwrap();
+    assert!(values[0] < 0.01);
+    let clash = format!("train {run} --out games/network.safetensors");
+    assert_has(&scratch.refusal(&clash), "--out would replace");
 }
 
 /// The fixture was written by the release that brought in its format, and is never rewritten.
@@ -163,5 +176,5 @@ fn released_game_files_are_taken() {
     fs::create_dir(scratch.path("DIR")).unwrap();
     fs::copy(fixture, scratch.path("DIR/old.games")).unwrap();
     let command = scratch.label("DIR/old.games").command.replace("plyboard train ", "");
-    assert_has(&scratch.train("w", &command), "games from shards: 4");
+    assert_has(&scratch.train("w", &command), "from shards since this start: 4");
 }

@@ -89,20 +89,24 @@ impl Graph {
         consistency: f32,
     ) -> Tensor<1> {
         let (earlier, later) = (&steps[..steps.len() - 1], &steps[1..]);
-        let (mut states, mut movers) =
+        let (mut states, mut sequels) =
             (vec![self.represent(model, self.inputs(&steps[..1]))], vec![]);
         for (index, step) in earlier.chunks(1).enumerate() {
             let moves = self.matrix(step, |step| &step.moves, self.blueprint.vertices_per_site());
-            let (state, moves_again) = self.advance(model, states[index].clone(), moves);
+            let (state, sequel) = self.advance(model, states[index].clone(), moves);
             states.push(state);
-            movers.push(moves_again);
+            sequels.push(sequel);
         }
+        let moves_again = self.matrix(earlier, |step| &step.moves_again, 1);
+        let is_live = self.matrix(later, |step| &step.is_live, 1);
         let imagined = Tensor::cat(states[1..].to_vec(), 0);
         let mut loss = self.prediction_loss(Tensor::cat(states, 0), steps)
-            + cross_entropy(Tensor::cat(movers, 0), self.matrix(earlier, |it| &it.moves_again, 1));
+            + cross_entropy(
+                Tensor::cat(sequels, 0),
+                Tensor::cat(vec![moves_again, is_live.clone()], 1),
+            );
         if consistency > 0.0 {
             let real = self.represent(model, self.inputs(later)).detach();
-            let is_live = self.matrix(later, |step| &step.is_live, 1);
             let distances = (imagined - real).square().reshape([is_live.dims()[0] as i32, -1]);
             loss = loss + (distances.mean_dim(1) * is_live).sum() * consistency;
         }
@@ -120,11 +124,11 @@ impl Graph {
         normalised(self.climb(&model.representation, inputs).0)
     }
 
-    /// The next state, and the logit that the same side moves in it.
+    /// The next state, and the logits of its [`Sequel`](plyboard_nn::tower::Sequel).
     fn advance(&self, model: &WorldModel<Layer>, state: Matrix, moves: Matrix) -> (Matrix, Matrix) {
         let joined = Tensor::cat(vec![state.clone(), moves], 1);
-        let (change, moves_again) = self.climb(&model.dynamics, joined);
-        (normalised(state + change), moves_again)
+        let (change, sequel) = self.climb(&model.dynamics, joined);
+        (normalised(state + change), sequel)
     }
 
     /// The outputs of the local head, and of the global one or else the mean site.
@@ -169,7 +173,7 @@ mod tests {
 
     use plyboard_core::{Rng, Size};
     use plyboard_nn::Instructions;
-    use plyboard_nn::tower::{Body, Design, Frame, Network, Purpose, Scratch};
+    use plyboard_nn::tower::{Body, Design, Frame, Network, Purpose, Scratch, Sequel};
 
     use super::*;
 
@@ -200,9 +204,9 @@ mod tests {
             burns = graph.represent(model, burns);
             assert_close(&ours, burns.clone(), &what("the first state"));
             let moves = graph.matrix(&steps, |step| &step.moves, blueprint.vertices_per_site());
-            let (next, moves_again) = graph.advance(model, burns, moves);
-            let our_moves_again = network.advance(&mut ours, action, scratch);
-            assert_close(&[our_moves_again], moves_again, &what("the mover"));
+            let (next, sequel) = graph.advance(model, burns, moves);
+            let Sequel { moves_again, goes_on } = network.advance(&mut ours, action, scratch);
+            assert_close(&[moves_again, goes_on], sequel, &what("the sequel"));
             assert_close(&ours, next.clone(), &what("the next state"));
             burns = next;
         }

@@ -51,6 +51,14 @@ pub struct Record {
     pub(super) reward: f32,
 }
 
+impl Record {
+    /// Roughly what it takes in a file.
+    #[cfg(feature = "train")]
+    pub(super) fn stored_bytes(&self) -> usize {
+        self.lessons.iter().map(|lesson| size_of::<[u16; 2]>() * (2 + lesson.shares.len())).sum()
+    }
+}
+
 /// Adds games that began at `start`. Moves are stored as a network's actions.
 pub fn store_records<'a>(
     games: impl Iterator<Item = &'a Record> + Clone,

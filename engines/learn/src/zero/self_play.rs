@@ -43,17 +43,22 @@ pub fn self_play<B: Encode>(
         searches.push((mover, advice));
     };
 
-    // From the end backwards, Black's expected reward is a mix of each search and all that followed.
     let reward = outcome.reward(Color::Black);
+    Record { moves: root.history, lessons: lessons(&searches, reward, settings.lambda), reward }
+}
+
+/// From the end backwards, each value is a mix of its own search and the next value: TD(λ). `reward`
+/// is Black's.
+fn lessons(searches: &[(Color, Advice)], reward: f32, lambda: f32) -> Vec<Lesson> {
     let lessons = searches.iter().rev().scan(reward, |black, (mover, advice)| {
-        let trust = if advice.is_proven { 0.0 } else { settings.lambda };
+        let trust = if advice.is_proven { 0.0 } else { lambda };
         let value = advice.value + trust * (seen_by(*mover, *black, 1) - advice.value);
         *black = seen_by(*mover, value, 1);
         Some(Lesson::new(value.clamp(0.0, 1.0), &advice.policy))
     });
     let mut lessons: Vec<_> = lessons.collect();
     lessons.reverse();
-    Record { moves: root.history, lessons, reward }
+    lessons
 }
 
 /// A move, each as often as its chance.
@@ -64,4 +69,28 @@ fn draw(advice: &Advice, rng: &mut Rng) -> Move {
         left < 0.0
     });
     drawn.map_or(advice.best, |choice| choice.mv)
+}
+
+#[cfg(test)]
+mod tests {
+    use plyboard_core::Color::{Black, White};
+
+    use super::*;
+
+    #[test]
+    fn a_value_changes_sides_only_when_the_mover_does_and_a_proof_is_kept() {
+        let values = |lambda, is_proven| {
+            let advice =
+                |value, is_proven| Advice { best: Move::PASS, policy: vec![], value, is_proven };
+            let searches = [
+                (Black, advice(0.5, false)),
+                (White, advice(0.0, is_proven)),
+                (White, advice(0.5, false)),
+            ];
+            lessons(&searches, 0.0, lambda).iter().map(|it| it.value).collect::<Vec<_>>()
+        };
+        assert_eq!(values(1.0, false), [0.0, 1.0, 1.0]);
+        assert_eq!(values(0.5, false), [0.5625, 0.375, 0.75]);
+        assert_eq!(values(1.0, true), [1.0, 0.0, 1.0]);
+    }
 }

@@ -49,9 +49,9 @@ impl Settings {
     /// What suits a method on the board of `start`.
     pub fn usual(method: Method, body: Body, start: &impl Encode) -> Self {
         let (is_model, moves) = (method == Method::MuZero, start.vacancies() as usize);
-        let (blocks, width) = if body == Body::Mlp { (3, 128) } else { (2, 32) };
+        let (blocks, width) = if body == Body::Mlp { (4, 128) } else { (2, 32) };
         let (simulations, exploration) =
-            if is_model { (32, Exploration::Gumbel) } else { (100, Exploration::Noise) };
+            if is_model { (32, Exploration::Gumbel) } else { (64, Exploration::Noise) };
         Self {
             method,
             design: Design { body, blocks, width },
@@ -59,14 +59,14 @@ impl Settings {
             search: Rehearsal { simulations, exploration },
             random_moves: moves / 4,
             sampled_moves: moves / 2,
-            lambda: 0.5,
+            lambda: if is_model { 0.3 } else { 0.5 },
             round: 100,
             window: 20_000,
-            reuse: if is_model { 2.0 } else { 8.0 },
-            batch: if is_model { 128 } else { 512 },
-            rate: 0.002,
-            unroll: if is_model { 5 } else { 0 },
-            consistency: if is_model { 2.0 } else { 0.0 },
+            reuse: if is_model { 6.0 } else { 16.0 },
+            batch: if is_model { 256 } else { 512 },
+            rate: 0.003,
+            unroll: if is_model { 3 } else { 0 },
+            consistency: if is_model { 0.2 } else { 0.0 },
             trials: 40,
             seed: 0,
         }

@@ -6,6 +6,9 @@ use plyboard_core::Rng;
 
 use super::Record;
 
+/// Half of the largest checkpoint that can be read back.
+const MOST_BYTES: usize = 1 << 30;
+
 #[derive(Default)]
 pub(super) struct Window {
     games: VecDeque<Record>,
@@ -14,10 +17,15 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// Adds games, and then keeps only the last `length`.
+    /// Adds games, and then keeps only the last `length`, or fewer if they are very large.
     pub fn slide(&mut self, games: Vec<Record>, length: usize) {
         self.games.extend(games);
-        self.games.drain(..self.games.len().saturating_sub(length));
+        let mut bytes = 0;
+        let fitting = self.games.iter().rev().take(length).take_while(|game| {
+            bytes += game.stored_bytes();
+            bytes <= MOST_BYTES
+        });
+        self.games.drain(..self.games.len() - fitting.count());
         let running = self.games.iter().scan(0, |total, game| {
             *total += game.lessons.len();
             Some(*total)

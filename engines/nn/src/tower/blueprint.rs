@@ -98,8 +98,8 @@ impl<L> Tower<L> {
 pub struct WorldModel<L> {
     /// From a position to a hidden state.
     pub representation: Tower<L>,
-    /// From a state and an action to the change in the state, and the logit that the same side
-    /// moves again. The action is a one at its vertex, in channels after each site's own.
+    /// From a state and an action to the change in the state, and the logits that the same side
+    /// moves again and that the game goes on. The action is a one at its vertex, in channels after each site's own.
     pub dynamics: Tower<L>,
 }
 
@@ -178,7 +178,7 @@ impl Blueprint {
             // Following the rules takes less than judging a position, and is done more often.
             model: (self.purpose == Purpose::Modelling).then(|| WorldModel {
                 representation: plotter.tower("representation", 0, [inputs, state, 0]),
-                dynamics: plotter.tower("dynamics", blocks / 3, [state + vertices, state, 1]),
+                dynamics: plotter.tower("dynamics", blocks / 3, [state + vertices, state, 2]),
             }),
         }
     }

@@ -58,6 +58,15 @@ pub struct Prediction<'a> {
     pub value: f32,
 }
 
+/// What a model expects after an action.
+#[derive(Clone, Copy, Debug)]
+pub struct Sequel {
+    /// The logit that the same side is to move.
+    pub moves_again: f32,
+    /// The logit that the game is not over.
+    pub goes_on: f32,
+}
+
 /// A network that is ready to run, and that any number of threads may share.
 #[derive(Clone, Debug)]
 pub struct Network {
@@ -100,9 +109,8 @@ impl Network {
         self.normalise(state);
     }
 
-    /// Takes an action in a hidden state, and returns the logit that the same side moves again. It
-    /// must have a model.
-    pub fn advance(&self, state: &mut [f32], action: usize, scratch: &mut Scratch) -> f32 {
+    /// Takes an action in a hidden state. It must have a model.
+    pub fn advance(&self, state: &mut [f32], action: usize, scratch: &mut Scratch) -> Sequel {
         let Scratch { signals, joined } = scratch;
         let vertices = self.blueprint.vertices_per_site();
         joined.clear();
@@ -114,7 +122,7 @@ impl Network {
         self.climb(&self.model().dynamics, joined, signals);
         state.iter_mut().zip(&signals.local).for_each(|(value, change)| *value += change);
         self.normalise(state);
-        signals.global[0]
+        Sequel { moves_again: signals.global[0], goes_on: signals.global[1] }
     }
 
     fn model(&self) -> &WorldModel<Packed> {

@@ -97,7 +97,9 @@ impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
             Exploration::Gumbel => {
                 let simulate = |child| worker.run_through(&root.position, child);
                 let best = halve(terms.simulations, || moves().collect(), simulate, rng);
-                Some(improve(&moves().collect::<Vec<_>>(), first_value, best))
+                let moves: Vec<_> = moves().collect();
+                let is_lost = moves[best].proof == Some(Proof::Loss);
+                (!is_lost).then(|| improve(&moves, first_value, best))
             }
         };
         let is_proven = self.tree.root().proof().is_some();
@@ -152,22 +154,27 @@ fn halve<'t>(
     let draws: Vec<_> = standings().iter().map(|it| it.node.prior().ln() + rng.gumbel()).collect();
     let mut rivals: Vec<_> = (0..draws.len()).collect();
     rivals.sort_by(|&a, &b| draws[b].total_cmp(&draws[a]));
-    let simulations = simulations as usize;
-    rivals.truncate(GUMBEL_MOVES.min(simulations));
+    let mut left = simulations as usize;
+    rivals.truncate(GUMBEL_MOVES.min(left));
     let rounds = rivals.len().next_power_of_two().ilog2().max(1) as usize;
-    for _ in 0..rounds {
-        let each = (simulations / (rounds * rivals.len())).max(1);
-        rivals.iter().cycle().take(each * rivals.len()).all(|&rival| simulate(rival));
+    for rounds_left in (1..=rounds).rev() {
+        let each = (left / (rounds_left * rivals.len())).max(1);
+        let spent = left.min(each * rivals.len());
+        rivals.iter().cycle().take(spent).all(|&rival| simulate(rival));
+        left -= spent;
         let moves = standings();
         let confidence = confidence(&moves);
         let score = |index: usize| draws[index] + confidence * moves[index].win_rate;
-        rivals.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+        rivals.sort_by(|&a, &b| {
+            Proof::compare(moves[b].proof, moves[a].proof).then(score(b).total_cmp(&score(a)))
+        });
         rivals.truncate(rivals.len().div_ceil(2));
     }
     rivals[0]
 }
 
-/// The priors, leaning towards the better win rates. An unvisited move is taken to be average.
+/// The priors, leaning towards the better win rates. An unvisited move is taken to be average, and
+/// a proven loss gets nothing.
 fn improve(moves: &[Standing], first_value: f32, best: usize) -> Advice {
     let visited = || moves.iter().filter(|it| it.visits > 0);
     let visits: f32 = visited().map(|it| it.visits as f32).sum();
@@ -177,7 +184,10 @@ fn improve(moves: &[Standing], first_value: f32, best: usize) -> Advice {
     let rate = |it: &Standing| if it.visits > 0 { it.win_rate } else { average };
 
     let (confidence, top) = (confidence(moves), moves.iter().map(rate).fold(0.0, f32::max));
-    let chance = |it: &Standing| it.node.prior() * (confidence * (rate(it) - top)).exp();
+    let chance = |it: &Standing| match it.proof {
+        Some(Proof::Loss) => 0.0,
+        _ => it.node.prior() * (confidence * (rate(it) - top)).exp(),
+    };
     let mut policy: Vec<_> =
         moves.iter().map(|it| Choice { mv: it.node.mv(), chance: chance(it) }).collect();
     normalise(&mut policy);

@@ -11,6 +11,7 @@ use plyboard_core::{Color, Position, Rng};
 use super::evaluator::{Choice, Evaluator, seen_by};
 use super::node::{Node, Record};
 use super::proof::Proof;
+use super::summary::Standing;
 use super::tree::{Chunk, Tree};
 use super::{Style, select};
 use crate::team::Team;
@@ -131,15 +132,15 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
             };
             let mut black =
                 if left == 0 { descend(self, position) } else { self.on_copy(position, descend) };
-            let reward = seen_by(mover, black, share);
-            child.add_reward(reward);
+            child.add_reward(seen_by(mover, black, share));
             if self.style.proves {
                 if let Some(proof) = child.proof().and_then(|_| Proof::of_choice(siblings)) {
                     node.prove(proof.passed(mover, place.owner));
                 }
                 // A draw in hand is not searched, but the mover can always fall back on it.
-                if siblings.iter().any(|sibling| sibling.proof() == Some(Proof::Draw)) {
-                    black = seen_by(mover, reward.max(share as f32 / 2.0), share);
+                let is_draw = |sibling: &Node| sibling.proof() == Some(Proof::Draw);
+                if Standing::of(child).win_rate < 0.5 && siblings.iter().any(is_draw) {
+                    black = share as f32 / 2.0;
                 }
             }
             total += black;

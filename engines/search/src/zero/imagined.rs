@@ -14,7 +14,7 @@ use super::judge::interpret;
 use crate::mcts::{Choice, Evaluator};
 
 /// Generously, what a state's entry in the index takes while the index grows.
-const INDEX_BYTES: usize = 96;
+const INDEX_BYTES: usize = 160;
 
 /// What the positions of one search share.
 struct Dream {
@@ -28,16 +28,23 @@ struct Dream {
 
 #[derive(Default)]
 struct Memo {
-    /// Where each state starts, and who moves in it.
-    index: HashMap<Key, (usize, Color)>,
+    /// With where each state starts.
+    index: HashMap<Key, (usize, Turn)>,
     states: Vec<f32>,
 }
 
-/// A hidden state. Its moves are all of the network's actions, and its game never ends.
+/// What the model says of a state.
+#[derive(Clone, Copy)]
+struct Turn {
+    to_move: Color,
+    outcome: Option<Outcome>,
+}
+
+/// A hidden state. Until the model ends the game, its moves are all of the network's actions.
 pub(super) struct Imagined {
     dream: Arc<Dream>,
     state: Vec<f32>,
-    to_move: Color,
+    turn: Turn,
     /// Of the actions since the root.
     key: Key,
     /// Not part of its value, and so not copied.
@@ -52,27 +59,25 @@ impl Imagined {
         // A vector may have twice the room that it uses.
         let most_states = bytes / (2 * size_of_val::<[f32]>(&state) + INDEX_BYTES);
         let dream = Arc::new(Dream { brain, memo: RwLock::default(), most_states });
-        Self { dream, state, to_move, key: Key::of([]), scratch }
+        Self { dream, state, turn: Turn { to_move, outcome: None }, key: Key::of([]), scratch }
     }
 
     fn judge(&mut self, choices: &mut [Choice]) -> f32 {
         let prediction = self.dream.brain.network.predict(&self.state, &mut self.scratch);
-        interpret(prediction, self.to_move, choices, Move::index)
+        interpret(prediction, self.turn.to_move, choices, Move::index)
     }
 
-    fn recall(&mut self) -> Option<()> {
-        let (memo, length) = (self.dream.memo.read(), self.state.len());
-        let &(start, to_move) = memo.index.get(&self.key)?;
-        self.state.copy_from_slice(&memo.states[start..start + length]);
-        self.to_move = to_move;
-        Some(())
-    }
-
-    fn remember(&self) {
-        let Memo { index, states } = &mut *self.dream.memo.write();
-        if states.len() < self.dream.most_states * self.state.len() {
-            index.insert(self.key, (states.len(), self.to_move));
-            states.extend(&self.state);
+    /// Plays a move by the dynamics.
+    fn imagine(&mut self, mv: Move) {
+        let network = &self.dream.brain.network;
+        let sequel = network.advance(&mut self.state, mv.index(), &mut self.scratch);
+        if sequel.moves_again <= 0.0 {
+            self.turn.to_move = !self.turn.to_move;
+        }
+        if sequel.goes_on < 0.0 {
+            // The nearest of a loss, a draw and a win.
+            let lead = (2.0 * self.judge(&mut [])).round() - 1.0;
+            self.turn.outcome = Some(Outcome::new(Color::Black, lead));
         }
     }
 }
@@ -88,13 +93,13 @@ impl Clone for Imagined {
             self.dream = Arc::clone(&source.dream);
         }
         self.state.clone_from(&source.state);
-        (self.to_move, self.key) = (source.to_move, source.key);
+        (self.turn, self.key) = (source.turn, source.key);
     }
 }
 
 impl Position for Imagined {
     fn to_move(&self) -> Color {
-        self.to_move
+        self.turn.to_move
     }
 
     fn legal_moves(&self) -> impl Iterator<Item = Move> {
@@ -103,16 +108,26 @@ impl Position for Imagined {
 
     fn play(&mut self, mv: Move) {
         self.key = Key::of([self.key.bits(), mv.index() as u64]);
-        if self.recall().is_none() {
-            let network = &self.dream.brain.network;
-            let moves_again = network.advance(&mut self.state, mv.index(), &mut self.scratch) > 0.0;
-            self.to_move = if moves_again { self.to_move } else { !self.to_move };
-            self.remember();
+        let (memo, length) = (self.dream.memo.read(), self.state.len());
+        if let Some(&(start, turn)) = memo.index.get(&self.key) {
+            self.state.copy_from_slice(&memo.states[start..start + length]);
+            self.turn = turn;
+            return;
+        }
+        let has_room = memo.index.len() < self.dream.most_states;
+        drop(memo);
+        self.imagine(mv);
+        if has_room {
+            let Memo { index, states } = &mut *self.dream.memo.write();
+            index.entry(self.key).or_insert_with(|| {
+                states.extend(&self.state);
+                (states.len() - length, self.turn)
+            });
         }
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        None
+        self.turn.outcome
     }
 
     fn key(&self) -> Key {
@@ -120,10 +135,11 @@ impl Position for Imagined {
     }
 
     fn vacancies(&self) -> u32 {
-        self.dream.brain.network.blueprint().frame.actions() as u32
+        let actions = self.dream.brain.network.blueprint().frame.actions() as u32;
+        if self.turn.outcome.is_some() { 0 } else { actions }
     }
 
-    /// Random moves would go on for ever, so the winner is drawn by the model's own estimate.
+    /// Random actions may never end the game, so the winner is drawn by the model's own estimate.
     fn playout(&mut self, rng: &mut Rng) -> Outcome {
         Outcome::new(Color::Black, (self.judge(&mut []) - rng.unit()).signum())
     }
@@ -135,7 +151,7 @@ pub(super) struct Foresight;
 impl Evaluator<Imagined> for Foresight {
     const HAS_PRIORS: bool = true;
     /// The model is not told which moves are illegal, and its dynamics are not trained on them.
-    const LEAST_PRIOR: f32 = 0.5 / Move::LIMIT as f32;
+    const LEAST_PRIOR: f32 = 0.0005;
     type Scratch = ();
 
     fn evaluate(
