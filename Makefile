@@ -61,7 +61,7 @@ weights/othello/genetic: SETTINGS = --fitness population --population 64 --trial
 	--generations 100
 weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
-weights/dots/muzero: SETTINGS = --size 3x3 --games 100000 --opponent perfect --threads 1
+weights/dots/muzero: SETTINGS = --size 3x3 --games 80000 --opponent perfect --threads 1
 
 weights: $(addprefix weights/,$(WEIGHTS))
 

@@ -94,8 +94,7 @@ fn muzeros_model_has_learned_who_moves_next() {
         network.represent(&inputs, &mut state, scratch);
         for _ in 0..3 {
             let Some(mv) = rng.pick(&board.legal_moves().collect::<Vec<_>>()) else { break };
-            let guess =
-                network.advance(&mut state, action_of(&board, mv), scratch).moves_again > 0.0;
+            let guess = network.advance(&mut state, action_of(&board, mv), scratch) > 0.0;
             let mover = board.to_move();
             board.play(mv);
             let truth = board.to_move() == mover;
@@ -186,8 +185,8 @@ impl Board for Watched {
 impl Encode for Watched {
     const FEATURES: usize = Dots::FEATURES;
 
-    fn planes(&self, set: impl FnMut(Vertex, usize)) {
-        self.look().planes(set);
+    fn planes(&self, first: Color, set: impl FnMut(Vertex, usize)) {
+        self.look().planes(first, set);
     }
 
     fn features(&self) -> impl IntoIterator<Item = f32> {

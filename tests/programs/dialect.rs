@@ -127,10 +127,15 @@ fn othello_keeps_its_usual_names_and_gives_empty_cells_to_the_winner() {
 #[test]
 fn every_strategy_finishes_a_game_on_two_threads() {
     for game in GAMES {
-        let size = if game == "go" { "--size 7" } else { "" };
+        let size = match game {
+            "go" => "--size 7",
+            "dots" => "--size 3",
+            _ => "",
+        };
         let mut engine =
             engine(&format!("plyboard-{game} --nodes 300 --threads 2 --seed 1 {size}"));
-        for strategy in ask(&mut engine, "plyboard-strategies").lines() {
+        let has_weights = |name: &&str| game == "dots" || !["alphazero", "muzero"].contains(name);
+        for strategy in ask(&mut engine, "plyboard-strategies").lines().filter(has_weights) {
             ask(&mut engine, &format!("clear_board;plyboard-strategy {strategy}"));
             assert_eq!(ask(&mut engine, "plyboard-strategy"), strategy);
             assert!(self_play(&mut engine).len() > 5);

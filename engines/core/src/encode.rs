@@ -1,6 +1,6 @@
 //! A game as a network sees it.
 
-use crate::{Board, Mark, Size, Vertex};
+use crate::{Board, Color, Mark, Size, Vertex};
 
 /// One of the ways to turn or flip a board, counted from 0, which leaves it as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ impl Symmetries {
     }
 }
 
-/// What a network is shown of a position, from the mover's side: the state of the game, and nothing
+/// What a network is shown of a position: the state of the game, and nothing
 /// that has been worked out from it. Weights depend on this, so a game's encoding never changes.
 ///
 /// A network names a move by its vertex, so moves need no encoding of their own.
@@ -46,23 +46,24 @@ pub trait Encode: Board {
     /// Under which of them a position is worth the same.
     const SYMMETRIES: Symmetries = Symmetries::All;
 
-    /// Calls `set` with each vertex and plane that holds a one. The rest hold zeros.
+    /// Calls `set` with each vertex and plane that holds a one. The rest hold zeros. Of two planes
+    /// that differ by colour, that of `first` comes first.
     #[inline]
-    fn planes(&self, set: impl FnMut(Vertex, usize)) {
-        self.stone_planes(set);
+    fn planes(&self, first: Color, set: impl FnMut(Vertex, usize)) {
+        self.stone_planes(first, set);
     }
 
-    /// The usual planes: the mover's stones, and then the opponent's.
+    /// The usual planes: the stones of one colour, and then those of the other.
     #[inline]
-    fn stone_planes(&self, mut set: impl FnMut(Vertex, usize)) {
+    fn stone_planes(&self, first: Color, mut set: impl FnMut(Vertex, usize)) {
         for vertex in self.grid().vertices() {
             if let Mark::Stone(color) = self.mark(vertex) {
-                set(vertex, usize::from(color != self.to_move()));
+                set(vertex, usize::from(color != first));
             }
         }
     }
 
-    /// The numbers that belong to no vertex.
+    /// The numbers that belong to no vertex, from the mover's side.
     #[inline]
     fn features(&self) -> impl IntoIterator<Item = f32> {
         []

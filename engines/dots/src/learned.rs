@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use plyboard_core::{Board, Boards, Encode, Position, Size, StrategyEntry, Vertex, set_bits};
+use plyboard_core::{
+    Board, Boards, Color, Encode, Position, Size, StrategyEntry, Vertex, set_bits,
+};
 use plyboard_search::zero::{self, Brain, Method, where_trained};
 
 use crate::Dots;
@@ -45,7 +47,7 @@ impl Encode for Dots {
 
     /// The undrawn edges, and the boxes that nobody owns yet.
     #[inline]
-    fn planes(&self, mut set: impl FnMut(Vertex, usize)) {
+    fn planes(&self, _: Color, mut set: impl FnMut(Vertex, usize)) {
         self.legal_moves().filter_map(|mv| self.action(mv).vertex()).for_each(|edge| set(edge, 0));
         for bit in set_bits(self.open) {
             set(Vertex::new(2 * (bit % ROW) as u8 + 1, 2 * (bit / ROW) as u8 + 1), 1);

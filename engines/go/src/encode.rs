@@ -1,6 +1,6 @@
 //! The game as a network from self-play sees it.
 
-use plyboard_core::{Encode, Vertex};
+use plyboard_core::{Color, Encode, Vertex};
 
 use crate::Go;
 
@@ -10,8 +10,8 @@ impl Encode for Go {
 
     /// The stones, and the ko that may not be retaken.
     #[inline]
-    fn planes(&self, mut set: impl FnMut(Vertex, usize)) {
-        self.stone_planes(&mut set);
+    fn planes(&self, first: Color, mut set: impl FnMut(Vertex, usize)) {
+        self.stone_planes(first, &mut set);
         if let Some(ko) = self.state.ko {
             set(ko.vertex(), 2);
         }

@@ -87,9 +87,9 @@ pub(in crate::tool) struct Flags {
     #[arg(long, value_name = "N")]
     unroll: Option<Within<1, 32>>,
 
-    /// muzero only: how hard imagined states are pulled towards real ones [default: 0.2]
+    /// muzero only: how much it matters that a position can be read back from its state [default: 1]
     #[arg(long, value_name = "WEIGHT")]
-    consistency: Option<Real<0, 1000>>,
+    reconstruction: Option<Real<0, 1000>>,
 
     /// Who the curve is measured against; nothing is learned from those games
     #[arg(long, value_name = "PLAYER", default_value = "mcts --nodes 100")]
@@ -158,8 +158,8 @@ impl Flags {
     }
 
     fn settings(&self, method: Method, start: &impl Encode) -> Result<Settings, BadUsage> {
-        if method != Method::MuZero && (self.unroll.is_some() || self.consistency.is_some()) {
-            return Err(BadUsage(anyhow!("--unroll and --consistency are only for muzero")));
+        if method != Method::MuZero && (self.unroll.is_some() || self.reconstruction.is_some()) {
+            return Err(BadUsage(anyhow!("--unroll and --reconstruction are only for muzero")));
         }
         let usual = Settings::usual(method, self.network, start);
         Ok(Settings {
@@ -183,7 +183,7 @@ impl Flags {
             batch: self.batch.map_or(usual.batch, |Within(positions)| positions),
             rate: self.rate.map_or(usual.rate, |Real(rate)| rate),
             unroll: self.unroll.map_or(usual.unroll, Within::count),
-            consistency: self.consistency.map_or(usual.consistency, |Real(weight)| weight),
+            reconstruction: self.reconstruction.map_or(usual.reconstruction, |Real(weight)| weight),
             trials: self.trials.map_or(usual.trials, |Within(games)| games),
             seed: self.common.seed,
         })
@@ -207,7 +207,7 @@ impl Flags {
             .flag("batch", settings.batch)
             .flag("rate", settings.rate)
             .flags("unroll", model.map(|it| it.unroll))
-            .flags("consistency", model.map(|it| it.consistency))
+            .flags("reconstruction", model.map(|it| it.reconstruction))
             .flags("opponent", &self.opponent)
             .flag("trials", settings.trials)
             // The path differs from machine to machine, and makes no difference.

@@ -13,7 +13,7 @@ const SMALL: &str = "--blocks 1 --width 8 --nodes 4 --trials 2 --batch 16 --reus
 
 #[test]
 fn each_method_learns_tic_tac_toe() {
-    for (method, games) in [("alphazero", 1500), ("exact-win", 1500), ("muzero", 3000)] {
+    for (method, games) in [("alphazero", 1500), ("exact-win", 1500), ("muzero", 6000)] {
         let scratch = Scratch::new();
         let run = format!("{method} tictactoe --blocks 1 --width 64 --nodes 24 --trials 2");
         let losses = |games| {
@@ -41,7 +41,7 @@ fn every_method_and_network_trains_and_plays_in_every_game() {
         ("connect4", "exact-win", "conv"),
         ("dots --size 1", "alphazero --random-moves 9", "conv"),
         ("dots --size 2x3", "exact-win --root gumbel", "mlp"),
-        ("tictactoe", "muzero --root noise --consistency 0", "mlp"),
+        ("tictactoe", "muzero --root noise --reconstruction 0", "mlp"),
     ] {
         let scratch = Scratch::new();
         let run = format!("{method} {game} {SMALL} --network {network}");

@@ -25,7 +25,9 @@ pub(super) struct Step {
     /// 1 if the same side moves after that.
     pub moves_again: Vec<f32>,
     /// 1 if the game is not over.
-    pub is_live: Vec<f32>,
+    pub goes_on: Vec<f32>,
+    /// 1 if the game came this far. Beyond its end there is nothing to learn.
+    pub occurred: Vec<f32>,
 }
 
 /// The positions that were drawn, and then each step that a model is unrolled for.
@@ -53,7 +55,7 @@ impl Batch {
         earlier.iter().for_each(|&mv| position.play(mv));
 
         let mut sequel = later.iter().zip(&game.lessons[first..]);
-        for step in &mut self.steps {
+        for (plies, step) in self.steps.iter_mut().enumerate() {
             encoder.push(&position, symmetry, &mut step.inputs);
             if self.blueprint.purpose == Purpose::Judging {
                 let mask = new_row(&mut step.masks, actions, RULED_OUT);
@@ -61,19 +63,19 @@ impl Batch {
             }
             let (policy, mover) = (new_row(&mut step.policies, actions, 0.0), position.to_move());
             let next = sequel.next();
-            // The end absorbs: whatever is played there, the mover and the result stay the same.
             let (value, played) = match next {
                 Some((&mv, lesson)) => {
                     lesson.policy().for_each(|choice| policy[action(choice.mv)] = choice.chance);
                     position.play(mv);
                     (lesson.value, action(mv))
                 }
-                None => (seen_by(mover, game.reward, 1), rng.below(actions)),
+                None => (seen_by(mover, game.reward, 1), actions),
             };
             step.values.push(value);
             step.moves.extend((0..actions - 1).map(|vertex| f32::from(vertex == played)));
             step.moves_again.push(f32::from(position.to_move() == mover));
-            step.is_live.push(f32::from(next.is_some()));
+            step.goes_on.push(f32::from(next.is_some()));
+            step.occurred.push(f32::from(plies <= later.len()));
         }
     }
 }

@@ -110,7 +110,7 @@ impl<'a, G: Game<Board: Encode>, A: Agent<G::Board>> ZeroLearner<'a, G, A> {
                 let Some(lesson) = window.draw(rng) else { return Ok(Vec::new()) };
                 batch.push(lesson, (start, encoder), rng);
             }
-            Graph::new(parameters).gradient(&batch, settings.consistency)
+            Graph::new(parameters).gradient(&batch, settings.reconstruction)
         })?;
         let mut mean = vec![0.0; parameters.values().len()];
         let share = (settings.batch as f32).recip();

@@ -36,9 +36,9 @@ pub struct Settings {
     pub rate: f32,
     /// The moves for which a model is followed from each position that is drawn.
     pub unroll: usize,
-    /// The weight of the distance from an imagined state to that of the real position (Ye and
-    /// others, 2021). At 0 the model need only predict policies, values and the mover.
-    pub consistency: f32,
+    /// The weight of the error in reading a position back from its imagined state. At 0, as in
+    /// MuZero's paper, states soon drop whatever has not mattered yet, and are slow to get it back.
+    pub reconstruction: f32,
     /// The games against the opponent at each stop.
     pub trials: u64,
     /// The source of all chance.
@@ -66,7 +66,7 @@ impl Settings {
             batch: if is_model { 256 } else { 512 },
             rate: 0.003,
             unroll: if is_model { 3 } else { 0 },
-            consistency: if is_model { 0.2 } else { 0.0 },
+            reconstruction: if is_model { 1.0 } else { 0.0 },
             trials: 40,
             seed: 0,
         }

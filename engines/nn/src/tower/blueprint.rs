@@ -98,15 +98,18 @@ impl<L> Tower<L> {
 pub struct WorldModel<L> {
     /// From a position to a hidden state.
     pub representation: Tower<L>,
-    /// From a state and an action to the change in the state, and the logits that the same side
-    /// moves again and that the game goes on. The action is a one at its vertex, in channels after each site's own.
+    /// From a state and an action to the change in the state, and the logit that the same side
+    /// moves again. The action is a one at its vertex, in channels after each site's own.
     pub dynamics: Tower<L>,
+    /// From a state back to its position's inputs. Only training uses it.
+    pub decoder: L,
 }
 
 /// All of a network's towers, with layers of type `L`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Towers<L> {
-    /// To the logit of each vertex as a move, then those of the pass and of the mover's reward.
+    /// To the logit of each vertex as a move, then those of the pass and of the mover's reward, and
+    /// with a model that the game goes on.
     pub prediction: Tower<L>,
     /// For [`Purpose::Modelling`].
     pub model: Option<WorldModel<L>>,
@@ -120,6 +123,7 @@ impl<L> Towers<L> {
             model: self.model.as_ref().map(|model| WorldModel {
                 representation: model.representation.map(&mut make),
                 dynamics: model.dynamics.map(&mut make),
+                decoder: make(&model.decoder),
             }),
         }
     }
@@ -127,7 +131,8 @@ impl<L> Towers<L> {
     /// Every layer, in the order of the parameters.
     pub fn layers(&self) -> impl Iterator<Item = &L> {
         let model = self.model.iter().flat_map(|it| [&it.representation, &it.dynamics]);
-        [&self.prediction].into_iter().chain(model).flat_map(Tower::layers)
+        let towers = [&self.prediction].into_iter().chain(model).flat_map(Tower::layers);
+        towers.chain(self.model.iter().map(|model| &model.decoder))
     }
 }
 
@@ -172,13 +177,20 @@ impl Blueprint {
         let mut plotter = Plotter { design: self.design, sites: self.sites(), next: 0 };
         let (blocks, vertices) = (self.design.blocks, self.vertices_per_site());
         let (inputs, state) = (self.input_channels(), self.state_channels());
-        let judged = if self.purpose == Purpose::Modelling { state } else { inputs };
+        let (judged, verdicts) =
+            if self.purpose == Purpose::Modelling { (state, 3) } else { (inputs, 2) };
         Towers {
-            prediction: plotter.tower("prediction", blocks, [judged, vertices, 2]),
+            prediction: plotter.tower("prediction", blocks, [judged, vertices, verdicts]),
             // Following the rules takes less than judging a position, and is done more often.
             model: (self.purpose == Purpose::Modelling).then(|| WorldModel {
                 representation: plotter.tower("representation", 0, [inputs, state, 0]),
-                dynamics: plotter.tower("dynamics", blocks / 3, [state + vertices, state, 2]),
+                dynamics: plotter.tower("dynamics", blocks / 3, [state + vertices, state, 1]),
+                decoder: plotter.slot(
+                    "decoder".into(),
+                    Role::Corrector,
+                    (self.sites(), 1),
+                    [state, inputs],
+                ),
             }),
         }
     }
@@ -192,15 +204,24 @@ struct Plotter {
 }
 
 impl Plotter {
+    fn slot(
+        &mut self,
+        name: String,
+        role: Role,
+        (sites, side): (Size, usize),
+        [inputs, outputs]: [usize; 2],
+    ) -> Slot {
+        let (start, middle) = (self.next, self.next + side.pow(2) * inputs * outputs);
+        self.next = middle + outputs;
+        Slot { name, role, sites, side, weights: start..middle, biases: middle..self.next }
+    }
+
     fn tower(&mut self, name: &str, blocks: usize, channels: [usize; 3]) -> Tower<Slot> {
         let ([inputs, local, global], width) = (channels, self.design.width);
         let wide = (self.sites, if self.design.body == Body::Conv { 3 } else { 1 });
         let (narrow, pooled) = ((self.sites, 1), (Size::square(1), 1));
-        let mut slot = |part: &str, role, (sites, side): (Size, usize), inputs, outputs| {
-            let (start, middle) = (self.next, self.next + side.pow(2) * inputs * outputs);
-            self.next = middle + outputs;
-            let name = format!("{name}.{part}");
-            Slot { name, role, sites, side, weights: start..middle, biases: middle..self.next }
+        let mut slot = |part: &str, role, reach, inputs, outputs| {
+            self.slot(format!("{name}.{part}"), role, reach, [inputs, outputs])
         };
         // A tower with no verdict of its own only passes its outputs on.
         let local_role = if global == 0 { Role::Carrier } else { Role::Corrector };

@@ -11,5 +11,5 @@ mod parameters;
 
 pub use self::blueprint::{Blueprint, Frame, Purpose, Slot, Tower, Towers, WorldModel};
 pub use self::design::{Body, Design};
-pub use self::network::{NORM_FLOOR, Network, Prediction, Scratch, Sequel};
+pub use self::network::{NORM_FLOOR, Network, Prediction, Scratch};
 pub use self::parameters::Parameters;

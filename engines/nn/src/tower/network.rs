@@ -56,15 +56,8 @@ pub struct Prediction<'a> {
     pub policy: &'a [f32],
     /// The logit of the mover's reward.
     pub value: f32,
-}
-
-/// What a model expects after an action.
-#[derive(Clone, Copy, Debug)]
-pub struct Sequel {
-    /// The logit that the same side is to move.
-    pub moves_again: f32,
-    /// The logit that the game is not over.
-    pub goes_on: f32,
+    /// With a model, the logit that the game is not over.
+    pub goes_on: Option<f32>,
 }
 
 /// A network that is ready to run, and that any number of threads may share.
@@ -99,7 +92,11 @@ impl Network {
         let signals = &mut scratch.signals;
         self.climb(&self.towers.prediction, input, signals);
         signals.local.push(signals.global[0]);
-        Prediction { policy: &signals.local, value: signals.global[1] }
+        Prediction {
+            policy: &signals.local,
+            value: signals.global[1],
+            goes_on: signals.global.get(2).copied(),
+        }
     }
 
     /// Makes `state` the hidden state of a position. It must have a model.
@@ -109,8 +106,9 @@ impl Network {
         self.normalise(state);
     }
 
-    /// Takes an action in a hidden state. It must have a model.
-    pub fn advance(&self, state: &mut [f32], action: usize, scratch: &mut Scratch) -> Sequel {
+    /// Takes an action in a hidden state, and returns the logit that the same side moves again. It
+    /// must have a model.
+    pub fn advance(&self, state: &mut [f32], action: usize, scratch: &mut Scratch) -> f32 {
         let Scratch { signals, joined } = scratch;
         let vertices = self.blueprint.vertices_per_site();
         joined.clear();
@@ -122,7 +120,7 @@ impl Network {
         self.climb(&self.model().dynamics, joined, signals);
         state.iter_mut().zip(&signals.local).for_each(|(value, change)| *value += change);
         self.normalise(state);
-        Sequel { moves_again: signals.global[0], goes_on: signals.global[1] }
+        signals.global[0]
     }
 
     fn model(&self) -> &WorldModel<Packed> {

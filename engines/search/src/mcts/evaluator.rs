@@ -24,8 +24,8 @@ pub trait Evaluator<P>: Send + Sync {
     /// Whether it also judges moves. If so, a leaf is expanded when it is first judged, and moves
     /// are selected by PUCT in place of UCT.
     const HAS_PRIORS: bool;
-    /// Below the root, a move with a lower prior gets no node. It is under one in [`Move::LIMIT`],
-    /// so that some move is always left.
+    /// Below the root, a move with a lower prior gets no node. If none is left, the position stays a
+    /// leaf.
     const LEAST_PRIOR: f32 = 0.0;
     /// What one thread needs for itself.
     type Scratch: Default;

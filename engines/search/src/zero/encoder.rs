@@ -1,7 +1,7 @@
 //! Positions and moves as a network's inputs and outputs, under any symmetry.
 
 use plyboard_core::{Board, Color, Encode, Move, Rng, Symmetry};
-use plyboard_nn::tower::{Blueprint, Frame};
+use plyboard_nn::tower::{Blueprint, Frame, Purpose};
 
 /// What a network sees of the game that `start` is from. The first feature is the mover's colour.
 pub fn frame<B: Encode>(start: &B) -> Frame {
@@ -56,9 +56,14 @@ impl Encoder {
 
         // Either all vertices share a site, or each has its own with the features between them.
         let stride = if sites == 1 { B::PLANES } else { channels };
-        position.planes(|vertex, plane| {
-            inputs[image[blueprint.frame.grid.index_of(vertex)] * stride + plane] = 1.0;
-        });
+        // A model learns far sooner that a move adds a stone than that it swaps all the others too.
+        let is_model = blueprint.purpose == Purpose::Modelling;
+        position.planes(
+            if is_model { Color::Black } else { position.to_move() },
+            |vertex, plane| {
+                inputs[image[blueprint.frame.grid.index_of(vertex)] * stride + plane] = 1.0;
+            },
+        );
         let color = f32::from(position.to_move() == Color::Black);
         let features = [color].into_iter().chain(position.features());
         for (channel, feature) in (channels - blueprint.frame.features..).zip(features) {

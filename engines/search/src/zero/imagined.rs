@@ -14,7 +14,7 @@ use super::judge::interpret;
 use crate::mcts::{Choice, Evaluator};
 
 /// Generously, what a state's entry in the index takes while the index grows.
-const INDEX_BYTES: usize = 160;
+const INDEX_BYTES: usize = 96;
 
 /// What the positions of one search share.
 struct Dream {
@@ -28,23 +28,16 @@ struct Dream {
 
 #[derive(Default)]
 struct Memo {
-    /// With where each state starts.
-    index: HashMap<Key, (usize, Turn)>,
+    /// Where each state starts, and who moves in it.
+    index: HashMap<Key, (usize, Color)>,
     states: Vec<f32>,
 }
 
-/// What the model says of a state.
-#[derive(Clone, Copy)]
-struct Turn {
-    to_move: Color,
-    outcome: Option<Outcome>,
-}
-
-/// A hidden state. Until the model ends the game, its moves are all of the network's actions.
+/// A hidden state. Its moves are all of the network's actions, and it has no outcome but a value.
 pub(super) struct Imagined {
     dream: Arc<Dream>,
     state: Vec<f32>,
-    turn: Turn,
+    to_move: Color,
     /// Of the actions since the root.
     key: Key,
     /// Not part of its value, and so not copied.
@@ -59,27 +52,19 @@ impl Imagined {
         // A vector may have twice the room that it uses.
         let most_states = bytes / (2 * size_of_val::<[f32]>(&state) + INDEX_BYTES);
         let dream = Arc::new(Dream { brain, memo: RwLock::default(), most_states });
-        Self { dream, state, turn: Turn { to_move, outcome: None }, key: Key::of([]), scratch }
+        Self { dream, state, to_move, key: root_key(), scratch }
     }
 
+    /// Where the model says that the game is over, no move has a chance, and so the search stops.
     fn judge(&mut self, choices: &mut [Choice]) -> f32 {
         let prediction = self.dream.brain.network.predict(&self.state, &mut self.scratch);
-        interpret(prediction, self.turn.to_move, choices, Move::index)
+        let is_over = prediction.goes_on.is_some_and(|logit| logit < 0.0) && self.key != root_key();
+        interpret(prediction, self.to_move, if is_over { &mut [] } else { choices }, Move::index)
     }
+}
 
-    /// Plays a move by the dynamics.
-    fn imagine(&mut self, mv: Move) {
-        let network = &self.dream.brain.network;
-        let sequel = network.advance(&mut self.state, mv.index(), &mut self.scratch);
-        if sequel.moves_again <= 0.0 {
-            self.turn.to_move = !self.turn.to_move;
-        }
-        if sequel.goes_on < 0.0 {
-            // The nearest of a loss, a draw and a win.
-            let lead = (2.0 * self.judge(&mut [])).round() - 1.0;
-            self.turn.outcome = Some(Outcome::new(Color::Black, lead));
-        }
-    }
+fn root_key() -> Key {
+    Key::of([])
 }
 
 impl Clone for Imagined {
@@ -93,13 +78,13 @@ impl Clone for Imagined {
             self.dream = Arc::clone(&source.dream);
         }
         self.state.clone_from(&source.state);
-        (self.turn, self.key) = (source.turn, source.key);
+        (self.to_move, self.key) = (source.to_move, source.key);
     }
 }
 
 impl Position for Imagined {
     fn to_move(&self) -> Color {
-        self.turn.to_move
+        self.to_move
     }
 
     fn legal_moves(&self) -> impl Iterator<Item = Move> {
@@ -109,25 +94,28 @@ impl Position for Imagined {
     fn play(&mut self, mv: Move) {
         self.key = Key::of([self.key.bits(), mv.index() as u64]);
         let (memo, length) = (self.dream.memo.read(), self.state.len());
-        if let Some(&(start, turn)) = memo.index.get(&self.key) {
+        if let Some(&(start, to_move)) = memo.index.get(&self.key) {
             self.state.copy_from_slice(&memo.states[start..start + length]);
-            self.turn = turn;
+            self.to_move = to_move;
             return;
         }
         let has_room = memo.index.len() < self.dream.most_states;
         drop(memo);
-        self.imagine(mv);
+
+        if self.dream.brain.network.advance(&mut self.state, mv.index(), &mut self.scratch) <= 0.0 {
+            self.to_move = !self.to_move;
+        }
         if has_room {
             let Memo { index, states } = &mut *self.dream.memo.write();
             index.entry(self.key).or_insert_with(|| {
                 states.extend(&self.state);
-                (states.len() - length, self.turn)
+                (states.len() - length, self.to_move)
             });
         }
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.turn.outcome
+        None
     }
 
     fn key(&self) -> Key {
@@ -135,11 +123,10 @@ impl Position for Imagined {
     }
 
     fn vacancies(&self) -> u32 {
-        let actions = self.dream.brain.network.blueprint().frame.actions() as u32;
-        if self.turn.outcome.is_some() { 0 } else { actions }
+        self.dream.brain.network.blueprint().frame.actions() as u32
     }
 
-    /// Random actions may never end the game, so the winner is drawn by the model's own estimate.
+    /// Random moves would go on for ever, so the winner is drawn by the model's own estimate.
     fn playout(&mut self, rng: &mut Rng) -> Outcome {
         Outcome::new(Color::Black, (self.judge(&mut []) - rng.unit()).signum())
     }

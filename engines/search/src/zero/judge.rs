@@ -37,7 +37,7 @@ impl<B: Encode> Evaluator<B> for Judge {
 /// Weights that overflow give logits that are not numbers, and a move is still due.
 #[inline]
 pub(super) fn interpret(
-    Prediction { policy, value }: Prediction,
+    Prediction { policy, value, .. }: Prediction,
     mover: Color,
     choices: &mut [Choice],
     action: impl Fn(Move) -> usize,

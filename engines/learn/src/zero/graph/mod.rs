@@ -55,13 +55,9 @@ impl Graph {
     }
 
     /// The gradient of the batch's summed loss, by parameter.
-    pub fn gradient(&self, batch: &Batch, consistency: f32) -> Result<Vec<f32>, TrainError> {
-        let steps = &batch.steps[..];
-        let loss = match &self.towers.model {
-            None => self.prediction_loss(self.inputs(steps), steps),
-            Some(model) => self.unrolled_loss(model, steps, consistency),
-        };
-        let (slopes, mut gradient) = (loss.backward(), Vec::new());
+    pub fn gradient(&self, batch: &Batch, reconstruction: f32) -> Result<Vec<f32>, TrainError> {
+        let (slopes, mut gradient) =
+            (self.loss(&batch.steps, reconstruction).backward(), Vec::new());
         for tensor in self.towers.layers().flat_map(|layer| [&layer.weights, &layer.biases]) {
             let zeros = || Ok(vec![0.0; tensor.dims()[0]]);
             gradient.extend(tensor.grad(&slopes).map_or_else(zeros, values)?);
@@ -69,15 +65,25 @@ impl Graph {
         Ok(gradient)
     }
 
-    /// The cross-entropies of the policies and the values.
+    fn loss(&self, steps: &[Step], reconstruction: f32) -> Tensor<1> {
+        match &self.towers.model {
+            None => self.prediction_loss(self.inputs(steps), steps),
+            Some(model) => self.unrolled_loss(model, steps, reconstruction),
+        }
+    }
+
+    /// The cross-entropies of all that the prediction says.
     fn prediction_loss(&self, signal: Matrix, steps: &[Step]) -> Tensor<1> {
-        let (mut policy, value) = self.predict(signal);
+        let (mut policy, verdicts) = self.predict(signal);
         let by_action = |field| self.matrix(steps, field, self.blueprint.frame.actions());
-        if self.towers.model.is_none() {
+        let mut truths = self.matrix(steps, |step| &step.values, 1);
+        if self.towers.model.is_some() {
+            truths = Tensor::cat(vec![truths, self.matrix(steps, |step| &step.goes_on, 1)], 1);
+        } else {
             policy = policy + by_action(|step| &step.masks);
         }
         let agreement = (log_softmax(policy, 1) * by_action(|step| &step.policies)).sum();
-        cross_entropy(value, self.matrix(steps, |step| &step.values, 1)) - agreement
+        self.total(cross_entropy(verdicts, truths), steps) - agreement
     }
 
     /// Follows the moves that were played, from the first positions alone, and has every imagined
@@ -86,7 +92,7 @@ impl Graph {
         &self,
         model: &WorldModel<Layer>,
         steps: &[Step],
-        consistency: f32,
+        reconstruction: f32,
     ) -> Tensor<1> {
         let (earlier, later) = (&steps[..steps.len() - 1], &steps[1..]);
         let (mut states, mut sequels) =
@@ -98,33 +104,33 @@ impl Graph {
             sequels.push(sequel);
         }
         let moves_again = self.matrix(earlier, |step| &step.moves_again, 1);
-        let is_live = self.matrix(later, |step| &step.is_live, 1);
-        let imagined = Tensor::cat(states[1..].to_vec(), 0);
-        let mut loss = self.prediction_loss(Tensor::cat(states, 0), steps)
-            + cross_entropy(
-                Tensor::cat(sequels, 0),
-                Tensor::cat(vec![moves_again, is_live.clone()], 1),
-            );
-        if consistency > 0.0 {
-            let real = self.represent(model, self.inputs(later)).detach();
-            let distances = (imagined - real).square().reshape([is_live.dims()[0] as i32, -1]);
-            loss = loss + (distances.mean_dim(1) * is_live).sum() * consistency;
-        }
-        loss
+        let states = Tensor::cat(states, 0);
+        let errors = model.decoder.apply(states.clone()) - self.inputs(steps);
+        self.prediction_loss(states, steps)
+            + self.total(cross_entropy(Tensor::cat(sequels, 0), moves_again), later)
+            + self.total(errors.square(), steps) * reconstruction
     }
 
-    /// The logits of the policy and of the value.
+    /// The sum of the losses of those positions that occurred.
+    fn total(&self, losses: Matrix, steps: &[Step]) -> Tensor<1> {
+        let occurred = self.matrix(steps, |step| &step.occurred, 1);
+        (losses.reshape([occurred.dims()[0] as i32, -1]) * occurred).sum()
+    }
+
+    /// The logits of the policy, and those of the value and of anything after it.
     fn predict(&self, signal: Matrix) -> (Matrix, Matrix) {
         let (local, global) = self.climb(&self.towers.prediction, signal);
-        let vertices = local.reshape([global.dims()[0], self.blueprint.frame.grid.area()]);
-        (Tensor::cat(vec![vertices, global.clone().narrow(1, 0, 1)], 1), global.narrow(1, 1, 1))
+        let [rows, verdicts] = global.dims();
+        let vertices = local.reshape([rows, self.blueprint.frame.grid.area()]);
+        let policy = Tensor::cat(vec![vertices, global.clone().narrow(1, 0, 1)], 1);
+        (policy, global.narrow(1, 1, verdicts - 1))
     }
 
     fn represent(&self, model: &WorldModel<Layer>, inputs: Matrix) -> Matrix {
         normalised(self.climb(&model.representation, inputs).0)
     }
 
-    /// The next state, and the logits of its [`Sequel`](plyboard_nn::tower::Sequel).
+    /// The next state, and the logit that the same side moves in it.
     fn advance(&self, model: &WorldModel<Layer>, state: Matrix, moves: Matrix) -> (Matrix, Matrix) {
         let joined = Tensor::cat(vec![state.clone(), moves], 1);
         let (change, sequel) = self.climb(&model.dynamics, joined);
@@ -163,72 +169,9 @@ fn normalised(state: Matrix) -> Matrix {
     state.clone() / (state.square().mean_dim(1) + NORM_FLOOR).sqrt()
 }
 
-fn cross_entropy(logits: Matrix, chances: Matrix) -> Tensor<1> {
-    (logits.clone() * (-chances + 1.0) - log_sigmoid(logits)).sum()
+fn cross_entropy(logits: Matrix, chances: Matrix) -> Matrix {
+    logits.clone() * (-chances + 1.0) - log_sigmoid(logits)
 }
 
 #[cfg(test)]
-mod tests {
-    use std::iter::repeat_with;
-
-    use plyboard_core::{Rng, Size};
-    use plyboard_nn::Instructions;
-    use plyboard_nn::tower::{Body, Design, Frame, Network, Purpose, Scratch, Sequel};
-
-    use super::*;
-
-    fn assert_close(ours: &[f32], burns: Matrix, what: &str) {
-        let burns = values(burns).expect("floats");
-        assert_eq!(ours.len(), burns.len(), "{what}");
-        assert!(burns.iter().any(|it| it.abs() > 1e-3), "{what} is all zeros");
-        for (ours, burns) in ours.iter().zip(burns) {
-            assert!((ours - burns).abs() < 1e-4 * burns.abs().max(1.0), "{what}: {ours} {burns}");
-        }
-    }
-
-    fn compare(blueprint: Blueprint, instructions: Instructions, rng: &mut Rng) {
-        let mut parameters = Parameters::random(blueprint, rng);
-        parameters.values_mut().iter_mut().for_each(|it| *it += 0.1 * (rng.unit() - 0.5));
-        let (graph, scratch) = (Graph::new(&parameters), &mut Scratch::default());
-        let network = Network::with_instructions(&parameters, instructions);
-        let length = blueprint.sites().area() * blueprint.input_channels();
-        let inputs = repeat_with(|| (rng.unit() - 0.3).max(0.0)).take(length).collect();
-        let action = rng.below(blueprint.frame.actions());
-        let moves = (0..blueprint.frame.grid.area()).map(|it| f32::from(it == action)).collect();
-        let steps = [Step { inputs, moves, ..Step::default() }];
-        let what = |part| format!("{part} of {blueprint:?} with {instructions:?}");
-
-        let (mut ours, mut burns) = (steps[0].inputs.clone(), graph.inputs(&steps));
-        if let Some(model) = &graph.towers.model {
-            network.represent(&steps[0].inputs, &mut ours, scratch);
-            burns = graph.represent(model, burns);
-            assert_close(&ours, burns.clone(), &what("the first state"));
-            let moves = graph.matrix(&steps, |step| &step.moves, blueprint.vertices_per_site());
-            let (next, sequel) = graph.advance(model, burns, moves);
-            let Sequel { moves_again, goes_on } = network.advance(&mut ours, action, scratch);
-            assert_close(&[moves_again, goes_on], sequel, &what("the sequel"));
-            assert_close(&ours, next.clone(), &what("the next state"));
-            burns = next;
-        }
-        let (prediction, (policy, value)) = (network.predict(&ours, scratch), graph.predict(burns));
-        assert_close(prediction.policy, policy, &what("the policy"));
-        assert_close(&[prediction.value], value, &what("the value"));
-    }
-
-    /// The sizes leave part of a line of outputs and part of a tile of sites over.
-    #[test]
-    fn the_kernels_give_what_burn_gives() {
-        let mut rng = Rng::new(1);
-        let shapes = [(Size::new(7, 6), 3, 40), (Size::new(2, 5), 1, 5), (Size::square(3), 0, 240)];
-        for (grid, blocks, width) in shapes {
-            let frame = Frame { grid, planes: 3, features: 2 };
-            for design in [Body::Mlp, Body::Conv].map(|body| Design { body, blocks, width }) {
-                for purpose in [Purpose::Judging, Purpose::Modelling] {
-                    for instructions in Instructions::all() {
-                        compare(Blueprint { frame, design, purpose }, instructions, &mut rng);
-                    }
-                }
-            }
-        }
-    }
-}
+mod tests;
