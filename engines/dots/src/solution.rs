@@ -3,13 +3,14 @@
 //! The margin on the boxes that remain depends only on the undrawn edges, so a set of those, one
 //! bit each, is an index. Drawing an edge clears a bit, so each entry needs only earlier ones.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i8x16, u8x16};
 use plyboard_core::{Move, Position, set_bits};
 
 use crate::Dots;
 use crate::edges::Edges;
 
-/// The lowest edges vary within a row. For the others, a whole row is worked out at once, in vector
-/// instructions.
+/// The lowest edges vary within a row, which is worked out as one vector.
 const ROW_EDGES: usize = 4;
 const ROW_LENGTH: usize = 1 << ROW_EDGES;
 
@@ -60,9 +61,11 @@ impl Solution {
     pub fn extend_towards(&mut self, position: &Dots, entries: usize) {
         let wanted = (self.index(position.undrawn) >> ROW_EDGES) + 1;
         self.rows.reserve_exact((1 << (self.edges.len() - ROW_EDGES)) - self.rows.len());
-        for number in (self.rows.len()..wanted).take(entries / ROW_LENGTH) {
-            self.rows.push(self.solve_row(number));
-        }
+        dispatch!(Level::new(), simd => {
+            for number in (self.rows.len()..wanted).take(entries / ROW_LENGTH) {
+                self.rows.push(self.solve_row(simd, number));
+            }
+        });
     }
 
     fn index(&self, edges: Edges) -> usize {
@@ -70,32 +73,43 @@ impl Solution {
         self.edges.iter().enumerate().filter(is_in).map(|(bit, _)| 1 << bit).sum()
     }
 
-    fn solve_row(&self, number: usize) -> Row {
-        let worth = |gain: i8, rest: i8| if gain > 0 { gain + rest } else { -rest };
-        let mut best = [i8::MIN; ROW_LENGTH];
+    #[inline(always)]
+    fn solve_row<S: Simd>(&self, simd: S, number: usize) -> Row {
+        let mut best = i8x16::splat(simd, i8::MIN);
         for bit in set_bits(number as u64) {
-            let (gains, rest) = (self.gains(ROW_EDGES + bit, number), self.rows[number ^ 1 << bit]);
-            best = std::array::from_fn(|place| best[place].max(worth(gains[place], rest[place])));
+            let rest = i8x16::load_array_ref(simd, &self.rows[number ^ 1 << bit]);
+            best = best.max(worth(self.gains(simd, ROW_EDGES + bit, number), rest));
         }
         if number == 0 {
             best[0] = 0;
         }
-        let gains: [Row; ROW_EDGES] = std::array::from_fn(|bit| self.gains(bit, number));
-        for place in 1..ROW_LENGTH {
-            for (bit, gains) in gains.iter().enumerate() {
-                if place >> bit & 1 != 0 {
-                    best[place] = best[place].max(worth(gains[place], best[place ^ 1 << bit]));
-                }
+        // Each pass settles the places that have one more of the row's own edges undrawn.
+        let (places, by_other_edges) = (u8x16::from_fn(simd, |place| place as u8), best);
+        for _ in 0..ROW_EDGES {
+            let mut next = by_other_edges;
+            for bit in 0..ROW_EDGES {
+                let rest = best.swizzle_dyn(places ^ 1 << bit);
+                let drawing = next.max(worth(self.gains(simd, bit, number), rest));
+                next = (places & 1 << bit).simd_eq(0).select(next, drawing);
             }
+            best = next;
         }
-        best
+        best.to_array()
     }
 
     /// The boxes that an edge completes, at each place in a row.
-    #[inline]
-    fn gains(&self, edge: usize, row: usize) -> Row {
-        let [a, b] = &self.sides[edge];
-        let [a_mask, b_mask] = [a, b].map(|side| i8::from(row & side.high == 0));
-        std::array::from_fn(|at| (a.completes[at] & a_mask) + (b.completes[at] & b_mask))
+    #[inline(always)]
+    fn gains<S: Simd>(&self, simd: S, edge: usize, row: usize) -> i8x16<S> {
+        let mut gains = i8x16::splat(simd, 0);
+        for side in &self.sides[edge] {
+            gains += i8x16::load_array_ref(simd, &side.completes) & i8::from(row & side.high == 0);
+        }
+        gains
     }
+}
+
+/// The margins of moves that take `gains` boxes and leave `rest` to whoever moves next.
+#[inline(always)]
+fn worth<S: Simd>(gains: i8x16<S>, rest: i8x16<S>) -> i8x16<S> {
+    gains.simd_gt(0).select(gains + rest, -rest)
 }
