@@ -106,7 +106,7 @@ impl Brain {
 pub struct Searcher<B>(Kind<B>);
 
 enum Kind<B> {
-    Real(Mcts<B, Judge>),
+    Real(Box<Mcts<B, Judge>>),
     Imagined(Box<Planner>),
 }
 
@@ -115,7 +115,7 @@ impl<B: Encode> Searcher<B> {
     pub fn new(brain: &Arc<Brain>, setup: &Setup) -> Self {
         let (brain, style, bytes) = (Arc::clone(brain), brain.style(setup), setup.memory.bytes());
         Self(match brain.method.purpose() {
-            Purpose::Judging => Kind::Real(Mcts::new(Judge(brain), style, bytes)),
+            Purpose::Judging => Kind::Real(Box::new(Mcts::new(Judge(brain), style, bytes))),
             Purpose::Modelling => Kind::Imagined(Box::new(Planner::new(brain, style, bytes))),
         })
     }
