@@ -138,10 +138,10 @@ impl Match {
         let terms = Terms {
             clock: self.time.map(|TimeLimit(control)| control),
             margin: self.margin.0,
-            max_moves: self.max_moves.map_or(usual.max_moves, |Within(moves)| moves as usize),
+            max_moves: self.max_moves.map_or(usual.max_moves, Within::count),
             ..usual
         };
-        let (random_moves, seed) = (self.random_moves.0 as usize, self.seed);
+        let (random_moves, seed) = (self.random_moves.count(), self.seed);
         let mut openings = match files {
             None => Openings::single(self.table.opening(terms.size)?, random_moves, seed),
             Some(files) => {
@@ -178,7 +178,7 @@ impl Match {
             move_time: terms.move_time.map(seconds),
             max_moves: terms.max_moves,
             openings: self.openings.is_some().then(list),
-            random_moves: self.random_moves.0 as usize,
+            random_moves: self.random_moves.count(),
         })
     }
 

@@ -75,7 +75,7 @@ impl TableFlags {
     }
 
     pub fn handicap(&self) -> Option<usize> {
-        self.handicap.map(|Within(stones)| stones as usize)
+        self.handicap.map(Within::count)
     }
 
     /// The usual start, or the handicap.

@@ -4,7 +4,6 @@
 //! files that the trainer reads and removes. Every file appears whole, by a rename, and neither
 //! side waits for a lock, so they may be on any machines that share the folder.
 
-use std::convert::Infallible;
 use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -12,12 +11,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use plyboard_core::{Encode, Rng};
+use plyboard_core::Encode;
+use plyboard_learn::TrainError;
 use plyboard_learn::zero::{Feed, Record, Settings, load_records, self_play, store_records};
-use plyboard_learn::{TrainError, share_out};
 use plyboard_nn::tower::Parameters;
 use plyboard_nn::{Contents, Tensors};
-use plyboard_search::zero::Brain;
 
 use super::Recipe;
 use crate::engine::fresh_seed;
@@ -124,12 +122,9 @@ impl<B: Encode> Exchange<B> {
             if let Some(latest) = self.network(NETWORK).or_else(|_| self.network(NETWORK))? {
                 parameters.restore(&latest)?;
             }
-            let brain = Brain::new(settings.method, &parameters, &self.start);
             let games = played..played + share(settings.round).max(threads.get() as u64);
-            let Ok(records) = share_out(&mut vec![(); threads.get()], games.clone(), |(), game| {
-                let rng = &mut Rng::numbered(seed, game);
-                Ok::<_, Infallible>(self_play(&brain, &self.start, settings, rng))
-            });
+            let records =
+                self_play(&parameters, &self.start, settings, (seed, games.clone()), threads.get());
             let mut tensors = Tensors::default();
             store_records(records.iter(), &self.start, &mut tensors);
             self.recipe.save(&path, Contents::Games, tensors)?;

@@ -20,7 +20,7 @@ use plyboard_search::zero::{self, Brain, Encoder, Method, action_of, frame};
 use crate::support::{Searcher, nodes, random_game, solved_dots, start};
 
 fn wins_against_perfect(brain: &Arc<Brain>, games: u64) -> usize {
-    let build = |setup: &Setup| Dots::with_manners(zero::Searcher::new(brain, setup));
+    let build = |setup: &Setup| brain.strategy::<Dots>(setup);
     let (mut own, mut solver) = (Seated::simulating(build, 400), Seated::new(PERFECT.build, None));
     let mut play = |game| duel(Root::new(start("3")), [&mut solver, &mut own], &mut Rng::new(game));
     (0..games).filter(|&game| play(game).is_ok_and(|it| it.winner() == Some(Color::White))).count()

@@ -44,3 +44,14 @@ pub use vertex::{Action, Vertex};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {0}")]
 pub struct Expected(pub &'static str);
+
+impl Expected {
+    /// The one of `choices` that is displayed as `text`, in either letter case, or else this error.
+    pub fn among<T: ToString>(
+        self,
+        choices: impl IntoIterator<Item = T>,
+        text: &str,
+    ) -> Result<T, Self> {
+        choices.into_iter().find(|choice| choice.to_string().eq_ignore_ascii_case(text)).ok_or(self)
+    }
+}

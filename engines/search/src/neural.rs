@@ -60,8 +60,7 @@ impl FromStr for NetworkType {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Expected> {
-        let is_named = |kind: &Self| kind.to_string().eq_ignore_ascii_case(text);
-        Self::BOTH.into_iter().find(is_named).ok_or(Expected("A or B"))
+        Expected("A or B").among(Self::BOTH, text)
     }
 }
 

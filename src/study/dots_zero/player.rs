@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use plyboard_core::{Board, Color, Move, Rng, Setup};
+use plyboard_core::{Color, Move, Rng, Setup};
 use plyboard_dots::{Dots, PERFECT, built_in_brain};
 use plyboard_learn::{Agent, Seated, Tally, refereed_duel};
 use plyboard_nn::tower::Parameters;
 use plyboard_search::mcts::on_playouts;
-use plyboard_search::zero::{Brain, Method, Searcher};
+use plyboard_search::zero::{Brain, Method};
 
 use crate::games::DotsGame;
 use crate::study::table::Cell;
@@ -47,12 +47,8 @@ impl Player {
 
     pub fn agent(&self, simulations: u32) -> impl Agent<Dots> {
         let build = move |setup: &Setup| match self {
-            Self::BuiltIn(method) => {
-                Dots::with_manners(Searcher::new(&built_in_brain(*method), setup))
-            }
-            Self::Untrained(brain) | Self::Trained(brain) => {
-                Dots::with_manners(Searcher::new(brain, setup))
-            }
+            Self::BuiltIn(method) => built_in_brain(*method).strategy(setup),
+            Self::Untrained(brain) | Self::Trained(brain) => brain.strategy(setup),
             Self::Playouts { proves } => on_playouts(setup, *proves),
         };
         Seated::simulating(build, simulations)

@@ -115,10 +115,10 @@ impl Flags {
         let has_games = measure != Measure::Agreement || !self.experts.is_empty();
         ensure!(has_games, "--fitness agreement needs --experts");
 
-        let usual = Settings::usual(self.population.0 as usize);
+        let usual = Settings::usual(self.population.count());
         let settings = Settings {
             generations: self.generations.map_or(usual.generations, |Within(count)| count),
-            kept: self.keep.map_or(usual.kept, |Within(kept)| kept as usize),
+            kept: self.keep.map_or(usual.kept, Within::count),
             trials: self.trials.map_or(measure.usual_trials(), |Within(trials)| trials),
             depth: self.depth.map_or(usual.depth, |Within(depth)| depth as u8),
             mutation: self.mutation.map_or(usual.mutation, |Real(size)| size),

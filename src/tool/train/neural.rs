@@ -106,7 +106,7 @@ impl Flags {
     }
 
     fn settings(&self) -> Settings {
-        let (layers, width) = (self.layers.0 as usize, self.width.0 as usize);
+        let (layers, width) = (self.layers.count(), self.width.count());
         let batch = self.batch.and_then(|Within(games)| NonZeroU64::new(games));
         let usual = Settings::usual(Design { kind: self.kind, layers, width });
         Settings {

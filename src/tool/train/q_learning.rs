@@ -120,7 +120,7 @@ impl Flags {
 
     fn settings(&self, usual: Settings) -> Settings {
         let share = |given: Option<Fraction>, usual| given.map_or(usual, |Real(it)| it);
-        let states = |given: Option<States>, usual| given.map_or(usual, |Within(it)| it as usize);
+        let states = |given: Option<States>, usual| given.map_or(usual, Within::count);
         Settings {
             games: self.games.map_or(usual.games, |Within(games)| games),
             color: self.color,

@@ -1,12 +1,11 @@
 //! The rounds of a run: games, then steps.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
-use plyboard_core::{Board, Color, Encode, Game, Rng, Setup, mix};
+use plyboard_core::{Color, Encode, Game, Rng, Setup, mix};
 use plyboard_nn::tower::Parameters;
 use plyboard_nn::{FileError, Tensors};
-use plyboard_search::zero::{Brain, Encoder, Searcher};
+use plyboard_search::zero::{Brain, Encoder};
 use plyboard_stats::Estimate;
 
 use super::batch::Batch;
@@ -36,8 +35,12 @@ enum Stream {
 }
 
 impl Stream {
+    fn seed(self, settings: &Settings) -> u64 {
+        mix(settings.seed) ^ self as u64
+    }
+
     fn numbered(self, settings: &Settings, number: u64) -> Rng {
-        Rng::numbered(mix(settings.seed) ^ self as u64, number)
+        Rng::numbered(self.seed(settings), number)
     }
 }
 
@@ -71,13 +74,8 @@ impl<'a, G: Game<Board: Encode>, A: Agent<G::Board>> ZeroLearner<'a, G, A> {
         let wanted = (games.end - games.start) as usize;
         let fed = feed.as_mut().map(|feed| feed.exchange(parameters, wanted)).transpose()?;
         let mut records = fed.unwrap_or_default();
-        let brain = Brain::new(settings.method, parameters, start);
-        let Ok(own) =
-            share_out(opponents, games.start + records.len() as u64..games.end, |_, game| {
-                let rng = &mut Stream::Game.numbered(settings, game);
-                Ok::<_, Infallible>(self_play(&brain, start, settings, rng))
-            });
-        records.extend(own);
+        let own = (Stream::Game.seed(settings), games.start + records.len() as u64..games.end);
+        records.extend(self_play(parameters, start, settings, own, opponents.len()));
         Ok(records)
     }
 
@@ -125,7 +123,7 @@ impl<'a, G: Game<Board: Encode>, A: Agent<G::Board>> ZeroLearner<'a, G, A> {
     fn measure(&mut self, done: u64) -> Result<[Tally; 2], TrainError> {
         let Self { start, settings, parameters, opponents, .. } = self;
         let brain = Brain::new(settings.method, parameters, start);
-        let build = |setup: &Setup| G::Board::with_manners(Searcher::new(&brain, setup));
+        let build = |setup: &Setup| brain.strategy::<G::Board>(setup);
         let seed = Stream::Trial.numbered(settings, done).seed();
         let results = share_out(opponents, 0..settings.trials, |opponent, game| {
             let (color, rng) = (color_in(game), &mut Rng::numbered(seed, game));

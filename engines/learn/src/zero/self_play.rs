@@ -1,17 +1,35 @@
-//! One game of a network against itself.
+//! Games of a network against itself.
 
+use std::convert::Infallible;
+use std::ops::Range;
 use std::sync::Arc;
 
 use plyboard_core::{Color, Encode, Move, Options, Outcome, Rng, Root, Setup};
+use plyboard_nn::tower::Parameters;
 use plyboard_search::mcts::{Advice, Exploration, seen_by};
 use plyboard_search::zero::{Brain, Method, Searcher};
 
 use super::Settings;
 use super::record::{Lesson, Record};
 use crate::agent::{TREE_MEMORY, most_moves};
+use crate::share_out;
 
-/// Plays a game, which depends on nothing but the arguments.
-pub fn self_play<B: Encode>(
+/// Plays numbered games of the `seed`'s streams. The threads make no difference to them.
+pub fn self_play(
+    parameters: &Parameters,
+    start: &impl Encode,
+    settings: &Settings,
+    (seed, games): (u64, Range<u64>),
+    threads: usize,
+) -> Vec<Record> {
+    let brain = Brain::new(settings.method, parameters, start);
+    let Ok(records) = share_out(&mut vec![(); threads], games, |(), game| {
+        Ok::<_, Infallible>(play_game(&brain, start, settings, &mut Rng::numbered(seed, game)))
+    });
+    records
+}
+
+fn play_game<B: Encode>(
     brain: &Arc<Brain>,
     start: &B,
     settings: &Settings,

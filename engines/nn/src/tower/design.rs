@@ -45,8 +45,7 @@ impl FromStr for Body {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Expected> {
-        let is_named = |body: &Self| body.to_string().eq_ignore_ascii_case(text);
-        Self::BOTH.into_iter().find(is_named).ok_or(Expected("mlp or conv"))
+        Expected("mlp or conv").among(Self::BOTH, text)
     }
 }
 

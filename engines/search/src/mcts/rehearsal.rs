@@ -30,7 +30,7 @@ pub enum Exploration {
     /// Dirichlet noise in the priors, as in AlphaZero. The visits are the policy.
     Noise,
     /// Sequential halving among moves drawn from the priors (Danihelka and others, 2022). The
-    /// priors, improved by the win rates, are the policy. It needs far fewer simulations.
+    /// priors, improved by the win rates, are the policy. It is made for few simulations.
     Gumbel,
 }
 
@@ -47,8 +47,7 @@ impl FromStr for Exploration {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Expected> {
-        let is_named = |it: &Self| it.to_string().eq_ignore_ascii_case(text);
-        [Self::Noise, Self::Gumbel].into_iter().find(is_named).ok_or(Expected("noise or gumbel"))
+        Expected("noise or gumbel").among([Self::Noise, Self::Gumbel], text)
     }
 }
 

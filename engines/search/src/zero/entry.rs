@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plyboard_core::{Boards, Encode, Model, Report, Root, Search, Setup, Strategy, StrategyEntry};
 
-use super::{Brain, Method, PUCT, Searcher};
+use super::{Brain, Method, PUCT};
 use crate::mcts::{EXPLORATION, on_playouts};
 
 /// The table row for a method, in a game with no built-in weights for it.
@@ -51,17 +51,17 @@ struct Trained(Arc<Brain>);
 
 impl<B: Encode> Model<B> for Trained {
     fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<B>> {
-        B::with_manners(Searcher::new(&self.0, setup))
+        self.0.strategy(setup)
     }
 }
 
 /// Plays with a brain on the board that it is for, and on others by playouts with proofs.
 pub fn where_trained<B: Encode>(brain: Arc<Brain>, setup: &Setup) -> Box<dyn Strategy<B>> {
-    Box::new(WhereTrained { trained: Trained(brain), setup: setup.clone(), current: None })
+    Box::new(WhereTrained { brain, setup: setup.clone(), current: None })
 }
 
 struct WhereTrained<B> {
-    trained: Trained,
+    brain: Arc<Brain>,
     setup: Setup,
     /// With whether it has the brain. There is memory for only one search at a time.
     current: Option<(bool, Box<dyn Strategy<B>>)>,
@@ -69,11 +69,11 @@ struct WhereTrained<B> {
 
 impl<B: Encode> Strategy<B> for WhereTrained<B> {
     fn choose(&mut self, root: &Root<B>, search: Search<'_>) -> Report {
-        let fits = root.position.size() == self.trained.0.size;
+        let fits = root.position.size() == self.brain.size;
         self.current.take_if(|(has_brain, _)| *has_brain != fits);
         let (_, strategy) = self.current.get_or_insert_with(|| {
             let setup = &self.setup;
-            (fits, if fits { self.trained.strategy(setup) } else { on_playouts(setup, true) })
+            (fits, if fits { self.brain.strategy(setup) } else { on_playouts(setup, true) })
         });
         strategy.choose(root, search)
     }

@@ -85,6 +85,11 @@ impl Brain {
         Ok(Self::new(method, &Parameters::load(&tensors, frame(start), method.purpose())?, start))
     }
 
+    /// The strategy that plays with it, on the board that it is for.
+    pub fn strategy<B: Encode>(self: &Arc<Self>, setup: &Setup) -> Box<dyn Strategy<B>> {
+        B::with_manners(Searcher::new(self, setup))
+    }
+
     /// How it searches.
     pub fn method(&self) -> Method {
         self.method

@@ -22,7 +22,7 @@ struct Layer {
 
 impl Layer {
     fn apply(&self, signal: Matrix) -> Matrix {
-        let (Slot { sites, side, .. }, [rows, inputs]) = (self.slot.clone(), signal.dims());
+        let (&Slot { sites, side, .. }, [rows, inputs]) = (&self.slot, signal.dims());
         let (weights, biases) = (self.weights.clone(), Some(self.biases.clone()));
         let outputs = self.slot.biases.len();
         if side == 1 {
