@@ -1,11 +1,13 @@
 //! Monte Carlo tree search on one tree that all threads share, kept from move to move.
 //!
 //! With playouts it is `mcts`. With a network it is the search of the strategies in
-//! [`zero`](crate::zero).
+//! [`zero`](crate::zero). [`rave`] goes down the same tree in its own way.
 
+mod amaf;
 mod evaluator;
 mod node;
 mod proof;
+pub mod rave;
 mod rehearsal;
 mod reuse;
 mod select;
@@ -13,6 +15,7 @@ mod summary;
 mod tree;
 mod worker;
 
+use std::convert::identity;
 use std::time::{Duration, Instant};
 
 use plyboard_core::{
@@ -29,6 +32,10 @@ use self::worker::Worker;
 use crate::team::Team;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// Bounds the recursion. Only Go and a learned model have longer lines.
+const MAX_PLY: usize = 128;
+/// Leaves room for the batches in flight before a count overflows.
+const MAX_ROOT_VISITS: u32 = u32::MAX - (1 << 24);
 
 pub(crate) const EXPLORATION: OptionSpec = OptionSpec {
     name: "exploration",
@@ -84,7 +91,9 @@ impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
 
     fn plant(&mut self, root: &Root<P>, limits: &Limits, rng: &mut Rng) {
         let previous = self.previous.replace(root.position.clone());
-        reuse::replant(&mut self.tree, previous.as_ref(), root, limits, rng);
+        let mut moves = root.moves.clone();
+        rng.shuffle(&mut moves);
+        reuse::replant(&mut self.tree, previous.as_ref(), root, moves.into_iter(), limits);
         if let Some(proof) = Proof::of_choice(self.tree.children(self.tree.root())) {
             self.tree.root().prove(proof);
         }
@@ -132,7 +141,7 @@ impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
                     break;
                 }
                 if reported.elapsed() >= REPORT_INTERVAL {
-                    progress(&summary::report(tree, inherited));
+                    progress(&summary::report(tree, inherited, identity));
                     reported = Instant::now();
                 }
             }
@@ -142,6 +151,6 @@ impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
             while worker.run_batch(&root.position, &team) {}
         };
         team.run(threads, rng, lead, help);
-        summary::report(tree, inherited)
+        summary::report(tree, inherited, identity)
     }
 }

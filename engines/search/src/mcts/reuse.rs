@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use plyboard_core::{Limits, Move, Position, Rng, Root};
+use plyboard_core::{Limits, Move, Position, Root};
 
+use super::amaf::Amaf;
 use super::evaluator::Choice;
 use super::node::{Block, Node, Record};
 use super::tree::{RESERVED, Tree};
@@ -21,30 +22,30 @@ const MAX_INHERITED_VISITS: u32 = 1 << 30;
 type Pending = Reverse<(Block, u32)>;
 
 /// Makes `root` the root of the tree, which was grown for `previous`, and keeps what is known
-/// about it. Its children become exactly the root's moves.
+/// about it. Its children become exactly `moves`, in that order.
 pub(super) fn replant<P: Position>(
     tree: &mut Tree,
     previous: Option<&P>,
     root: &Root<P>,
+    moves: impl ExactSizeIterator<Item = Move>,
     limits: &Limits,
-    rng: &mut Rng,
 ) {
     let old_root = previous.and_then(|previous| find(tree, previous, root));
     let old_root = old_root.filter(|node| node.visits() <= MAX_INHERITED_VISITS);
     let mut known = vec![None; Move::LIMIT];
-    for child in old_root.map_or(&[][..], |node| tree.children(node)) {
-        known[child.mv().index()] = Some((child.record(), child.children()));
+    for index in old_root.map(Node::children).unwrap_or_default().range() {
+        let child = tree.node(index);
+        known[child.mv().index()] = Some((child.record(), tree.amaf(index), child.children()));
     }
 
-    let mut moves = root.moves.clone();
-    rng.shuffle(&mut moves);
     tree.root().reset(Record::unvisited(Choice::of(Move::PASS)));
     tree.root().adopt(Block::new(1, moves.len()));
     let mut pending = BinaryHeap::new();
     for (index, mv) in (1..).zip(moves) {
-        let (record, children) =
-            known[mv.index()].unwrap_or((Record::unvisited(Choice::of(mv)), Block::default()));
+        let unknown = (Record::unvisited(Choice::of(mv)), Amaf::default(), Block::default());
+        let (record, amaf, children) = known[mv.index()].unwrap_or(unknown);
         tree.node(index as usize).reset(record);
+        tree.set_amaf(index as usize, amaf);
         tree.root().include(record);
         if !children.is_empty() {
             pending.push(Reverse((children, index)));
@@ -82,9 +83,10 @@ fn compact(tree: &Tree, mut pending: BinaryHeap<Pending>, limits: &Limits) -> us
         }
         debug_assert!(used <= old.range().start);
         let new = Block::new(used, old.length.into());
-        for (index, node) in new.range().zip(tree.block(old)) {
-            let children = node.children();
-            tree.node(index).reset(node.record());
+        for (index, source) in new.range().zip(old.range()) {
+            let children = tree.node(source).children();
+            tree.node(index).reset(tree.node(source).record());
+            tree.set_amaf(index, tree.amaf(source));
             if !children.is_empty() && pending.len() < max_pending {
                 pending.push(Reverse((children, index as u32)));
             }

@@ -62,15 +62,22 @@ pub(super) fn is_stable(tree: &Tree) -> bool {
     })
 }
 
-/// The state of a search whose root began with `inherited` visits.
-pub(super) fn report(tree: &Tree, inherited: u32) -> Report {
+/// How many more visits the most visited move has than any other.
+pub(super) fn lead_in_visits(tree: &Tree) -> u32 {
+    let visits = tree.children(tree.root()).iter().map(Node::visits);
+    let (first, second) = visits.fold((0, 0), |(a, b), it| (a.max(it), b.max(a.min(it))));
+    first - second
+}
+
+/// The state of a search whose root began with `inherited` visits. `win_rate` makes one of a reward.
+pub(super) fn report(tree: &Tree, inherited: u32, win_rate: impl Fn(f32) -> f32) -> Report {
     let line = |node| std::iter::successors(best_child(tree, node), |it| best_child(tree, it.node));
     let ranked = ranking(tree, tree.root());
     let candidates: Vec<_> = (ranked.iter().filter(|it| it.visits > 0))
         .map(|it| Candidate {
             mv: it.node.mv(),
             visits: it.visits.into(),
-            value: Value::WinRate(it.win_rate),
+            value: Value::WinRate(win_rate(it.win_rate)),
             continuation: line(it.node).map(|it| it.node.mv()).collect(),
         })
         .collect();

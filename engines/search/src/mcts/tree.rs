@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::Move;
 
+use super::amaf::{Amaf, SharedAmaf};
 use super::node::{Block, Node};
 use crate::memory::zeroed_table;
 
@@ -17,9 +18,12 @@ pub(super) const RESERVED: usize = 1 + Move::LIMIT;
 const QUEUE_SHARE: usize = 16;
 /// The nodes that a thread takes at a time, so that threads seldom touch the shared cursor.
 const CHUNK_NODES: usize = 512;
+const LEAST_NODES: usize = 2 * RESERVED;
 
 pub(super) struct Tree {
     nodes: Box<[Node]>,
+    /// One for each node, or none at all. They lie apart because every simulation writes many.
+    amafs: Box<[SharedAmaf]>,
     /// The first free slot. It is written far more often than `nodes`, so it has its own cache line.
     cursor: OwnCacheLine<AtomicUsize>,
 }
@@ -33,10 +37,17 @@ pub(super) struct Chunk(Range<usize>);
 
 impl Tree {
     pub fn new(bytes: usize) -> Self {
-        let bytes = bytes - bytes / QUEUE_SHARE;
-        let wanted = (bytes / size_of::<Node>()).min(u32::MAX as usize);
-        let cursor = OwnCacheLine(AtomicUsize::new(RESERVED));
-        Self { nodes: zeroed_table(wanted, 2 * RESERVED), cursor }
+        Self::of_tables(zeroed_table(slots(bytes, size_of::<Node>()), LEAST_NODES), Box::default())
+    }
+
+    pub fn with_amaf(bytes: usize) -> Self {
+        let wanted = slots(bytes, size_of::<Node>() + size_of::<SharedAmaf>());
+        let amafs = zeroed_table(wanted, LEAST_NODES);
+        Self::of_tables(zeroed_table(amafs.len(), LEAST_NODES), amafs)
+    }
+
+    fn of_tables(nodes: Box<[Node]>, amafs: Box<[SharedAmaf]>) -> Self {
+        Self { nodes, amafs, cursor: OwnCacheLine(AtomicUsize::new(RESERVED)) }
     }
 
     #[inline]
@@ -59,12 +70,41 @@ impl Tree {
         self.block(node.children())
     }
 
+    #[inline]
+    pub fn amafs(&self, block: Block) -> &[SharedAmaf] {
+        &self.amafs[block.range()]
+    }
+
+    /// Empty in a tree that keeps none.
+    #[inline]
+    pub fn amaf(&self, index: usize) -> Amaf {
+        self.amafs.get(index).map(SharedAmaf::get).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn set_amaf(&self, index: usize, amaf: Amaf) {
+        self.amafs.get(index).inspect(|it| it.set(amaf));
+    }
+
     pub fn capacity(&self) -> usize {
         self.nodes.len()
     }
 
-    pub fn used(&self) -> usize {
+    fn used(&self) -> usize {
         self.cursor.0.load(Relaxed)
+    }
+
+    /// What the visits that a leaf needs to be expanded are multiplied by. It grows as the arena
+    /// fills, so that what is left goes to the nodes that matter most.
+    #[inline]
+    pub fn reluctance(&self) -> u32 {
+        4_u32.pow((self.used() / self.capacity().div_ceil(4)) as u32)
+    }
+
+    /// Whether it is worth finding up to `length` children, since there is probably room for them.
+    #[inline]
+    pub fn has_room(&self, length: usize) -> bool {
+        self.used() + CHUNK_NODES + length <= self.capacity()
     }
 
     /// The bytes that compaction may use besides the arena.
@@ -99,4 +139,9 @@ impl Tree {
         let advance = |used| Some(used + length).filter(|&end| end <= self.capacity());
         self.cursor.0.fetch_update(Relaxed, Relaxed, advance).ok()
     }
+}
+
+/// The slots of so many bytes each that a tree may have.
+fn slots(bytes: usize, each: usize) -> usize {
+    ((bytes - bytes / QUEUE_SHARE) / each).min(u32::MAX as usize)
 }

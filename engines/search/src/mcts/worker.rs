@@ -13,7 +13,7 @@ use super::node::{Node, Record};
 use super::proof::Proof;
 use super::summary::Standing;
 use super::tree::{Chunk, Tree};
-use super::{Style, select};
+use super::{MAX_PLY, MAX_ROOT_VISITS, Style, select};
 use crate::team::Team;
 
 /// A batch adds at most one visit to a node for each so many that it has.
@@ -24,10 +24,6 @@ const MAX_BATCH: u32 = 256;
 /// Without priors, a node is expanded after one visit for each so many siblings. Until then its
 /// children would all be unvisited, and a playout picks among those just as well.
 const SIBLINGS_PER_VISIT: usize = 8;
-/// Bounds the recursion. Only Go and a learned model have longer lines.
-const MAX_PLY: usize = 128;
-/// Leaves room for the batches in flight before a count overflows.
-const MAX_ROOT_VISITS: u32 = u32::MAX - (1 << 24);
 
 pub(super) struct Worker<'a, P, E: Evaluator<P>> {
     tree: &'a Tree,
@@ -36,7 +32,7 @@ pub(super) struct Worker<'a, P, E: Evaluator<P>> {
     rng: Rng,
     scratch: E::Scratch,
     chunk: Chunk,
-    /// Grows as the arena fills, so that what is left goes to the nodes that matter most.
+    /// The tree's, as of the start of the batch.
     reluctance: u32,
     choices: Vec<Choice>,
     /// Positions to copy into, boxed because a Go board is too large to have in every frame.
@@ -89,8 +85,7 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
         if count == 0 || root.visits() > MAX_ROOT_VISITS || root.proof().is_some() {
             return false;
         }
-        let quarters_used = self.tree.used() / self.tree.capacity().div_ceil(4);
-        self.reluctance = 4_u32.pow(quarters_used as u32);
+        self.reluctance = self.tree.reluctance();
         root.add_visits(count);
         let place = Place { index: 0, ply: 0, siblings: 0, owner: position.to_move(), forced };
         let black = self.on_copy(position, |worker, copy| worker.simulate(place, copy, count));

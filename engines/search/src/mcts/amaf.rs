@@ -1,0 +1,44 @@
+//! All moves as first: how a move has done when it was played at any later time.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::Zeroable;
+
+/// Beyond this weight the record is halved, since a float would no longer register one game.
+const MOST_WEIGHT: f32 = 1e6;
+
+/// Games and their rewards, each counted by its weight.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Amaf {
+    pub weight: f32,
+    pub reward: f32,
+}
+
+/// `weight (32) | reward (32)`, in one word so that the two always belong together.
+#[derive(Zeroable)]
+pub(super) struct SharedAmaf(AtomicU64);
+
+impl SharedAmaf {
+    #[inline]
+    pub fn get(&self) -> Amaf {
+        let bits = self.0.load(Relaxed);
+        Amaf { weight: f32::from_bits((bits >> 32) as u32), reward: f32::from_bits(bits as u32) }
+    }
+
+    #[inline]
+    pub fn set(&self, Amaf { weight, reward }: Amaf) {
+        self.0.store(u64::from(weight.to_bits()) << 32 | u64::from(reward.to_bits()), Relaxed);
+    }
+
+    /// A race loses one game among many, which costs far less than a locked addition would.
+    #[inline]
+    pub fn add(&self, weight: f32, reward: f32) {
+        let old = self.get();
+        let kept = if old.weight < MOST_WEIGHT { 1.0 } else { 0.5 };
+        self.set(Amaf {
+            weight: kept * old.weight + weight,
+            reward: kept * old.reward + weight * reward,
+        });
+    }
+}

@@ -1,0 +1,112 @@
+//! Tree search with RAVE (Gelly and Silver, 2011), priors and progressive widening.
+//!
+//! It is for games in which the sides alternate, and a move is worth much the same whenever it is
+//! played. A node's children lie in the order of their priors, and its visits decide how many of
+//! them compete.
+
+mod select;
+mod worker;
+
+use std::time::Instant;
+
+use plyboard_core::{Limits, Move, Position, Report, Rng, Root, Search};
+
+use self::worker::Worker;
+use super::tree::Tree;
+use super::{Choice, REPORT_INTERVAL, reuse, summary};
+use crate::team::Team;
+
+/// The simulations between two looks at whether the choice is made.
+const SIMULATIONS_PER_REVIEW: u32 = 32;
+/// A search does not end early before this part of its time, however much it has inherited.
+const LEAST_TIME_SHARE: f64 = 0.2;
+
+/// One thread's board, with what it knows of the game.
+pub trait Simulator {
+    /// Goes back to the root.
+    fn rewind(&mut self);
+
+    /// Makes one of the moves that were ranked.
+    fn play(&mut self, mv: Move);
+
+    /// Lists the moves that are worth a node, the likeliest first. With none, it stays a leaf.
+    fn rank(&mut self, choices: &mut Vec<Choice>);
+
+    /// Plays to the end, adds those moves to `moves`, and returns Black's reward.
+    fn finish(&mut self, moves: &mut Vec<Move>, rng: &mut Rng) -> f32;
+
+    /// The chance of winning for the side to move at the root, if it expects this reward.
+    fn win_rate(&self, reward: f32) -> f32;
+}
+
+/// The search, with its tree.
+pub struct Rave<P> {
+    exploration: f32,
+    tree: Tree,
+    /// The position that the tree was grown for.
+    previous: Option<P>,
+}
+
+impl<P: Position> Rave<P> {
+    /// A search whose tree fits in so many bytes.
+    pub fn new(exploration: f32, bytes: usize) -> Self {
+        Self { exploration, tree: Tree::with_amaf(bytes), previous: None }
+    }
+
+    /// Has the next search start from nothing.
+    pub fn forget(&mut self) {
+        self.previous = None;
+    }
+
+    /// Chooses among `ranked`, which stands for the root's moves and has the likeliest first. The
+    /// calling thread plays on `lead`, and every other on a `helper`.
+    pub fn search<S: Simulator>(
+        &mut self,
+        root: &Root<P>,
+        ranked: &[Choice],
+        search: Search<'_>,
+        lead: &mut S,
+        helper: impl Fn() -> S + Sync,
+    ) -> Report {
+        let Search { limits, threads, rng, progress } = search;
+        let previous = self.previous.replace(root.position.clone());
+        let moves = ranked.iter().map(|choice| choice.mv);
+        reuse::replant(&mut self.tree, previous.as_ref(), root, moves, &limits);
+        let (tree, mover) = (&self.tree, root.position.to_move());
+        let children = tree.children(tree.root());
+        children.iter().zip(ranked).for_each(|(node, choice)| node.set_prior(choice.chance));
+
+        let (inherited, team) = (tree.root().visits(), Team::new(limits));
+        let report = |simulator: &S| summary::report(tree, inherited, |it| simulator.win_rate(it));
+        let worker = |rng| Worker::new(tree, self.exploration, mover, rng);
+        let leading = |rng| {
+            let mut worker = worker(rng);
+            let (started, mut reported) = (Instant::now(), Instant::now());
+            while (0..SIMULATIONS_PER_REVIEW).all(|_| worker.simulate(lead, &team)) {
+                if is_decided(tree, &limits, started, tree.root().visits() - inherited) {
+                    break;
+                }
+                if reported.elapsed() >= REPORT_INTERVAL {
+                    progress(&report(lead));
+                    reported = Instant::now();
+                }
+            }
+        };
+        let helping = |rng| {
+            let (mut worker, mut simulator) = (worker(rng), helper());
+            while worker.simulate(&mut simulator, &team) {}
+        };
+        team.run(threads, rng, leading, helping);
+        report(lead)
+    }
+}
+
+/// Whether the time is up, or too little is left for another move to overtake the best.
+fn is_decided(tree: &Tree, limits: &Limits, started: Instant, simulations: u32) -> bool {
+    let Some(time) = limits.time.filter(|_| limits.has_spent(LEAST_TIME_SHARE)) else {
+        return false;
+    };
+    let left = time.soft.saturating_sub(limits.started.elapsed());
+    let to_come = f64::from(simulations) * left.div_duration_f64(started.elapsed());
+    f64::from(summary::lead_in_visits(tree)) >= to_come && summary::is_stable(tree)
+}

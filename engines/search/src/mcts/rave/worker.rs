@@ -1,0 +1,132 @@
+//! Simulations, as one thread runs them.
+
+use plyboard_core::{Color, Move, Rng};
+
+use super::super::amaf::Amaf;
+use super::super::node::Record;
+use super::super::tree::{Chunk, Tree};
+use super::super::{Choice, MAX_PLY, MAX_ROOT_VISITS, seen_by};
+use super::Simulator;
+use super::select::{Parent, select};
+use crate::team::Team;
+
+/// Below the root, the moves beyond so many get no node.
+const MOST_CHILDREN: usize = 48;
+/// Ranking a node's moves costs about as much as a playout.
+const VISITS_BEFORE_EXPANSION: u32 = 3;
+/// What a game counts for in the record of a later move, if that came at once and if it came last.
+const FIRST_WEIGHT: f32 = 1.6;
+const LAST_WEIGHT: f32 = 0.4;
+const NEVER_PLAYED: u16 = u16::MAX;
+
+pub(super) struct Worker<'a> {
+    tree: &'a Tree,
+    exploration: f32,
+    /// The side to move at the root.
+    mover: Color,
+    rng: Rng,
+    chunk: Chunk,
+    choices: Vec<Choice>,
+    /// The nodes of this simulation, from the root.
+    path: Vec<usize>,
+    /// Its moves, in the tree and after it.
+    moves: Vec<Move>,
+    /// By move: the first ply at which it was played, among those that have been gone back over.
+    first_played: [u16; Move::LIMIT],
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(tree: &'a Tree, exploration: f32, mover: Color, rng: Rng) -> Self {
+        let (chunk, choices, path, moves) = Default::default();
+        let first_played = [NEVER_PLAYED; Move::LIMIT];
+        Self { tree, exploration, mover, rng, chunk, choices, path, moves, first_played }
+    }
+
+    /// Runs one simulation, unless the search is over.
+    pub fn simulate(&mut self, simulator: &mut impl Simulator, team: &Team) -> bool {
+        if self.tree.root().visits() > MAX_ROOT_VISITS || team.claim(1) == 0 {
+            return false;
+        }
+        simulator.rewind();
+        self.descend(simulator);
+        let black = simulator.finish(&mut self.moves, &mut self.rng);
+        self.back_up(seen_by(self.mover, black, 1));
+        true
+    }
+
+    fn descend(&mut self, simulator: &mut impl Simulator) {
+        self.path.clear();
+        self.moves.clear();
+        let patience = VISITS_BEFORE_EXPANSION * self.tree.reluctance();
+        let mut index = 0;
+        loop {
+            let node = self.tree.node(index);
+            let visits = node.visits();
+            let rate = (node.total_reward() + 0.5) / (visits + 1) as f32;
+            node.add_visits(1);
+            self.path.push(index);
+            if node.children().is_empty() && visits >= patience && self.moves.len() < MAX_PLY {
+                self.expand(index, simulator);
+            }
+            let children = node.children();
+            if children.is_empty() {
+                return;
+            }
+            // A node's reward is for the side that moved into it, but the root's for its mover.
+            let expected = if index == 0 { rate } else { 1.0 - rate };
+            let (siblings, amafs) = (self.tree.block(children), self.tree.amafs(children));
+            let chosen = select(siblings, amafs, Parent { visits, expected }, self.exploration);
+            simulator.play(siblings[chosen].mv());
+            self.moves.push(siblings[chosen].mv());
+            index = children.range().start + chosen;
+        }
+    }
+
+    fn expand(&mut self, index: usize, simulator: &mut impl Simulator) {
+        if !self.tree.has_room(MOST_CHILDREN) {
+            return;
+        }
+        self.choices.clear();
+        simulator.rank(&mut self.choices);
+        self.choices.truncate(MOST_CHILDREN);
+        if !self.choices.is_empty()
+            && let Some(children) = self.tree.allocate(&mut self.chunk, index, self.choices.len())
+        {
+            for (child, &choice) in self.tree.block(children).iter().zip(&self.choices) {
+                child.reset(Record::unvisited(choice));
+            }
+            self.tree.amafs(children).iter().for_each(|amaf| amaf.set(Amaf::default()));
+            self.tree.node(index).adopt(children);
+        }
+    }
+
+    /// `reward` is for the side to move at the root.
+    fn back_up(&mut self, reward: f32) {
+        let rewards = [reward, 1.0 - reward];
+        self.tree.root().add_reward(reward);
+        for ply in (0..self.moves.len()).rev() {
+            self.first_played[self.moves[ply].index()] = ply as u16;
+            if let Some(&[parent, child]) = self.path.get(ply..ply + 2) {
+                self.tree.node(child).add_reward(rewards[ply % 2]);
+                self.credit_later_moves(parent, ply, rewards[ply % 2]);
+            }
+        }
+        self.moves.iter().for_each(|mv| self.first_played[mv.index()] = NEVER_PLAYED);
+    }
+
+    /// Counts the game for each child whose move the same side was the first to play, and for more
+    /// the sooner it did. A pass now has nothing to do with a pass later.
+    #[inline]
+    fn credit_later_moves(&self, parent: usize, ply: usize, reward: f32) {
+        let children = self.tree.node(parent).children();
+        let fading = (FIRST_WEIGHT - LAST_WEIGHT) / (self.moves.len() - ply) as f32;
+        for (child, amaf) in self.tree.block(children).iter().zip(self.tree.amafs(children)) {
+            let mv = child.mv();
+            let first = self.first_played[mv.index()];
+            let delay = usize::from(first) - ply;
+            let counts = (first != NEVER_PLAYED) & delay.is_multiple_of(2) & (mv != Move::PASS);
+            let weight = FIRST_WEIGHT - fading * delay as f32;
+            amaf.add(std::hint::select_unpredictable(counts, weight, 0.0), reward);
+        }
+    }
+}
