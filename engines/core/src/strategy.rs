@@ -47,7 +47,7 @@ pub struct Search<'a> {
 
 /// Chooses moves. It may keep tables between calls, but may be given any position next.
 pub trait Strategy<P>: Send {
-    /// Chooses one of the root's moves, however tight the limits are.
+    /// Chooses one of the root's moves, however tight the limits are. In Go it may always pass.
     fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report;
 
     /// Chooses on this thread alone, with nobody watching.
@@ -118,6 +118,8 @@ pub struct StrategyEntry<P> {
     pub load: Option<Loader<P>>,
     /// Another strategy whose weights it can play with.
     pub also_reads: Option<&'static str>,
+    /// Whether a user's weights serve on every board, and not only on the one that they name.
+    pub weights_fit_every_board: bool,
     /// Where it can play when it is given no weights.
     pub boards: Boards,
 }
@@ -138,6 +140,7 @@ impl<P> StrategyEntry<P> {
             every_move_if: None,
             load: None,
             also_reads: None,
+            weights_fit_every_board: false,
             boards: Boards::All,
         }
     }

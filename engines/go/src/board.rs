@@ -8,7 +8,7 @@ use plyboard_search::zero::{self, Method};
 
 use crate::manners::PassWhenSettled;
 use crate::point::{MAX_SIDE, Point};
-use crate::{Go, naive};
+use crate::{Go, naive, rave};
 
 const MIN_SIDE: u8 = 2;
 
@@ -21,6 +21,7 @@ impl Board for Go {
         naive::RANDOM,
         one_ply::greedy(),
         mcts::entry(),
+        rave::ENTRY,
         naive::CONNECTION,
         naive::LIFE_DEATH,
         naive::HIGH_LOW,
@@ -31,7 +32,7 @@ impl Board for Go {
     ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
-        mcts::entry()
+        rave::ENTRY
     }
 
     fn with_manners(search: impl Strategy<Self> + 'static) -> Box<dyn Strategy<Self>> {

@@ -21,6 +21,9 @@ pub(crate) enum Cell {
     Border = 8,
 }
 
+/// The [kinds](Goban::kinds) of cell that are stones.
+pub(crate) const BOTH_COLORS: u8 = Cell::Black as u8 | Cell::White as u8;
+
 impl Cell {
     #[inline]
     pub fn stone(color: Color) -> Self {
@@ -136,6 +139,11 @@ impl Goban {
         self.size.vertices().map(Point::from_vertex)
     }
 
+    /// Whether stones are on at most a quarter of the points, as when a game has hardly begun.
+    pub fn is_sparse(&self) -> bool {
+        4 * (self.size.area() - self.empties().len()) <= self.size.area()
+    }
+
     pub fn stones(&self) -> impl Iterator<Item = (Color, Point)> {
         self.points().filter_map(|point| Some((self.cells[point].color()?, point)))
     }
@@ -155,11 +163,6 @@ impl Goban {
     #[inline]
     pub fn is_last_liberty(&self, stone: Point, point: Point) -> bool {
         self.liberties[self.head[stone]].are_only(point)
-    }
-
-    /// The last liberty of the chain at `stone`, if there is a stone and it is in atari.
-    pub fn atari_point(&self, stone: Point) -> Option<Point> {
-        self.cells[stone].color().and_then(|_| self.liberties[self.head[stone]].sole())
     }
 
     /// The [`Cell`] bits of `points` together.

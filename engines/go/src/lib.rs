@@ -6,7 +6,12 @@
 //! This crate is internal to Plyboard: its API may change in any release.
 
 mod board;
+mod closing;
+#[cfg(test)]
+mod diagram;
 mod encode;
+mod field;
+mod fit;
 mod game;
 mod goban;
 mod handicap;
@@ -14,13 +19,19 @@ mod liberties;
 mod life;
 mod manners;
 mod naive;
+mod ownership;
+mod patterns;
+mod playout;
 mod point;
 mod position;
+mod rave;
 mod rules;
 mod scoring;
+mod survey;
 mod tactics;
 
-pub use game::{GoGame, SetupError};
+pub use fit::{ExpertGame, Fit, Lesson, UnusableRecord};
+pub use game::{Forecast, GoGame, SetupError};
 pub use handicap::{fixed_handicap, free_handicap};
 pub use life::Status;
 pub use position::Go;

@@ -16,6 +16,8 @@ const SUM_BITS: u32 = 22;
 /// The fields hold the 1,200 contacts that a 25x25 board has. The count is not the number of
 /// liberties, but it is zero when that is; and the members are all one point exactly when both sums
 /// are the count times that point's, since only then is their variance zero.
+///
+/// A [`Field`](crate::field::Field) adds each liberty only once, so there the count is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Liberties(u64);
 
@@ -39,16 +41,29 @@ impl Liberties {
         SINGLE[point]
     }
 
-    /// The liberty, if there is exactly one.
-    pub fn sole(self) -> Option<Point> {
-        let sum = (self.0 >> COUNT_BITS) % (1 << SUM_BITS);
-        let mean = Point::from_index(sum.checked_div(self.count())? as usize);
-        self.are_only(mean).then_some(mean)
+    /// The members, repeats included.
+    #[inline]
+    pub fn count(self) -> u64 {
+        self.0 % (1 << COUNT_BITS)
     }
 
     #[inline]
-    fn count(self) -> u64 {
-        self.0 % (1 << COUNT_BITS)
+    fn sum(self) -> u64 {
+        (self.0 >> COUNT_BITS) % (1 << SUM_BITS)
+    }
+
+    /// The member of a set of one.
+    #[inline]
+    pub fn single(self) -> Point {
+        Point::from_index(self.sum() as usize)
+    }
+
+    /// The members of a set of two, from `(a - b)² = 2 (a² + b²) - (a + b)²`.
+    #[inline]
+    pub fn pair(self) -> [Point; 2] {
+        let (sum, squares) = (self.sum() as i32, (self.0 >> (SUM_BITS + COUNT_BITS)) as i32);
+        let gap = ((2 * squares - sum * sum) as f32).sqrt() as i32;
+        [sum - gap, sum + gap].map(|twice| Point::from_index(twice as usize / 2))
     }
 
     /// Whether there is no liberty other than `point`.

@@ -1,23 +1,21 @@
-//! An estimate, from playouts, of who owns each point and which stones are dead.
+//! Which stones are dead, and which live in seki.
 
 use std::str::FromStr;
 
-use plyboard_core::{Color, Expected, Position, Rng};
+use plyboard_core::{Color, Expected};
 
-use crate::Go;
-use crate::goban::{Cell, Goban};
+use crate::goban::{BOTH_COLORS, Cell, Goban};
+use crate::ownership::Ownership;
 use crate::point::{Grid, Point};
-use crate::position::TurnState;
 use crate::scoring::{for_each_region, sign};
 
-/// A point is settled if it is this far one side's, on a scale from 0 to 1.
-const SETTLED_OWNERSHIP: f32 = 0.6;
-/// A point is nobody's if it is no further one side's than this.
-const NEUTRAL_OWNERSHIP: f32 = 0.3;
 /// Giving up this many stones can be a way to kill, so it is not taken for a sign of seki.
 const LARGEST_THROW_IN: usize = 3;
-/// No larger sacrifice leaves a dead shape.
-const LARGEST_NAKADE: usize = 6;
+
+/// A stone that is less far its owner's than this, from -1 to 1, is in doubt.
+const SURE_OWNERSHIP: f32 = 0.7;
+/// A position with less [certainty](Ownership::certainty) than this is not the end of a game.
+const FINISHED_CERTAINTY: f32 = 0.8;
 
 /// The fate of a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,119 +43,113 @@ impl FromStr for Status {
 
 /// Whether either side would put a sizeable chain in atari by playing on an empty point.
 pub(crate) fn is_standoff(goban: &Goban, point: Point) -> bool {
-    let both = Cell::Black as u8 | Cell::White as u8;
-    goban.kinds(point.neighbours()) & both == both
+    goban.kinds(point.neighbours()) & BOTH_COLORS == BOTH_COLORS
         && Color::BOTH.into_iter().all(|color| {
             goban.is_self_atari(color, point)
                 && goban.joined_chain(color, point).count() > LARGEST_THROW_IN
         })
 }
 
-/// Whether a move is sensible, and neither breaks a seki nor throws a large chain away.
-fn is_careful(position: &Go, point: Point) -> bool {
-    let (goban, mover) = (&position.goban, position.to_move());
-    let throws_away = || {
-        goban.is_self_atari(mover, point)
-            && goban.joined_chain(mover, point).count() > LARGEST_NAKADE
-    };
-    position.is_sensible(point) && !is_standoff(goban, point) && !throws_away()
-}
+/// The status of each stone.
+pub(crate) struct Statuses(Grid<Option<Status>>);
 
-/// Captures the stone just played, or saves a chain that it put in atari. Without these answers,
-/// finished walls fall to moves that no player would fear.
-fn answer_atari(position: &Go, last: Point) -> Option<Point> {
-    let (goban, mover) = (&position.goban, position.to_move());
-    let threatened = goban
-        .chains_around(mover, last)
-        .into_iter()
-        .filter(|&head| goban.atari_point(head).is_some());
-    let rescues = threatened.flat_map(|head| {
-        let around = goban.chain(head).flat_map(Point::neighbours);
-        around.filter(|&at| goban.cell(at) == Cell::stone(!mover)).chain([head])
-    });
-    let mut points = [last].into_iter().chain(rescues).filter_map(|stone| goban.atari_point(stone));
-    points.find(|&point| position.check(mover, point).is_ok() && !goban.is_self_atari(mover, point))
-}
-
-/// The owners of each point over some playouts.
-pub(crate) struct Ownership<'a> {
-    position: &'a Go,
-    /// The playouts that Black ended up owning each point in, less those for White.
-    balance: Grid<i32>,
-    playouts: u32,
-    rng: Rng,
-}
-
-impl<'a> Ownership<'a> {
-    /// An estimate with no playouts yet. It is seeded by the stones, so that it is repeatable.
-    pub fn new(position: &'a Go) -> Self {
-        let rng = Rng::new(position.goban.hash());
-        Self { position, balance: Grid::filled(0), playouts: 0, rng }
-    }
-
-    /// Adds a playout. The sides take turns to start. Returns whether either had a move to make:
-    /// if not, every playout is the same.
-    pub fn sample(&mut self) -> bool {
-        let mut end = self.position.clone();
-        end.state = TurnState::fresh(Color::BOTH[self.playouts as usize % 2]);
-        let (mut last, mut moved) = (None, false);
-        end.play_out(|position| {
-            let answer = last.and_then(|last| answer_atari(position, last));
-            last = answer.or_else(|| position.draw(&mut self.rng, is_careful));
-            moved |= last.is_some();
-            last
-        });
-        end.goban.stones().for_each(|(color, stone)| self.balance[stone] += sign(color));
-        for_each_region(&end.goban, |region, owner| {
-            region.iter().for_each(|&point| self.balance[point] += owner);
-        });
-        self.playouts += 1;
-        moved
-    }
-
-    /// From -1, always White's, to 1, always Black's.
-    fn share(&self, point: Point) -> f32 {
-        self.balance[point] as f32 / self.playouts.max(1) as f32
-    }
-
-    /// Whether every point clearly belongs to one side, or to neither because of a seki.
-    pub fn is_settled(&self) -> bool {
-        let goban = &self.position.goban;
-        goban.points().all(|point| {
-            self.share(point).abs() >= SETTLED_OWNERSHIP
-                || goban.cell(point) == Cell::Empty && is_standoff(goban, point)
+impl Statuses {
+    /// A chain is dead if playouts lose it more often than not.
+    pub fn estimated(goban: &Goban, ownership: &Ownership) -> Self {
+        Self::by_chain(goban, |color, head| {
+            let share: f32 = goban.chain(head).map(|stone| ownership.share(stone)).sum();
+            if share * (sign(color) as f32) < 0.0 {
+                Status::Dead
+            } else if ownership.is_in_seki(head) {
+                Status::Seki
+            } else {
+                Status::Alive
+            }
         })
     }
 
-    /// The status of each stone. A chain is dead if it is lost more often than not.
-    pub fn statuses(&self) -> Grid<Option<Status>> {
-        let goban = &self.position.goban;
-        let is_dead = |color: Color, head| {
-            goban.chain(head).map(|stone| self.balance[stone] * sign(!color)).sum::<i32>() > 0
-        };
-        classify(goban, is_dead, |point| self.share(point).abs() < NEUTRAL_OWNERSHIP)
+    /// The same for a game that the players have ended, where no group is left in doubt. Playouts
+    /// misread some fights, so a group that they are unsure of is dead if it has no room for eyes.
+    pub fn at_the_end(goban: &Goban, ownership: &Ownership) -> Self {
+        let mut statuses = Self::estimated(goban, ownership);
+        if ownership.certainty() < FINISHED_CERTAINTY {
+            return statuses;
+        }
+        let hold = |&(color, stone): &(Color, Point)| ownership.share(stone) * sign(color) as f32;
+        let mut doubtful: Vec<_> = goban.stones().filter(|it| hold(it) < SURE_OWNERSHIP).collect();
+        doubtful.sort_by(|a, b| hold(a).total_cmp(&hold(b)));
+        for &(color, stone) in &doubtful {
+            if statuses.is(stone, Status::Alive) {
+                let cleared = statuses.cleared(goban);
+                let (group, room) = group_and_room(&cleared, color, stone);
+                if room < 2
+                    && group.iter().all(|&it| {
+                        doubtful.contains(&(color, it)) && !statuses.is(it, Status::Seki)
+                    })
+                {
+                    group.into_iter().for_each(|it| statuses.0[it] = Some(Status::Dead));
+                }
+            }
+        }
+        statuses
+    }
+
+    /// The dead chains are given by their heads. Another is in seki if it has a standoff beside it.
+    pub fn agreed(goban: &Goban, is_dead: impl Fn(Point) -> bool) -> Self {
+        let is_shared = |at| goban.cell(at) == Cell::Empty && is_standoff(goban, at);
+        Self::by_chain(goban, |_, head| {
+            if is_dead(head) {
+                Status::Dead
+            } else if goban.chain(head).flat_map(Point::neighbours).any(is_shared) {
+                Status::Seki
+            } else {
+                Status::Alive
+            }
+        })
+    }
+
+    fn by_chain(goban: &Goban, status_of: impl Fn(Color, Point) -> Status) -> Self {
+        let mut statuses = Grid::filled(None);
+        for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
+            let status = status_of(color, head);
+            goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
+        }
+        Self(statuses)
+    }
+
+    /// Whether a stone with this status is on the point.
+    pub fn is(&self, point: Point, status: Status) -> bool {
+        self.0[point] == Some(status)
+    }
+
+    /// The board without its dead stones.
+    pub fn cleared(&self, goban: &Goban) -> Goban {
+        let living = goban.stones().filter(|&(_, stone)| !self.is(stone, Status::Dead));
+        // Lifting stones takes no chain's liberties.
+        Goban::with_stones(goban.size(), living).unwrap_or(*goban)
     }
 }
 
-/// The status of each stone, given which chains are dead by their colour and head. A living chain is
-/// in seki if it has a standoff beside it that `stays_neutral`.
-pub(crate) fn classify(
-    goban: &Goban,
-    is_dead: impl Fn(Color, Point) -> bool,
-    stays_neutral: impl Fn(Point) -> bool,
-) -> Grid<Option<Status>> {
-    let is_shared =
-        |at| goban.cell(at) == Cell::Empty && is_standoff(goban, at) && stays_neutral(at);
-    let mut statuses = Grid::filled(None);
-    for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
-        let status = if is_dead(color, head) {
-            Status::Dead
-        } else if goban.chain(head).flat_map(Point::neighbours).any(is_shared) {
-            Status::Seki
-        } else {
-            Status::Alive
-        };
-        goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
+/// The stones that are linked to `stone` through shared liberties or territory, and the points of
+/// that territory.
+fn group_and_room(goban: &Goban, color: Color, stone: Point) -> (Vec<Point>, usize) {
+    let mut is_own = Grid::filled(false);
+    for_each_region(goban, |region, owner| {
+        region.iter().for_each(|&at| is_own[at] = owner == sign(color));
+    });
+    let (mut reached, mut explored) = (vec![stone], 0);
+    while let Some(&point) = reached.get(explored) {
+        explored += 1;
+        for at in point.neighbours() {
+            let is_link = goban.cell(point) != Cell::Empty && goban.cell(at) == Cell::Empty;
+            if (is_link || is_own[at] || goban.cell(at) == Cell::stone(color))
+                && !reached.contains(&at)
+            {
+                reached.push(at);
+            }
+        }
     }
-    statuses
+    let room = reached.iter().filter(|&&at| is_own[at]).count();
+    reached.retain(|&at| goban.cell(at) != Cell::Empty);
+    (reached, room)
 }

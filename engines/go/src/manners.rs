@@ -3,13 +3,10 @@
 use plyboard_core::{Move, Report, Root, Search, Strategy, Value};
 
 use crate::Go;
-use crate::life::{Ownership, is_standoff};
+use crate::life::is_standoff;
+use crate::patterns::Knowledge;
 use crate::point::Point;
-
-/// The playouts that decide whether a game is settled, time allowing.
-const SETTLING_PLAYOUTS: usize = 200;
-/// The part of a move's time that they may take.
-const SETTLING_TIME_SHARE: f64 = 0.5;
+use crate::survey::Survey;
 
 const RESIGN_WIN_RATE: f32 = 0.05;
 /// A smaller search is not trusted with the decision.
@@ -26,12 +23,9 @@ impl<S: Strategy<Go>> Strategy<Go> for PassWhenSettled<S> {
         if root.position.state.passes == 0 || !root.position.rules.removes_dead {
             return self.0.choose(root, search);
         }
-        let mut ownership = Ownership::new(&root.position);
-        let has_time =
-            || !search.limits.must_stop() && !search.limits.has_spent(SETTLING_TIME_SHARE);
-        let sampled = (0..SETTLING_PLAYOUTS).take_while(|_| has_time()).map(|_| ownership.sample());
-        // A handful of playouts can agree by chance.
-        if sampled.count() >= SETTLING_PLAYOUTS / 10 && ownership.is_settled() {
+        let policy = &Knowledge::built_in().policy;
+        let survey = Survey::of(&root.position, policy, &search.limits);
+        if survey.is_some_and(|it| it.is_settled() && !it.has_doubts) {
             return Report::unsearched(Move::PASS);
         }
         self.0.choose(&without_pass(root.clone()), search)

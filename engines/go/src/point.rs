@@ -11,7 +11,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use plyboard_core::{Move, Vertex};
+use plyboard_core::{Move, Size, Vertex};
 
 pub(crate) const MAX_SIDE: u8 = 25;
 const STRIDE: u16 = MAX_SIDE as u16 + 1;
@@ -38,6 +38,12 @@ impl Point {
         (mv != Move::PASS).then_some(Self::from_index(mv.index()))
     }
 
+    /// The inverse of [`from_move`](Self::from_move).
+    #[inline]
+    pub fn to_move(point: Option<Self>) -> Move {
+        point.map_or(Move::PASS, Self::mv)
+    }
+
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0) % GRID_LENGTH
@@ -58,10 +64,28 @@ impl Point {
         Self(self.0.wrapping_add_signed(i16::from(rows) * STRIDE as i16 + i16::from(columns)))
     }
 
+    /// Those of a border point are meaningless, but index a [`Grid`] safely.
     #[inline]
     pub fn neighbours(self) -> [Self; 4] {
         let Self(at) = self;
-        [Self(at - STRIDE), Self(at - 1), Self(at + 1), Self(at + STRIDE)]
+        [Self(at.wrapping_sub(STRIDE)), Self(at.wrapping_sub(1)), Self(at + 1), Self(at + STRIDE)]
+    }
+
+    /// The row, counting the border as row 0.
+    #[inline]
+    pub fn row(self) -> usize {
+        usize::from(self.0 / STRIDE)
+    }
+
+    /// The points of a [`row`](Self::row) on the widest board.
+    #[inline]
+    pub fn in_row(row: usize) -> impl Iterator<Item = Self> {
+        (1..STRIDE).map(move |column| Self(row as u16 * STRIDE + column))
+    }
+
+    /// How much of a [`Grid`] a board of this size and its border take up.
+    pub fn span(size: Size) -> usize {
+        (usize::from(size.height) + 2) * usize::from(STRIDE) + 1
     }
 
     #[inline]

@@ -8,9 +8,9 @@ use crate::rules::{Komi, Rules};
 use crate::scoring::area_lead;
 
 /// With more moves than this to choose from, a search does not look at passing.
-const MOST_MOVES_BESIDE_PASS: usize = 8;
+pub(crate) const MOST_MOVES_BESIDE_PASS: usize = 8;
 /// A playout ends after this many moves a point, since it does not detect long cycles.
-const PLAYOUT_MOVES_PER_POINT: usize = 3;
+pub(crate) const PLAYOUT_MOVES_PER_POINT: usize = 3;
 
 /// A position. Two passes end the game, which is then counted by area as it stands.
 #[derive(Clone, Debug)]
@@ -19,6 +19,9 @@ pub struct Go {
     pub(crate) state: TurnState,
     /// What White is given in an area count, handicap compensation included.
     pub(crate) komi: f64,
+    /// How many more stones Black had put on the board than White, beside the handicap, when this
+    /// position became the root of a search.
+    pub(crate) extra_stones: i32,
     pub(crate) rules: Rules,
 }
 
@@ -44,6 +47,7 @@ impl Go {
             goban: Goban::new(size),
             state: TurnState::fresh(Color::Black),
             komi: Komi::default().points(),
+            extra_stones: 0,
             rules: Rules::default(),
         }
     }

@@ -8,6 +8,7 @@ use plyboard_core::{
 };
 use thiserror::Error;
 
+pub use self::count::Forecast;
 use self::history::{History, Step};
 use crate::goban::Goban;
 use crate::point::Point;
@@ -122,6 +123,7 @@ impl GoGame {
     pub fn cleanup_turn(&self, color: Color) -> Turn<Go> {
         let mut root = self.root(color);
         root.position.state.passes = 0;
+        root.position.rules.removes_dead = false;
         Turn::Choose(Box::new(manners::without_pass(*root)))
     }
 
@@ -158,6 +160,12 @@ impl GoGame {
         let history = self.history.line_before(color);
         let mut root = Box::new(Root { position: self.position.clone(), moves, history });
         root.position.hand_to(color);
+        if self.rules().scoring == Scoring::Territory {
+            let played =
+                |side| self.position.goban.stone_count(side) as i32 + self.prisoners(!side) as i32;
+            root.position.extra_stones =
+                played(Color::Black) - played(Color::White) - self.handicap as i32;
+        }
         root.moves.extend(root.position.sensible_moves().filter(|&mv| !self.cycles(color, mv)));
         if root.moves.is_empty() {
             root.moves.push(Move::PASS);
@@ -240,9 +248,9 @@ impl Game for GoGame {
         root.moves.extend(eyes.map(|eye| eye.mv()).filter(|&mv| !self.cycles(color, mv)));
     }
 
-    /// Counts the board as it is now, once the stones that are estimated dead have been lifted.
+    /// Estimates the dead stones, and what is left to play.
     fn score(&self) -> Option<Outcome> {
-        self.count(&self.statuses())
+        Some(self.count_by_estimate())
     }
 
     /// White starts a handicap game far behind, so there twice as many moves must have been played.

@@ -1,0 +1,169 @@
+//! Filling the dame, as players do before they count.
+//!
+//! A dame is worth nothing by territory. But as liberties go, some chains need a stone inside their
+//! own territory, and that costs a point. Had the order of the dame mattered, the players would not
+//! have stopped. So several orders are tried, and the middle result is believed.
+
+mod guard;
+
+use plyboard_core::{Color, Rng};
+
+use self::guard::Guard;
+use crate::Go;
+use crate::field::{Field, Ladders, Moment};
+use crate::goban::{Cell, Goban};
+use crate::life::{Status, Statuses};
+use crate::ownership::Ownership;
+use crate::point::Point;
+use crate::rules::Scoring;
+use crate::scoring::{area_lead, for_each_region, sign, territory_lead};
+
+const ORDERS: usize = 15;
+/// A point behind a gap in a border is territory if it is this far one side's, from 0 to 1.
+const CLAIMED_OWNERSHIP: f32 = 0.6;
+
+/// A position with what is believed about it.
+pub(crate) struct Closing<'a> {
+    pub position: &'a Go,
+    pub statuses: &'a Statuses,
+    pub ownership: &'a Ownership<'a>,
+}
+
+/// Why a point is filled, the most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Purpose {
+    /// It closes the mover's territory.
+    Block,
+    /// It touches both sides.
+    Dame,
+    /// It narrows a wider gap.
+    Advance,
+    /// It touches only the opponent, as beside a dead stone that could still connect.
+    Contact,
+}
+
+impl Closing<'_> {
+    /// The points that no side surrounds: how many are nobody's, and how many are all but one side's.
+    pub fn open_points(&self) -> (usize, usize) {
+        let cleared = self.statuses.cleared(&self.position.goban);
+        let shared = shared_points(&cleared);
+        let claimed = shared.iter().filter(|&&at| self.claim(&cleared, at) != 0).count();
+        (shared.len() - claimed, claimed)
+    }
+
+    /// Black's lead once the dame are filled, without the komi and the prisoners so far.
+    pub fn lead(&self) -> i32 {
+        let start = Field::of(self.position);
+        let (rng, ladders) = (&mut Rng::new(self.position.goban.hash()), &mut Ladders::default());
+        let mut leads: Vec<_> = (0..ORDERS)
+            .filter_map(|_| self.lead_after_filling(start.clone(), ladders, rng))
+            .collect();
+        leads.sort_unstable();
+        leads.get(leads.len() / 2).copied().unwrap_or_else(|| self.count(&start, 0))
+    }
+
+    /// `None` if this order was a blunder that lost a living chain.
+    fn lead_after_filling(
+        &self,
+        mut field: Field,
+        ladders: &mut Ladders,
+        rng: &mut Rng,
+    ) -> Option<i32> {
+        let (mut prisoners, mut passes) = (0, 0);
+        for _ in 0..field.size().area() {
+            let mut dame = shared_points(&self.cleared(&field));
+            dame.retain(|&at| field.cell(at) == Cell::Empty);
+            rng.shuffle(&mut dame);
+            let mut guard = Guard { closing: self, dame: &dame, ladders };
+            let point = (guard.rescue(&field, rng))
+                .or_else(|| self.by_purpose(&field, &dame).find(|&at| guard.is_safe(&field, at)))
+                .or_else(|| guard.precaution(&field));
+
+            let Moment { to_move, stones, .. } = field.moment;
+            field.play(point, |_| {});
+            let captured = stones[!to_move] - field.moment.stones[!to_move];
+            if captured > 1 && !self.statuses.is(field.moment.captured?, Status::Dead) {
+                return None;
+            }
+            prisoners += sign(to_move) * i32::from(captured);
+            passes = if point.is_some() { 0 } else { passes + 1 };
+            if passes == 2 {
+                break;
+            }
+        }
+        Some(self.count(&field, prisoners))
+    }
+
+    /// Those of `dame` that the mover has a reason to fill, the most urgent first.
+    fn by_purpose(&self, field: &Field, dame: &[Point]) -> impl Iterator<Item = Point> {
+        let mover = field.moment.to_move;
+        let touches = |at: Point, color| {
+            at.neighbours().into_iter().any(|it| self.living(field, it) == Some(color))
+        };
+        let share = |at| self.ownership.share(at) * sign(mover) as f32;
+        let is_territory = |at| {
+            self.living(field, at).is_none()
+                && share(at) > CLAIMED_OWNERSHIP
+                && !touches(at, !mover)
+        };
+        let blocks = |at: Point| share(at) > 0.5 && at.neighbours().into_iter().any(is_territory);
+        let purpose = |at| match (touches(at, mover), touches(at, !mover)) {
+            (true, true) => Some(if blocks(at) { Purpose::Block } else { Purpose::Dame }),
+            (true, false) => (share(at).abs() < CLAIMED_OWNERSHIP).then_some(Purpose::Advance),
+            (false, true) => (share(at) > -CLAIMED_OWNERSHIP).then_some(Purpose::Contact),
+            (false, false) => None,
+        };
+        let mut points: Vec<_> = dame.iter().filter_map(|&at| Some((purpose(at)?, at))).collect();
+        points.sort_by_key(|&(purpose, _)| purpose);
+        points.into_iter().map(|(_, point)| point)
+    }
+
+    /// Black's lead, given its lead in the `prisoners` that were taken on the way.
+    fn count(&self, field: &Field, prisoners: i32) -> i32 {
+        let cleared = self.cleared(field);
+        let claims: i32 =
+            shared_points(&cleared).into_iter().map(|it| self.claim(&cleared, it)).sum();
+        if self.position.rules.scoring == Scoring::Area {
+            return area_lead(&cleared) + claims;
+        }
+        let dead = field.points().filter(|&at| cleared.cell(at) == Cell::Empty);
+        let dead: i32 = dead.filter_map(|at| field.cell(at).color()).map(|it| sign(!it)).sum();
+        territory_lead(&cleared, |at| self.statuses.is(at, Status::Seki))
+            + claims
+            + dead
+            + prisoners
+    }
+
+    /// The [`sign`] of the side that a point of a shared region all but belongs to, or 0.
+    fn claim(&self, cleared: &Goban, point: Point) -> i32 {
+        let share = self.ownership.share(point);
+        let owner = if share > 0.0 { Color::Black } else { Color::White };
+        let is_contested =
+            |at| cleared.cell(at) == Cell::stone(!owner) || self.statuses.is(at, Status::Seki);
+        let is_claimed =
+            share.abs() > CLAIMED_OWNERSHIP && !point.neighbours().into_iter().any(is_contested);
+        sign(owner) * i32::from(is_claimed)
+    }
+
+    /// The colour of the stone on a point, unless it is one that was dead at the start.
+    fn living(&self, field: &Field, point: Point) -> Option<Color> {
+        let is_original = field.cell(point) == self.position.goban.cell(point);
+        field
+            .cell(point)
+            .color()
+            .filter(|_| !(is_original && self.statuses.is(point, Status::Dead)))
+    }
+
+    fn cleared(&self, field: &Field) -> Goban {
+        let living = field.points().filter_map(|at| Some((self.living(field, at)?, at)));
+        // Lifting stones takes no chain's liberties.
+        Goban::with_stones(field.size(), living).unwrap_or(self.position.goban)
+    }
+}
+
+/// The empty points that neither side surrounds.
+fn shared_points(goban: &Goban) -> Vec<Point> {
+    let mut points = Vec::new();
+    for_each_region(goban, |region, owner| points.extend(region.iter().filter(|_| owner == 0)));
+    points
+}

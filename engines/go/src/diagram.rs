@@ -1,0 +1,24 @@
+//! Positions for tests.
+
+use plyboard_core::{Color, Size, Vertex};
+
+use crate::field::Field;
+use crate::point::Point;
+
+/// Rows of `X`, `O` and `.`, the top one first.
+pub(crate) fn field(diagram: &str, to_move: Color) -> Field {
+    let rows: Vec<_> = diagram.split_whitespace().rev().map(str::as_bytes).collect();
+    let size = Size::new(rows[0].len() as u8, rows.len() as u8);
+    let stones = size.vertices().filter_map(|at| {
+        let color =
+            b"XO".iter().position(|&it| it == rows[usize::from(at.row)][usize::from(at.column)]);
+        Some((Color::BOTH[color?], Point::from_vertex(at)))
+    });
+    let mut field = Field::with_stones(size, stones);
+    field.moment.to_move = to_move;
+    field
+}
+
+pub(crate) fn point(name: &str) -> Point {
+    Point::from_vertex(name.parse::<Vertex>().expect("a vertex"))
+}

@@ -1,0 +1,77 @@
+use std::collections::BTreeSet;
+
+use plyboard_core::Color::{Black, White};
+use plyboard_core::{Board, Position, Rng, Size};
+
+use super::{Field, Ladders, is_dead_shape};
+use crate::Go;
+use crate::diagram::{field, point};
+use crate::goban::Cell;
+use crate::point::Point;
+
+fn check_against_goban(field: &Field, position: &Go) {
+    let (goban, mover) = (&position.goban, position.to_move());
+    assert_eq!((field.moment.to_move, field.moment.ko), (mover, position.state.ko));
+    for at in field.points() {
+        assert_eq!(field.cell(at), goban.cell(at));
+        if goban.cell(at) == Cell::Empty {
+            assert_eq!(field.is_legal(at), position.check(mover, at).is_ok());
+            assert_eq!(field.is_self_atari(mover, at), goban.is_self_atari(mover, at));
+            continue;
+        }
+        let around = goban.chain(at).flat_map(Point::neighbours);
+        let expected: BTreeSet<_> = around.filter(|&it| goban.cell(it) == Cell::Empty).collect();
+        let liberties = field.liberties(field.head(at));
+        assert_eq!(liberties.count(), expected.len() as u64);
+        assert!(expected.len() != 1 || expected == [liberties.single()].into());
+        assert!(expected.len() != 2 || expected == liberties.pair().into());
+        assert_eq!(field.length(field.head(at)), goban.chain(at).count());
+    }
+}
+
+#[test]
+fn a_field_keeps_exact_liberties_through_random_games() {
+    let sizes = [(2, 2), (2, 25), (25, 3), (5, 5), (9, 9), (13, 7)].into_iter().cycle();
+    for ((width, height), seed) in sizes.take(30).chain([(25, 25)]).zip(0..) {
+        let (size, rng) = (Size::new(width, height), &mut Rng::new(seed));
+        let (mut position, mut field) = (Go::start(size).unwrap(), Field::new(size));
+        for _ in 0..2 * size.area() {
+            let Some(mv) = rng.pick(&position.legal_moves().collect::<Vec<_>>()) else { break };
+            position.play(mv);
+            position.state.passes = 0;
+            field.play(Point::from_move(mv), |_| {});
+            check_against_goban(&field, &position);
+        }
+    }
+}
+
+#[test]
+fn a_ladder_works_unless_a_stone_is_in_its_way() {
+    let ladder = |breaker: &str| {
+        let empty = ".........";
+        let rows = [empty, empty, breaker, empty, empty, empty, ".XO......", "..XX.....", empty];
+        Ladders::default().atari_catches(&field(&rows.join(" "), Black), point("C4"), point("C3"))
+    };
+    assert!(ladder("........."));
+    assert!(ladder("......X.."));
+    assert!(!ladder("......O.."));
+}
+
+#[test]
+fn the_vital_point_of_each_dead_eye_space_is_found() {
+    for (space, vital) in [
+        ("OOOOO O...O OOOOO OOOOO", Some("C3")),
+        ("OOOOO O..OO OO.OO OOOOO", Some("C3")),
+        ("OOOOO O...O OO.OO OOOOO", Some("C3")),
+        ("OOOOO O...O O..OO OOOOO", Some("C3")),
+        ("OO.OO O...O O..OO OOOOO", Some("C3")),
+        ("OOOOO O.... OOOOO OOOOO", None),
+        ("OOOOO O..OO O..OO OOOOO", None),
+        ("OOOOO O...O O...O OOOOO", None),
+        ("OOOOO O...X OOOOO OOOO.", None),
+    ] {
+        assert_eq!(field(space, Black).nakade(White, point("B3")), vital.map(point), "{space}");
+    }
+    assert!(is_dead_shape(&["A1", "A2", "B1", "B2"].map(point)));
+    assert!(!is_dead_shape(&["A1", "A2", "A3", "B3"].map(point)));
+}

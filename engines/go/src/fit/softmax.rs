@@ -1,0 +1,88 @@
+//! Learning to pick one of several candidates from their features, by AdaGrad.
+
+/// Candidates less likely than this are pooled, and one takes the step for its pool. Most are, so
+/// that saves most of the writes.
+const LEAST_STEP: f32 = 0.02;
+
+/// One decision. A feature is the index of a weight.
+#[derive(Default)]
+pub(super) struct Decision {
+    features: Vec<u32>,
+    /// Where each candidate's features end.
+    ends: Vec<usize>,
+    chosen: Option<usize>,
+}
+
+impl Decision {
+    /// Gives the candidate that is being described a feature.
+    #[inline]
+    pub fn add(&mut self, feature: usize) {
+        self.features.push(feature as u32);
+    }
+
+    /// Finishes a candidate.
+    #[inline]
+    pub fn close(&mut self, is_chosen: bool) {
+        self.chosen = self.chosen.or(is_chosen.then_some(self.ends.len()));
+        self.ends.push(self.features.len());
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = [&0].into_iter().chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.features[start..end])
+    }
+}
+
+pub(super) struct Softmax {
+    pub weights: Vec<f32>,
+    /// Each weight's sum of squared gradients, from one.
+    pub inertia: Vec<f32>,
+}
+
+impl Softmax {
+    pub fn new(features: usize) -> Self {
+        Self { weights: vec![0.0; features], inertia: vec![1.0; features] }
+    }
+
+    pub fn score(&self, features: impl IntoIterator<Item = usize>) -> f32 {
+        features.into_iter().map(|feature| self.weights[feature]).sum()
+    }
+
+    fn scores(&self, decision: &Decision) -> Vec<f32> {
+        decision.candidates().map(|it| self.score(it.iter().map(|&it| it as usize))).collect()
+    }
+
+    /// Whether the chosen candidate alone has the highest score.
+    pub fn predicts(&self, decision: &Decision) -> bool {
+        let scores = self.scores(decision);
+        let rivals = |chosen: usize| scores.iter().filter(|&&it| it >= scores[chosen]).count();
+        decision.chosen.is_some_and(|chosen| rivals(chosen) == 1)
+    }
+
+    /// Makes the chosen candidate likelier, if there is one.
+    pub fn learn(&mut self, decision: &Decision, rate: f32) {
+        let Some(chosen) = decision.chosen else { return };
+        let mut odds = self.scores(decision);
+        let top = odds.iter().copied().fold(f32::MIN, f32::max);
+        odds.iter_mut().for_each(|it| *it = (*it - top).exp());
+        let total: f32 = odds.iter().sum();
+
+        // The pool starts at a level that varies, so that no part of the board is favoured.
+        let mut pool = total.fract() * LEAST_STEP;
+        for (index, (features, odds)) in decision.candidates().zip(odds).enumerate() {
+            let mut gradient = odds / total - f32::from(index == chosen);
+            if (0.0..LEAST_STEP).contains(&gradient) {
+                pool += gradient;
+                if pool < LEAST_STEP {
+                    continue;
+                }
+                (gradient, pool) = (LEAST_STEP, pool - LEAST_STEP);
+            }
+            for &feature in features {
+                let inertia = &mut self.inertia[feature as usize];
+                self.weights[feature as usize] -= rate * gradient / inertia.sqrt();
+                *inertia += gradient * gradient;
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The large patterns that have a weight.
+
+use super::Logit;
+use super::surroundings::PatternKey;
+
+const WEIGHT_BITS: u32 = 8;
+
+/// A hash table with linear probing, less than half full.
+///
+/// A key's high bits choose its slot, which holds `its low 24 bits | its weight (8)`. Keys are odd,
+/// so a slot of zero is free. The last slot is always free.
+pub(crate) struct Lexicon {
+    slots: Vec<u32>,
+    shift: u32,
+}
+
+impl Lexicon {
+    /// Whether rising keys are spread as hashes are. Bunched ones would make every search crawl.
+    pub fn suits(keys: &[u32]) -> bool {
+        const RUN: usize = 256;
+        let usual_span = ((RUN as u64) << u32::BITS) / keys.len().max(1) as u64;
+        keys.iter()
+            .zip(keys.iter().skip(RUN))
+            .all(|(low, high)| u64::from(high - low) > usual_span / 2)
+    }
+
+    /// The keys must be in rising order.
+    pub fn new(entries: impl ExactSizeIterator<Item = (PatternKey, Logit)>) -> Self {
+        let homes = (2 * entries.len()).next_power_of_two().max(1 << WEIGHT_BITS);
+        let shift = u32::BITS.saturating_sub(homes.ilog2());
+        let mut slots = Vec::with_capacity(homes + homes / 64);
+        for (key, weight) in entries {
+            slots.resize(slots.len().max((key.bits() >> shift) as usize), 0);
+            slots.push(key.bits() << WEIGHT_BITS | u32::from(weight.byte()));
+        }
+        slots.resize(slots.len().max(homes) + 1, 0);
+        Self { slots, shift }
+    }
+
+    /// One more than the highest slot.
+    pub fn capacity(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// A pattern's slot and weight, if it has them.
+    #[inline]
+    pub fn find(&self, key: PatternKey) -> Option<(usize, Logit)> {
+        let mut slot = (key.bits() >> self.shift) as usize;
+        loop {
+            let entry = *self.slots.get(slot).filter(|&&entry| entry != 0)?;
+            if (entry ^ key.bits() << WEIGHT_BITS) >> WEIGHT_BITS == 0 {
+                return Some((slot, Logit::from_byte(entry as u8)));
+            }
+            slot += 1;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+use plyboard_core::Color::{self, Black, White};
+use plyboard_core::{Rng, Size};
+
+use super::Playout;
+use crate::diagram::{field, point};
+use crate::field::Field;
+use crate::patterns::Knowledge;
+use crate::point::Point;
+
+const PLAYOUTS: u64 = 200;
+
+fn playout(field: Field) -> Playout<'static> {
+    Playout::new(&Knowledge::built_in().policy, field)
+}
+
+/// The playouts after a stone in which `holds` of the first reply and the end.
+fn count(mut field: Field, stone: &str, holds: impl Fn(Option<Point>, &Playout) -> bool) -> u64 {
+    field.play(Some(point(stone)), |_| {});
+    let start = playout(field);
+    let trial = |&seed: &u64| {
+        let (mut end, mut moves) = (start.clone(), Vec::new());
+        end.finish(&mut Rng::new(seed), |point| moves.push(point));
+        holds(moves[0], &end)
+    };
+    (0..PLAYOUTS).filter(trial).count() as u64
+}
+
+#[test]
+fn urgencies_that_are_kept_equal_those_found_afresh() {
+    for (side, seed) in [2, 5, 9, 9, 13, 19].into_iter().zip(0..) {
+        let start = playout(Field::new(Size::square(side)));
+        let (mut kept, mut moves) = (start.clone(), Vec::new());
+        start.clone().finish(&mut Rng::new(seed), |point| moves.push(point));
+        for point in moves {
+            assert!(point.is_none_or(|it| kept.field.is_legal(it)));
+            kept.play(point);
+            let fresh = playout(kept.field.clone());
+            assert_eq!(kept.near, fresh.near);
+            for color in Color::BOTH {
+                let all = |it: &Playout| {
+                    it.field.points().map(|at| it.urgencies.at(at, color)).collect::<Vec<_>>()
+                };
+                assert_eq!(all(&kept), all(&fresh));
+                assert_eq!(kept.urgencies.total(color), all(&fresh).iter().sum());
+            }
+        }
+    }
+}
+
+#[test]
+fn an_atari_is_answered_and_a_self_atari_is_punished() {
+    let diagram =
+        "......... ......... ......... ..OOO.... .OXXX.... ..OO..... ......... ......... .........";
+    let escapes = count(field(diagram, White), "E4", |reply, _| reply == Some(point("F5")));
+    assert!(escapes > PLAYOUTS * 3 / 4, "{escapes}");
+    let diagram =
+        "......... ......... ......... ..OOOO... .OXXX.... ..OOOO... ......... ......... .........";
+    let captures = count(field(diagram, Black), "F5", |reply, _| reply == Some(point("G5")));
+    assert!(captures > PLAYOUTS / 2, "{captures}");
+}
+
+#[test]
+fn three_points_in_a_row_are_killed_and_four_live() {
+    let kills =
+        |diagram, stone| count(field(diagram, White), stone, |_, end| end.owner(point("A2")) == 1);
+    assert!(kills(".X.X.X.X XXXXXXXX OOOOX.X. ....XXXX", "D1") > PLAYOUTS * 3 / 4);
+    assert!(kills(".X.X.X.X XXXXXXXX OOOOOX.X .....XXX", "E1") < PLAYOUTS / 4);
+}
+
+#[test]
+fn a_seki_is_left_alone() {
+    let diagram = field(".X.X.X.. XXXXXXXX OOOOOOXX .XXX.OXX", Black);
+    let stands = |_, end: &Playout| (end.owner(point("A2")), end.owner(point("B1"))) == (-1, 1);
+    assert_eq!(count(diagram, "H4", stands), PLAYOUTS);
+}

@@ -1,0 +1,73 @@
+//! How much each side wants each point, kept in a form that can be drawn from.
+
+use plyboard_core::{Color, Rng, Size};
+
+use crate::point::{Grid, Point};
+
+/// A power of two above the rows of every board.
+const ROWS: usize = 32;
+
+/// `White's (32) | Black's (32)`, so that one addition moves both. No sum overflows its half.
+type Pair = u64;
+
+#[inline]
+fn half(pair: Pair, color: Color) -> u32 {
+    (pair >> (u32::BITS * color as u32)) as u32
+}
+
+#[derive(Clone)]
+pub(super) struct Urgencies {
+    points: Grid<Pair>,
+    rows: [Pair; ROWS],
+    total: Pair,
+}
+
+impl Urgencies {
+    pub const NONE: Self = Self { points: Grid::filled(0), rows: [0; ROWS], total: 0 };
+
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self, size: Size) {
+        let span = Point::span(size);
+        self.points.0[..span].copy_from_slice(&other.points.0[..span]);
+        (self.rows, self.total) = (other.rows, other.total);
+    }
+
+    #[inline]
+    pub fn at(&self, point: Point, color: Color) -> u32 {
+        half(self.points[point], color)
+    }
+
+    #[inline]
+    pub fn total(&self, color: Color) -> u32 {
+        half(self.total, color)
+    }
+
+    #[inline]
+    pub fn set(&mut self, point: Point, [black, white]: [u32; 2]) {
+        let pair = Pair::from(white) << u32::BITS | Pair::from(black);
+        let change = pair.wrapping_sub(std::mem::replace(&mut self.points[point], pair));
+        let row = &mut self.rows[point.row() % ROWS];
+        (*row, self.total) = (row.wrapping_add(change), self.total.wrapping_add(change));
+    }
+
+    /// Takes a point away from one side, until it is next [`set`](Self::set).
+    #[inline]
+    pub fn forbid(&mut self, point: Point, color: Color) {
+        let mut urgencies = Color::BOTH.map(|color| self.at(point, color));
+        urgencies[color] = 0;
+        self.set(point, urgencies);
+    }
+
+    /// A point, with a chance in proportion to its urgency. `None` if no point has any.
+    #[inline]
+    pub fn draw(&self, color: Color, rng: &mut Rng) -> Option<Point> {
+        let mut left = rng.below(self.total(color) as usize) as u32;
+        let mut holds_the_draw = |pair| {
+            let rest = left.checked_sub(half(pair, color));
+            left = rest.unwrap_or(left);
+            rest.is_none()
+        };
+        let row = self.rows.iter().position(|&pair| holds_the_draw(pair))?;
+        Point::in_row(row).find(|&point| holds_the_draw(self.points[point]))
+    }
+}

@@ -1,0 +1,169 @@
+//! Dynamic komi: what a search counts as a win.
+//!
+//! When nearly every playout is won, or lost, results no longer tell good moves from bad. So the
+//! line between a win and a loss follows the margins that the playouts are ending in. A small part
+//! of the reward is for the margin itself, which keeps a decided endgame tidy.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::field::Field;
+
+/// The part of the reward that is for the margin.
+const MARGIN_SHARE: f32 = 0.06;
+/// The playouts between two revisions.
+const WINDOW: usize = 128;
+/// What a window counts for, relative to the next.
+const MEMORY: f32 = 0.9;
+/// A side that wins more than this share raises its aim.
+const COMFORTABLE_SHARE: f32 = 0.75;
+/// It raises it by only this part of its lead, so that it takes no risk for the last points.
+const GREED: f32 = 0.7;
+/// A side that wins less than this share lowers its aim, as far as its patience allows.
+const UNCOMFORTABLE_SHARE: f32 = 0.35;
+/// The part of the board that a side may hope to win back from the start, as in a handicap game.
+const PATIENCE_SHARE: f32 = 0.26;
+/// That hope is gone when stones cover this part of the board.
+const IMPATIENT_SHARE: f32 = 0.5;
+/// Below this share there is nothing to lose, and it plays for the best margin.
+const HOPELESS_SHARE: f32 = 0.02;
+/// The least number of points that the reward for the margin is spread over.
+const LEAST_SPREAD: f32 = 4.0;
+/// Shares are taken to be no nearer than this to 0 or 1.
+const LEAST_SHARE: f32 = 0.002;
+
+/// The terms of the reward, in points for the side to move at the root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Aim {
+    /// A win is a margin above this.
+    line: f32,
+    /// The usual margin.
+    center: f32,
+    /// How far margins usually are from it.
+    spread: f32,
+    is_for_margin_alone: bool,
+}
+
+impl Aim {
+    pub const FAIR: Self =
+        Self { line: 0.0, center: 0.0, spread: 30.0, is_for_margin_alone: false };
+
+    /// For a game that should end with about this margin, whoever that makes the winner.
+    pub fn margin_alone(center: f32) -> Self {
+        Self { center, spread: 2.0 * LEAST_SPREAD, is_for_margin_alone: true, ..Self::FAIR }
+    }
+
+    #[inline]
+    pub fn reward(self, margin: f32) -> f32 {
+        let excess = margin - self.center;
+        let for_margin = 0.5 + 0.5 * excess / (excess.abs() + self.spread);
+        let share = if self.is_for_margin_alone { 1.0 } else { MARGIN_SHARE };
+        (1.0 - share) * result(margin - self.line) + share * for_margin
+    }
+
+    /// The inverse of the [`reward`](Self::reward) for [`margin_alone`](Self::margin_alone).
+    pub fn margin_worth(self, reward: f32) -> f32 {
+        let scaled = 2.0 * reward.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE) - 1.0;
+        self.center + self.spread * scaled / (1.0 - scaled.abs())
+    }
+}
+
+#[inline]
+fn result(margin: f32) -> f32 {
+    0.5 + 0.5 * (f32::from(margin > 0.0) - f32::from(margin < 0.0))
+}
+
+/// An [`Aim`] that one thread revises and all read.
+///
+/// `is for margin alone (1) | spread (16) | center (16) | line (16)`, in quarter points.
+pub(super) struct SharedAim(AtomicU64);
+
+impl SharedAim {
+    pub fn new(aim: Aim) -> Self {
+        let shared = Self(AtomicU64::new(0));
+        shared.set(aim);
+        shared
+    }
+
+    #[inline]
+    pub fn get(&self) -> Aim {
+        let bits = self.0.load(Relaxed);
+        let [line, center, spread] = [0, 16, 32].map(|at| f32::from((bits >> at) as i16) / 4.0);
+        Aim { line, center, spread, is_for_margin_alone: bits >> 48 != 0 }
+    }
+
+    fn set(&self, Aim { line, center, spread, is_for_margin_alone }: Aim) {
+        let quarters = |points: f32| u64::from(((4.0 * points) as i16).cast_unsigned());
+        let points = quarters(line) | quarters(center) << 16 | quarters(spread) << 32;
+        self.0.store(points | u64::from(is_for_margin_alone) << 48, Relaxed);
+    }
+}
+
+/// Watches the margins of one thread's playouts.
+pub(super) struct Ambition {
+    /// The points that the side to move may hope to make up in the rest of the game.
+    patience: f32,
+    margins: Vec<f32>,
+    /// Sums in which each window counts for less than the next.
+    playouts: f32,
+    wins: f32,
+    rewards: f32,
+}
+
+impl Ambition {
+    pub fn new(field: &Field) -> Self {
+        let (area, [black, white]) = (field.size().area() as f32, field.moment.stones);
+        let patience =
+            PATIENCE_SHARE * (area - f32::from(black + white) / IMPATIENT_SHARE).max(0.0);
+        Self { patience, margins: Vec::new(), playouts: 0.0, wins: 0.0, rewards: 0.0 }
+    }
+
+    #[inline]
+    pub fn observe(&mut self, margin: f32, reward: f32, aim: &SharedAim) {
+        self.margins.push(margin);
+        self.playouts += 1.0;
+        self.wins += result(margin);
+        self.rewards += reward;
+        if self.margins.len() == WINDOW {
+            aim.set(self.revised(aim.get()));
+            self.margins.clear();
+            for sum in [&mut self.playouts, &mut self.wins, &mut self.rewards] {
+                *sum *= MEMORY;
+            }
+        }
+    }
+
+    /// The chance of winning at the real komi. The odds of every move are moved by as much as those
+    /// of the playouts as a whole, once there are enough to tell.
+    pub fn win_rate(&self, reward: f32) -> f32 {
+        if self.playouts < MEMORY * WINDOW as f32 {
+            return reward;
+        }
+        let odds = |share: f32| {
+            let share = share.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
+            share / (1.0 - share)
+        };
+        let real =
+            odds(reward) * odds(self.wins / self.playouts) / odds(self.rewards / self.playouts);
+        real / (1.0 + real)
+    }
+
+    /// Half way from `aim` to what suits the latest margins.
+    fn revised(&mut self, aim: Aim) -> Aim {
+        self.margins.sort_unstable_by(|a, b| b.total_cmp(a));
+        let reached_by = |share: f32| self.margins[(share * WINDOW as f32) as usize];
+        let is_hopeless = self.wins < HOPELESS_SHARE * self.playouts;
+        let line = match (reached_by(COMFORTABLE_SHARE), reached_by(UNCOMFORTABLE_SHARE)) {
+            (lead, _) if lead > 0.0 => GREED * lead,
+            (_, deficit) if is_hopeless => (deficit - 0.5).min(0.0),
+            (_, deficit) => deficit.clamp(-self.patience, 0.0),
+        };
+        let spread = (reached_by(0.25) - reached_by(0.75)).max(LEAST_SPREAD);
+        Aim {
+            line: aim.line.midpoint(line),
+            center: aim.center.midpoint(reached_by(0.5)),
+            spread: aim.spread.midpoint(spread),
+            ..aim
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! `rave`: tree search on learned priors and tactical playouts, with good manners.
+
+mod ambition;
+mod player;
+mod simulation;
+
+use std::error::Error;
+use std::sync::Arc;
+
+use plyboard_core::{Domain, Model, OptionSpec, Setup, Strategy, StrategyEntry};
+use plyboard_nn::TrainedFile;
+use plyboard_search::mcts::rave::Rave;
+
+use self::player::Player;
+use crate::Go;
+use crate::patterns::Knowledge;
+
+const EXPLORATION: OptionSpec = OptionSpec {
+    name: "exploration",
+    summary: "c in a move's bonus, c * sqrt(ln(parent visits) / (1 + visits))",
+    default: 0.022,
+    domain: Domain::Numbers(0.0, 100.0),
+};
+
+pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
+    options: &[EXPLORATION],
+    stops_at_depth: false,
+    load: Some(load),
+    weights_fit_every_board: true,
+    ..StrategyEntry::new(
+        "rave",
+        "tree search with RAVE, learned pattern priors and tactical playouts",
+        |setup| Learned(Arc::clone(Knowledge::built_in())).strategy(setup),
+    )
+};
+
+fn load(bytes: &[u8], _: &Go) -> Result<Arc<dyn Model<Go>>, Box<dyn Error + Send + Sync>> {
+    let knowledge = Knowledge::new(&TrainedFile::parse(bytes)?.tensors)?;
+    Ok(Arc::new(Learned(Arc::new(knowledge))))
+}
+
+struct Learned(Arc<Knowledge>);
+
+impl Model<Go> for Learned {
+    fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Go>> {
+        let rave = Rave::new(setup.options.get(&EXPLORATION) as f32, setup.memory.bytes());
+        Box::new(Player::new(Arc::clone(&self.0), rave))
+    }
+}

@@ -1,0 +1,145 @@
+//! What is searched for: a win, the capture of dead stones, or a reason not to pass.
+
+use std::sync::Arc;
+
+use plyboard_core::{
+    Bound, Candidate, Color, Move, Position, Report, Root, Search, Strategy, Value,
+};
+use plyboard_search::mcts::Choice;
+use plyboard_search::mcts::rave::Rave;
+
+use super::ambition::{Aim, Ambition};
+use super::simulation::{Scene, Simulation};
+use crate::Go;
+use crate::field::{Field, Ladders};
+use crate::manners::without_pass;
+use crate::patterns::Knowledge;
+use crate::point::Point;
+use crate::scoring::{area_komi, sign};
+use crate::survey::{Remainder, Survey};
+
+/// What the prior of a move inside finished territory is multiplied by.
+const QUIET_FACTOR: f32 = 1.0 / 16.0;
+/// In a settled game, a gain of no more points than this is put down to the playouts' mistakes.
+const TOLERANCE: i32 = 2;
+/// The search counts by area, so it sees this many points more in a dame that is worth nothing.
+const DAME_TOLERANCE: i32 = 2;
+/// No board has so many points, and margins have to fit an [`Aim`].
+const MOST_KOMI: f64 = 4000.0;
+
+pub(super) struct Player {
+    knowledge: Arc<Knowledge>,
+    rave: Rave<Go>,
+    /// Where the last search left its aim, and the side and the number of moves that it was for.
+    last_aim: Option<(Aim, Color, usize)>,
+}
+
+impl Strategy<Go> for Player {
+    fn choose(&mut self, root: &Root<Go>, search: Search<'_>) -> Report {
+        let survey = Survey::of(&root.position, &self.knowledge.policy, &search.limits);
+        match survey.as_ref().filter(|survey| survey.is_settled()) {
+            Some(settled)
+                if root.position.rules.removes_dead || settled.prey().next().is_none() =>
+            {
+                self.review(root, settled, search)
+            }
+            Some(settled) => self.contend(&hunt(root, settled), |_| false, search),
+            None => {
+                // Ko threats are mostly inside territory.
+                let survey = survey.filter(|_| root.position.state.ko.is_none());
+                let is_quiet = |point| survey.as_ref().is_some_and(|it| it.is_quiet(point));
+                self.contend(&without_pass(root.clone()), is_quiet, search)
+            }
+        }
+    }
+}
+
+impl Player {
+    pub fn new(knowledge: Arc<Knowledge>, rave: Rave<Go>) -> Self {
+        Self { knowledge, rave, last_aim: None }
+    }
+
+    /// Searches for the move that is likeliest to win.
+    fn contend(
+        &mut self,
+        root: &Root<Go>,
+        is_quiet: impl Fn(Point) -> bool,
+        search: Search<'_>,
+    ) -> Report {
+        let (field, mover) = (Field::of_root(root), root.position.to_move());
+        let mut ranked = self.ranked(&field, root.moves.iter().copied());
+        for choice in &mut ranked {
+            if Point::from_move(choice.mv).is_some_and(&is_quiet) {
+                choice.chance *= QUIET_FACTOR;
+            }
+        }
+        ranked.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+
+        let is_sequel = |&(_, color, moves): &_| color == mover && root.history.len() == moves + 2;
+        let aim = self.last_aim.filter(is_sequel).map_or(Aim::FAIR, |(aim, ..)| aim);
+        let ambition = Ambition::new(&field);
+        let scene = Scene::new(&self.knowledge, field, komi_of(root), aim);
+        let (lead, helper) =
+            (&mut Simulation::new(&scene, Some(ambition)), || Simulation::new(&scene, None));
+        let report = self.rave.search(root, &ranked, search, lead, helper);
+        self.last_aim = Some((scene.aim.get(), mover, root.history.len()));
+        report
+    }
+
+    /// Passes in a settled game, unless a search for the best margin finds that a move is needed.
+    fn review(&mut self, root: &Root<Go>, settled: &Survey, search: Search<'_>) -> Report {
+        let (field, komi) = (Field::of_root(root), komi_of(root));
+        let margin = sign(root.position.to_move()) as f32 * (settled.lead as f32 - komi);
+        if root.position.state.passes > 0 && margin > 0.0 && !settled.has_doubts {
+            return Report::unsearched(Move::PASS);
+        }
+        let mut ranked =
+            self.ranked(&field, root.moves.iter().copied().filter(|&mv| mv != Move::PASS));
+        ranked.insert(0, Choice { mv: Move::PASS, chance: 1.0 });
+        let aim = Aim::margin_alone(margin);
+        let scene = Scene::new(&self.knowledge, field, komi, aim);
+        let simulation = || Simulation::new(&scene, None);
+        // Its rewards are not those of the other searches.
+        self.rave.forget();
+        let mut report = self.rave.search(root, &ranked, search, &mut simulation(), simulation);
+        self.rave.forget();
+
+        let points = |candidate: &Candidate| match candidate.value {
+            Value::WinRate(reward) => aim.margin_worth(reward).round() as i32,
+            Value::Estimate(points, _) | Value::Margin(points, _) => points,
+        };
+        report
+            .candidates
+            .iter_mut()
+            .for_each(|it| it.value = Value::Estimate(points(it), Bound::Exact));
+        let tolerance =
+            TOLERANCE + DAME_TOLERANCE * i32::from(settled.remainder == Remainder::Dame);
+        if let Some(pass) = report.candidates.iter().position(|it| it.mv == Move::PASS)
+            && points(&report.candidates[0]) - points(&report.candidates[pass]) <= tolerance
+        {
+            report.candidates[..=pass].rotate_right(1);
+            report.best = Move::PASS;
+        }
+        report
+    }
+
+    fn ranked(&self, field: &Field, moves: impl Iterator<Item = Move>) -> Vec<Choice> {
+        let mut ranked: Vec<_> = moves.map(Choice::of).collect();
+        self.knowledge.rank(field, &mut Ladders::default(), &mut ranked);
+        ranked
+    }
+}
+
+fn komi_of(root: &Root<Go>) -> f32 {
+    area_komi(&root.position).clamp(-MOST_KOMI, MOST_KOMI) as f32
+}
+
+/// The root with only the moves that safely take liberties from dead stones, if there are any.
+fn hunt(root: &Root<Go>, settled: &Survey) -> Root<Go> {
+    let (goban, mover) = (&root.position.goban, root.position.to_move());
+    let liberties: Vec<_> = settled.prey().flat_map(Point::neighbours).collect();
+    let is_attack = |at| liberties.contains(&at) && !goban.is_self_atari(mover, at);
+    let mut hunt = root.clone();
+    hunt.moves.retain(|&mv| Point::from_move(mv).is_some_and(is_attack));
+    if hunt.moves.is_empty() { without_pass(root.clone()) } else { hunt }
+}

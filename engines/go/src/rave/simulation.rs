@@ -1,0 +1,87 @@
+//! Go as the search plays it.
+
+use plyboard_core::{Color, Move, Rng};
+use plyboard_search::mcts::rave::Simulator;
+use plyboard_search::mcts::{Choice, seen_by};
+
+use super::ambition::{Aim, Ambition, SharedAim};
+use crate::field::{Field, Ladders};
+use crate::patterns::Knowledge;
+use crate::playout::Playout;
+use crate::point::Point;
+use crate::position::MOST_MOVES_BESIDE_PASS;
+use crate::scoring::sign;
+
+/// What the threads of one search share.
+pub(super) struct Scene<'a> {
+    knowledge: &'a Knowledge,
+    start: Playout<'a>,
+    /// What White is given in an area count.
+    komi: f32,
+    pub aim: SharedAim,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(knowledge: &'a Knowledge, field: Field, komi: f32, aim: Aim) -> Self {
+        let (start, aim) = (Playout::new(&knowledge.policy, field), SharedAim::new(aim));
+        Self { knowledge, start, komi, aim }
+    }
+}
+
+pub(super) struct Simulation<'a> {
+    scene: &'a Scene<'a>,
+    playout: Playout<'a>,
+    ladders: Ladders,
+    /// Only the leading thread has one, and only if the aim is to be revised.
+    ambition: Option<Ambition>,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(scene: &'a Scene<'a>, ambition: Option<Ambition>) -> Self {
+        Self { scene, playout: scene.start.clone(), ladders: Ladders::default(), ambition }
+    }
+
+    fn mover_at_root(&self) -> Color {
+        self.scene.start.field().moment.to_move
+    }
+}
+
+impl Simulator for Simulation<'_> {
+    #[inline]
+    fn rewind(&mut self) {
+        self.playout.copy_from(&self.scene.start);
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Move) {
+        self.playout.play(Point::from_move(mv));
+    }
+
+    /// Two passes end the tree but not the playout, which goes on to lift the dead stones.
+    fn rank(&mut self, choices: &mut Vec<Choice>) {
+        let field = self.playout.field();
+        if field.moment.recent[..2] != [None; 2] {
+            choices.extend(self.playout.open_points().map(Point::mv).map(Choice::of));
+            choices
+                .extend((choices.len() <= MOST_MOVES_BESIDE_PASS).then(|| Choice::of(Move::PASS)));
+            self.scene.knowledge.rank(field, &mut self.ladders, choices);
+        }
+    }
+
+    fn finish(&mut self, moves: &mut Vec<Move>, rng: &mut Rng) -> f32 {
+        self.playout.finish(rng, |point| moves.push(Point::to_move(point)));
+        let lead =
+            self.playout.field().points().map(|point| self.playout.owner(point)).sum::<i32>();
+        let mover = self.mover_at_root();
+        let margin = sign(mover) as f32 * (lead as f32 - self.scene.komi);
+        let reward = self.scene.aim.get().reward(margin);
+        if let Some(ambition) = &mut self.ambition {
+            ambition.observe(margin, reward, &self.scene.aim);
+        }
+        seen_by(mover, reward, 1)
+    }
+
+    fn win_rate(&self, reward: f32) -> f32 {
+        self.ambition.as_ref().map_or(reward, |ambition| ambition.win_rate(reward))
+    }
+}

@@ -1,0 +1,143 @@
+//! A look at a game that may be near its end: which territory is finished, and whether all is.
+
+use plyboard_core::{Color, Limits, Position};
+
+use crate::Go;
+use crate::goban::{BOTH_COLORS, Cell, Goban};
+use crate::life::{Status, Statuses};
+use crate::ownership::Ownership;
+use crate::playout::Policy;
+use crate::point::{Grid, Point};
+use crate::rules::Scoring;
+use crate::scoring::{area_lead, for_each_region};
+
+/// A few playouts are enough to see that most positions are far from the end.
+const GLANCE_PLAYOUTS: usize = 16;
+/// They are, if their [certainty](Ownership::certainty) is below this.
+const LEAST_CERTAINTY: f32 = 0.6;
+/// The playouts that judge the others, time allowing.
+const PLAYOUTS: usize = 200;
+/// The part of a move's time that they may take.
+const TIME_SHARE: f64 = 0.4;
+/// A surrounded region is finished if on average it is this far its owner's, from 0 to 1.
+const FINISHED_OWNERSHIP: f32 = 0.5;
+/// A stone or a point of territory that is less far one side's than this is in doubt.
+const DOUBTFUL_OWNERSHIP: f32 = 0.6;
+/// Nothing is going on at a point of such a region that is this far its owner's.
+const QUIET_OWNERSHIP: f32 = 0.7;
+
+/// What is left to play for, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Remainder {
+    Nothing,
+    Dame,
+    Territory,
+}
+
+pub(crate) struct Survey<'a> {
+    position: &'a Go,
+    statuses: Statuses,
+    quiet: Grid<bool>,
+    pub remainder: Remainder,
+    /// Whether playouts disagree about a stone or a point, which may be only their misreading.
+    pub has_doubts: bool,
+    /// Black's lead by area, without the dead stones.
+    pub lead: i32,
+}
+
+impl<'a> Survey<'a> {
+    /// `None` if the end is far off, or there was no time to find out.
+    pub fn of(position: &'a Go, policy: &Policy, limits: &Limits) -> Option<Self> {
+        let has_time = || !limits.must_stop() && !limits.has_spent(TIME_SHARE);
+        let mut ownership = Ownership::new(position, policy);
+        ownership.extend_to(GLANCE_PLAYOUTS, has_time);
+        let is_crowded = position.sensible_moves().count() * 2 < position.goban.size().area();
+        if ownership.playouts() < GLANCE_PLAYOUTS
+            || ownership.certainty() < LEAST_CERTAINTY && !is_crowded
+        {
+            return None;
+        }
+        ownership.extend_to(PLAYOUTS, has_time);
+
+        let statuses = Statuses::estimated(&position.goban, &ownership);
+        let cleared = statuses.cleared(&position.goban);
+        // Playouts give a small board to its handicap stones, but White has yet to try.
+        if position.goban.is_sparse() && Color::BOTH.iter().any(|&it| cleared.stone_count(it) == 0)
+        {
+            return None;
+        }
+        let (quiet, lead) = (Grid::filled(false), area_lead(&cleared));
+        let remainder = Remainder::Nothing;
+        let mut survey = Self { position, statuses, quiet, remainder, has_doubts: false, lead };
+        survey.inspect_stones(&ownership);
+        survey.inspect_regions(&cleared, &ownership);
+        Some(survey)
+    }
+
+    fn inspect_stones(&mut self, ownership: &Ownership) {
+        let goban = &self.position.goban;
+        for (_, stone) in goban.stones() {
+            if ownership.share(stone).abs() < DOUBTFUL_OWNERSHIP
+                && !self.statuses.is(stone, Status::Seki)
+            {
+                self.has_doubts = true;
+                if goban.empties().iter().any(|&at| goban.is_last_liberty(stone, at)) {
+                    self.remainder = Remainder::Territory;
+                }
+            }
+        }
+    }
+
+    fn inspect_regions(&mut self, cleared: &Goban, ownership: &Ownership) {
+        for_each_region(cleared, |region, owner| {
+            let share = |point| ownership.share(point) * owner as f32;
+            let total: f32 = region.iter().copied().map(share).sum();
+            if total >= FINISHED_OWNERSHIP * region.len() as f32 {
+                region.iter().for_each(|&at| self.quiet[at] = share(at) >= QUIET_OWNERSHIP);
+                self.has_doubts |= region.iter().any(|&at| share(at) < DOUBTFUL_OWNERSHIP);
+            } else if !self.is_part_of_seki(region) {
+                let is_dame = owner == 0 && region.iter().all(|&at| is_near_both(cleared, at));
+                let remainder = if is_dame { Remainder::Dame } else { Remainder::Territory };
+                self.remainder = self.remainder.max(remainder);
+            }
+        });
+    }
+
+    /// Whether only the dead stones are left to deal with. By territory a dame is worth nothing, so
+    /// it is left once the opponent has stopped.
+    pub fn is_settled(&self) -> bool {
+        let Go { rules, state, .. } = self.position;
+        let may_leave_dame = rules.scoring == Scoring::Territory && state.passes > 0;
+        self.remainder <= if may_leave_dame { Remainder::Dame } else { Remainder::Nothing }
+    }
+
+    /// Whether a point is inside territory that is not in doubt.
+    pub fn is_quiet(&self, point: Point) -> bool {
+        self.quiet[point]
+    }
+
+    /// The opponent's dead stones.
+    pub fn prey(&self) -> impl Iterator<Item = Point> {
+        let opponent = !self.position.to_move();
+        let is_prey =
+            move |&(color, at): &_| color == opponent && self.statuses.is(at, Status::Dead);
+        self.position.goban.stones().filter(is_prey).map(|(_, stone)| stone)
+    }
+
+    /// Whether a region lies beside stones in seki, and has no dame that the mover can safely fill.
+    fn is_part_of_seki(&self, region: &[Point]) -> bool {
+        let (goban, mover) = (&self.position.goban, self.position.to_move());
+        let is_free = |&at: &Point| {
+            goban.cell(at) == Cell::Empty
+                && goban.kinds(at.neighbours()) & BOTH_COLORS == BOTH_COLORS
+                && !goban.is_self_atari(mover, at)
+        };
+        let mut around = region.iter().flat_map(|point| point.neighbours());
+        around.any(|at| self.statuses.is(at, Status::Seki)) && !region.iter().any(is_free)
+    }
+}
+
+/// Whether a point is so near both sides that neither could make it territory.
+fn is_near_both(goban: &Goban, point: Point) -> bool {
+    (goban.kinds(point.neighbours()) | goban.kinds(point.diagonals())) & BOTH_COLORS == BOTH_COLORS
+}
