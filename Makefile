@@ -47,8 +47,9 @@ bench: build
 	"$(BIN)/plyboard" bench $(BENCH)
 
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
+# Go's need DATA, for the games that they are fitted to.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
-	dots/alphazero dots/exact-win dots/muzero
+	dots/alphazero dots/exact-win dots/muzero go/patterns
 TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
@@ -62,11 +63,13 @@ weights/othello/genetic: SETTINGS = --fitness population --population 64 --trial
 weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/muzero: SETTINGS = --size 3x3 --games 80000 --opponent perfect --threads 1
+weights/go/patterns: SETTINGS = --rounds 1
+weights/go/patterns: INPUT = --experts "$(or $(DATA),$(error Set DATA))/go/pro-games-70210.tar.gz"
 
 weights: $(addprefix weights/,$(WEIGHTS))
 
 weights/%: trainer
-	"$(BIN)/plyboard" train $(*F) $(*D) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"
+	"$(BIN)/plyboard" train $(*F) $(*D) $(INPUT) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"
 	cp "$(TRAINED)/$*.safetensors" engines/$(*D)/weights/
 
 trainer:

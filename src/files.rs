@@ -96,8 +96,13 @@ pub(crate) fn files_in(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<P
 
 /// A file that people have saved, up to the limit on a game record.
 pub(crate) fn bytes_of(path: &Path) -> anyhow::Result<Vec<u8>> {
+    bytes_from(File::open(path)?)
+}
+
+/// Like [`bytes_of`], for a file inside another.
+pub(crate) fn bytes_from(source: impl Read) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= MAX_FILE_BYTES,
         "it is over the limit of {} MiB",

@@ -54,6 +54,8 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
         ("gogui-setup_player", gogui_setup_player),
         ("captures", captures),
         ("final_status_list", final_status_list),
+        ("estimate_score", |session, request| tell(request, session.game.forecast().outcome)),
+        ("plyboard-ownership", ownership),
         ("kgs-rules", kgs_rules),
         ("kata-set-rules", kata_set_rules),
         ("kata-get-rules", |session, request| {
@@ -121,6 +123,14 @@ fn final_status_list(session: &mut Session, request: &Request) -> Answer {
     let [status] = request.arguments()?;
     let chains = session.game.chains_with_status(parse(status)?);
     Ok(joined(chains.into_iter().map(|chain| joined(chain, " ")), "\n"))
+}
+
+fn ownership(session: &mut Session, request: &Request) -> Answer {
+    let [] = request.arguments()?;
+    // Adding zero turns a negative zero into a positive one.
+    let spelled = |share: &f32| format!("{:.2}", (100.0 * share).round() / 100.0 + 0.0);
+    let rows = session.game.forecast().rows;
+    Ok(joined(rows.iter().map(|row| joined(row.iter().map(spelled), " ")), "\n"))
 }
 
 fn kgs_rules(session: &mut Session, request: &Request) -> Answer {

@@ -175,7 +175,7 @@ impl<B: Board> Player<B> {
         }
         let limits = self.limits(&root.position, entry, occasion, default_time);
         let size = root.position.size();
-        let own = self.weights.as_ref().filter(|it| it.size == size);
+        let own = self.weights.as_ref().filter(|it| it.fit(size));
         let own = own.and_then(|weights| weights.model_for(entry.name));
         let kind = (entry.name, own.is_some());
         self.built.take_if(|(built, _)| *built != kind);
@@ -193,7 +193,7 @@ impl<B: Board> Player<B> {
     }
 
     fn entry(&self, size: Size) -> StrategyEntry<B> {
-        let trained = self.weights.as_ref().filter(|it| it.size == size).map(|it| &it.entry);
+        let trained = self.weights.as_ref().filter(|it| it.fit(size)).map(|it| &it.entry);
         self.selected.as_ref().or(trained).cloned().unwrap_or_else(|| B::strongest(size))
     }
 

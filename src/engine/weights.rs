@@ -13,7 +13,8 @@ use crate::text::plain;
 pub(super) struct Weights<B> {
     /// The strategy that they were trained for.
     pub entry: StrategyEntry<B>,
-    pub size: Size,
+    /// The board that they are for.
+    size: Size,
     /// By the name of each strategy that can play with them.
     models: Vec<(&'static str, Arc<dyn Model<B>>)>,
 }
@@ -23,7 +24,11 @@ impl<B: Board> Weights<B> {
     pub fn read(path: &Path, start: &B, strategy: Option<&str>) -> anyhow::Result<Self> {
         let read = || {
             let bytes = TrainedFile::read_bytes(path)?;
-            let label = Label::of(&bytes)?;
+            let mut label = Label::of(&bytes)?;
+            if B::STRATEGIES.iter().any(|it| it.name == label.method && it.weights_fit_every_board)
+            {
+                label.size = start.size();
+            }
             label.check(Contents::Weights, start)?;
             let method = Some(label.method.as_str());
             let readers = || {
@@ -44,6 +49,11 @@ impl<B: Board> Weights<B> {
             anyhow::Ok(Self { entry, size: label.size, models })
         };
         read().with_context(|| format!("cannot play with {}", plain(&path.display().to_string())))
+    }
+
+    /// Whether they can play on a board of this size.
+    pub fn fit(&self, size: Size) -> bool {
+        self.size == size || self.entry.weights_fit_every_board
     }
 
     /// What the strategy with this name plays with, if it can.
@@ -78,8 +88,8 @@ pub(super) fn check_fit<B: Board>(
 ) -> Result<(), Unfit> {
     let strategy = entry.name;
     match (weights.filter(|it| it.model_for(strategy).is_some()), entry.boards) {
-        (Some(&Weights { size: trained, .. }), _) if trained != size => {
-            Err(Unfit::Given { strategy, trained, size })
+        (Some(weights), _) if !weights.fit(size) => {
+            Err(Unfit::Given { strategy, trained: weights.size, size })
         }
         (None, boards) if !boards.include(size) => Err(match boards {
             Boards::BuiltInFor(trained) => Unfit::BuiltIn { strategy, trained, size },

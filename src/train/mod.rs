@@ -4,8 +4,10 @@ mod breed;
 mod curve;
 mod exchange;
 pub(crate) mod experts;
+mod imitation;
 mod published;
 mod recipe;
+mod records;
 mod run;
 mod sparring;
 
@@ -16,3 +18,5 @@ pub(crate) use self::published::QGame;
 pub(crate) use self::recipe::Recipe;
 pub(crate) use self::run::Run;
 pub(crate) use self::sparring::Gym;
+pub(crate) use imitation::{Imitation, ImitationSettings};
+pub(crate) use records::Collection;

@@ -31,6 +31,12 @@ impl Recipe {
         Self { label, digest: 0 }.flag("size", start.size())
     }
 
+    /// For a method that is not named after the strategy that plays with what it makes.
+    pub fn for_strategy(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.label.method);
+        self
+    }
+
     pub fn flag(mut self, name: &str, value: impl Display) -> Self {
         self.label.command += &format!(" --{name} {}", shell_words::quote(&value.to_string()));
         self

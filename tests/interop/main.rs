@@ -8,7 +8,9 @@ mod controllers;
 mod genetic;
 mod gnugo;
 mod matches;
+
 mod public_data;
+mod public_data_go;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../programs/support.rs"]
 mod support;

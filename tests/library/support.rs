@@ -93,7 +93,8 @@ impl<B: Board> Searcher<B> {
         let progress = &mut |report: &Report| self.progress.push(report.clone());
         let search = Search { limits, threads: self.threads, rng: &mut self.rng, progress };
         let report = self.strategy.choose(root, search);
-        assert!(root.moves.contains(&report.best));
+        let is_free_pass = B::ID == "go" && report.best == Move::PASS;
+        assert!(root.moves.contains(&report.best) || is_free_pass);
         for candidate in &report.candidates {
             let mut board = root.position.clone();
             for &mv in [candidate.mv].iter().chain(&candidate.continuation) {

@@ -3,7 +3,7 @@
 use crate::support::{ask, check, engine, self_play};
 
 /// A `set_position` for a diagram whose top row comes first.
-fn position(diagram: &str) -> String {
+pub fn position(diagram: &str) -> String {
     let rows: Vec<_> = diagram.split_whitespace().rev().collect();
     let mut command =
         format!("rectangular_boardsize {} {}\nset_position", rows[0].len(), rows.len());
@@ -16,7 +16,7 @@ fn position(diagram: &str) -> String {
 }
 
 #[track_caller]
-fn check_position(flags: &str, diagram: &str, script: &str) {
+pub fn check_position(flags: &str, diagram: &str, script: &str) {
     check(&format!("plyboard-go {flags}"), &format!("{}\n{script}", position(diagram)));
 }
 
@@ -130,7 +130,7 @@ fn white_is_compensated_for_a_handicap_as_the_rules_say() {
     );
 }
 
-const SETTLED: &str = "
+pub const SETTLED: &str = "
     .X.XO.O.O
     XXXXOOOOO
     .O.XO..X.

@@ -8,6 +8,7 @@ mod dialect;
 mod go;
 mod matches;
 mod play;
+mod rave;
 mod studies;
 mod support;
 mod tool;

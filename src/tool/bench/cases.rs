@@ -42,7 +42,7 @@ enum Work {
     Fixed(Box<dyn Fn(&mut Rng) -> u64>),
     /// Searches with empty tables.
     Search(Box<dyn Fn(Limits, NonZeroUsize) -> Report>),
-    /// Searches with a network, and counts its evaluations. Rounding differs from processor to
+    /// Searches with learned weights, and returns the units done. Rounding differs from processor to
     /// processor, so it has no signature.
     Guided(Box<dyn Fn(Limits, NonZeroUsize) -> u64>),
 }
@@ -100,10 +100,11 @@ fn cases_from<G: Dialect>(start: G::Board) -> Vec<Case> {
         case("perft", "leaves", perft(start.clone(), G::BENCH_PERFT_DEPTH)),
         case("playouts", "playouts", playouts(start.clone())),
     ];
+    let named = |name| G::Board::STRATEGIES.iter().find(|entry| entry.name == name);
     for (name, unit) in [("mcts", "simulations"), ("alphabeta", "nodes")] {
-        let entry = G::Board::STRATEGIES.iter().find(|entry| entry.name == name);
-        cases.extend(entry.map(|entry| case(name, unit, search(start.clone(), entry))));
+        cases.extend(named(name).map(|entry| case(name, unit, search(start.clone(), entry))));
     }
+    cases.extend(named("rave").map(|it| case("rave", "simulations", unsigned(start.clone(), it))));
     let guide = G::bench_brain(start.size());
     cases.extend(guide.map(|brain| case("alphazero", "evaluations", guided(start.clone(), brain))));
     cases
@@ -126,6 +127,13 @@ fn search<B: Board>(start: B, entry: &'static StrategyEntry<B>) -> Work {
     let root = Root::new(start);
     Work::Search(Box::new(move |limits, threads| {
         choose(&mut *(entry.build)(&setup()), &root, limits, threads)
+    }))
+}
+
+fn unsigned<B: Board>(start: B, entry: &'static StrategyEntry<B>) -> Work {
+    let root = Root::new(start);
+    Work::Guided(Box::new(move |limits, threads| {
+        choose(&mut *(entry.build)(&setup()), &root, limits, threads).nodes
     }))
 }
 

@@ -2,6 +2,7 @@
 
 mod genetic;
 mod neural;
+mod patterns;
 mod q_learning;
 mod zero;
 
@@ -31,6 +32,8 @@ pub(super) enum Train {
     Neural(neural::Flags),
     /// The weights of an evaluation for othello, by a genetic algorithm
     Genetic(genetic::Flags),
+    /// The patterns and tactics that rave plays go by, from the moves of strong players
+    Patterns(patterns::Flags),
     /// A policy and value network for any game, from self-play alone
     Alphazero(zero::Flags),
     /// The same, with wins, draws and losses proven in its searches
@@ -45,6 +48,7 @@ impl Train {
             Self::QLearning(flags) => flags.run(out),
             Self::Neural(flags) => flags.run(out),
             Self::Genetic(flags) => flags.run(out),
+            Self::Patterns(flags) => flags.run(out),
             Self::Alphazero(flags) => flags.run(Method::AlphaZero, out),
             Self::ExactWin(flags) => flags.run(Method::ExactWin, out),
             Self::Muzero(flags) => flags.run(Method::MuZero, out),

@@ -2,6 +2,7 @@
 
 mod experts;
 mod learning;
+mod patterns;
 mod resuming;
 #[cfg(feature = "train")]
 mod self_play;

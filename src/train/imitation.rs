@@ -1,0 +1,116 @@
+//! The course that fits Go's patterns to a collection of games.
+
+use std::convert::Infallible;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use plyboard_core::{Rng, mix};
+use plyboard_go::{ExpertGame, Fit, Lesson};
+use plyboard_learn::{Learner, Schedule, Tally, TrainError, share_out};
+use plyboard_nn::{FileError, Tensors};
+use plyboard_stats::Estimate;
+
+use super::Collection;
+
+/// The positions of one game are too alike to learn from in a row, so a round takes one in so many.
+const ROUNDS_PER_EPOCH: u64 = 8;
+const STOPS_PER_ROUND: u64 = 4;
+/// The games that each thread describes before the lessons are learned.
+const GAMES_PER_BATCH: usize = 2;
+/// Before the last stop, only about so many positions are tested.
+const INTERIM_POSITIONS: usize = 10_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct ImitationSettings {
+    pub rounds: u64,
+    pub patterns: usize,
+    pub rate: f32,
+    pub seed: u64,
+}
+
+pub(crate) struct Imitation {
+    games: Collection,
+    settings: ImitationSettings,
+    threads: NonZeroUsize,
+    pub fit: Fit,
+}
+
+impl Imitation {
+    pub fn new(games: Collection, settings: ImitationSettings, threads: NonZeroUsize) -> Self {
+        Self { fit: Fit::new(&games.training, settings.patterns), games, settings, threads }
+    }
+
+    /// Does a job for each of some numbers, on all threads.
+    fn each<T: Send>(&self, numbers: Range<u64>, job: impl Fn(u64) -> T + Sync) -> Vec<T> {
+        let workers = &mut vec![(); self.threads.get()];
+        let Ok(results) = share_out(workers, numbers, |(), it| Ok::<_, Infallible>(job(it)));
+        results
+    }
+
+    /// The game with this number in the run, whose order is that of a fixed shuffle.
+    fn lessons(&self, order: &[&ExpertGame], number: u64) -> Vec<Lesson> {
+        let (round, game) = (number / order.len() as u64, order[number as usize % order.len()]);
+        let first = mix(game.identity() ^ self.settings.seed) % ROUNDS_PER_EPOCH + round;
+        // Each pair of moves is in one round, so that a round has both colours.
+        self.fit.lessons(game, |mv| (mv as u64 / 2 + first).is_multiple_of(ROUNDS_PER_EPOCH))
+    }
+
+    fn test(&self, is_final: bool) -> Vec<Estimate<f64>> {
+        let games = &self.games.held_out;
+        let moves: usize = games.iter().map(ExpertGame::length).sum();
+        let step = if is_final { 1 } else { (moves / INTERIM_POSITIONS).max(1) };
+        let verdicts = self.each(0..games.len() as u64, |number| {
+            let wanted = |mv: usize| (mv + number as usize).is_multiple_of(step);
+            let lessons = self.fit.lessons(&games[number as usize], wanted);
+            lessons.iter().map(|lesson| self.fit.predicts(lesson)).collect::<Vec<_>>()
+        });
+        let tally = |model: usize| -> Tally {
+            verdicts.iter().flatten().map(|verdict| Tally::of_trial(verdict[model])).sum()
+        };
+        vec![tally(0).score(), tally(1).score()]
+    }
+}
+
+impl Learner for Imitation {
+    fn schedule(&self) -> Schedule {
+        let games = self.games.training.len() as u64;
+        let (total, stride) = (games * self.settings.rounds, games.div_ceil(STOPS_PER_ROUND));
+        Schedule { unit: "game", total, stride }
+    }
+
+    fn series(&self) -> &'static [&'static str] {
+        &["held-out moves predicted", "held-out moves predicted by playouts"]
+    }
+
+    fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
+        let games = std::mem::take(&mut self.games.training);
+        let mut order: Vec<_> = games.iter().collect();
+        Rng::new(self.settings.seed).shuffle(&mut order);
+        let total = games.len() as u64 * self.settings.rounds;
+        let batch = GAMES_PER_BATCH * self.threads.get();
+        for start in span.clone().step_by(batch) {
+            let numbers = start..span.end.min(start + batch as u64);
+            let lessons = self.each(numbers.clone(), |number| self.lessons(&order, number));
+            for (number, lessons) in numbers.zip(lessons) {
+                // The last steps are small, so that the last games count no more than the others.
+                let rate =
+                    self.settings.rate * (4.0 * (total - number) as f32 / total as f32).min(1.0);
+                lessons.iter().for_each(|lesson| self.fit.learn(lesson, rate));
+            }
+        }
+        self.games.training = games;
+        Ok(self.test(span.end == total))
+    }
+
+    fn weights(&self) -> Tensors {
+        self.fit.weights()
+    }
+
+    fn state(&self) -> Tensors {
+        self.fit.state()
+    }
+
+    fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+        self.fit.restore(state)
+    }
+}

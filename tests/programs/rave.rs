@@ -1,0 +1,175 @@
+//! The strength and the manners of Go's default strategy, and its estimates.
+
+use plyboard_protocol::Client;
+
+use crate::arena::Scratch;
+use crate::go::{SETTLED, check_position, position};
+use crate::support::{ask, engine, self_play};
+
+const RULES: [&str; 5] = ["chinese", "japanese", "aga", "new-zealand", "tromp-taylor"];
+/// Both sides have more room than they need, and every border is closed.
+const ROOMY: &str =
+    "...XO.... ...XO.... .X.XO..O. ...XO.... ...XO.... ...XO.... .X.XO..O. ...XO.... ...XO....";
+
+fn engine_at(flags: &str, diagram: &str) -> Client {
+    let mut engine = engine(&format!("plyboard-go --nodes 1000 --seed 1 --no-resign {flags}"));
+    ask(&mut engine, &position(diagram).replace('\n', ";"));
+    engine
+}
+
+#[test]
+fn it_is_the_default_and_beats_plain_tree_search_that_has_ten_times_the_playouts() {
+    let arguments = "go 'auto --nodes 200' 'mcts --nodes 2000' --size 9 --games 10";
+    let games = Scratch::new().play("out", arguments);
+    let wins = games
+        .iter()
+        .filter(|game| game[game["winner"].as_str().expect("a winner")] == "auto --nodes 200");
+    assert!(wins.count() >= 9);
+}
+
+#[test]
+fn a_finished_game_is_passed_by_the_winner_and_the_loser_whoever_is_first() {
+    for rules in RULES {
+        let mut engine = engine_at(&format!("--rules {rules}"), ROOMY);
+        for script in [
+            "reg_genmove b",
+            "reg_genmove w",
+            "play b pass;reg_genmove w",
+            "undo;play w pass;reg_genmove b",
+        ] {
+            assert_eq!(ask(&mut engine, script), "pass", "{rules}: {script}");
+        }
+    }
+}
+
+#[test]
+fn a_gap_in_a_border_is_closed_even_after_a_pass() {
+    let leaky = ROOMY.replacen("...XO....", "...X.....", 1);
+    for rules in &RULES[..4] {
+        let mut engine = engine_at(&format!("--rules {rules}"), &leaky);
+        let reply = ask(&mut engine, "play b pass;genmove w");
+        assert!(["E9", "F9"].contains(&reply.as_str()), "{rules}: {reply}");
+    }
+}
+
+#[test]
+fn a_border_stone_in_atari_is_saved_even_after_a_pass() {
+    let diagram = ".....XO ..X.XOO ....XO. ...XXO. ..XXOO. ..XO.O. ..XOO..";
+    assert_eq!(ask(&mut engine_at("", diagram), "play w pass;genmove b"), "E7");
+}
+
+#[test]
+fn a_large_handicap_on_a_small_board_is_not_taken_for_a_finished_game() {
+    for (strategy, size, stones) in [("rave", 9, 5), ("rave", 9, 9), ("rave", 7, 4), ("mcts", 9, 9)]
+    {
+        let mut engine = engine(&format!("plyboard-go --strategy {strategy} --nodes 300 --seed 1"));
+        ask(&mut engine, &format!("boardsize {size};komi 0.5;fixed_handicap {stones}"));
+        for script in ["reg_genmove w", "play w pass;genmove b", "genmove w", "genmove b"] {
+            assert_ne!(ask(&mut engine, script), "pass", "{strategy} {size} {stones}: {script}");
+        }
+    }
+}
+
+#[test]
+fn an_estimate_by_territory_does_not_count_stones_that_were_set_up() {
+    let half = [".XXXXXO.."; 4].join(" ");
+    let mut engine = engine_at("--rules japanese", &format!("{half} XXXXXXOOO {half}"));
+    assert_eq!(ask(&mut engine, "komi 0.5;final_score"), "W+8.5");
+    let estimate = ask(&mut engine, "estimate_score");
+    let margin: f32 = estimate.strip_prefix("W+").expect(&estimate).parse().unwrap();
+    assert!((margin - 8.5).abs() <= 1.5, "{estimate}");
+}
+
+#[test]
+fn a_dame_is_filled_unless_it_is_worthless_and_the_opponent_has_passed() {
+    let diagram =
+        "...XO.... ...XO.... .X.XO..O. ...XOO... ...X.O... ...XOO... .X.XO..O. ...XO.... ...XO....";
+    for (rules, script, expected) in [
+        ("chinese", "play w pass;genmove b", "E5"),
+        ("japanese", "genmove b", "E5"),
+        ("japanese", "play w pass;genmove b", "pass"),
+    ] {
+        assert_eq!(ask(&mut engine_at(&format!("--rules {rules}"), diagram), script), expected);
+    }
+}
+
+#[test]
+fn a_group_that_needs_a_move_gets_it() {
+    let diagram = ".X.X.X.X. XXXXXXXXX OOOOXX.XX ...OX.XX.";
+    for color in ["b", "w"] {
+        assert_eq!(ask(&mut engine_at("", diagram), &format!("genmove {color}")), "B1");
+    }
+}
+
+#[test]
+fn under_tromp_taylor_rules_dead_stones_are_captured_and_nothing_else_is_played() {
+    let mut engine = engine_at("--rules tromp-taylor", SETTLED);
+    let moves = self_play(&mut engine);
+    assert_eq!(moves.iter().filter(|&it| it != "pass").count(), 5, "{moves:?}");
+    assert_eq!(ask(&mut engine, "final_score"), "W+12.5");
+}
+
+#[test]
+fn its_games_end_with_every_border_closed_and_much_territory_unfilled() {
+    for rules in RULES {
+        let mut engine = engine(&format!(
+            "plyboard-go --size 9 --nodes 300 --seed 1 --no-resign --rules {rules}"
+        ));
+        self_play(&mut engine);
+        let shares = ask(&mut engine, "plyboard-ownership");
+        let doubtful =
+            shares.split_whitespace().filter(|it| it.parse::<f32>().unwrap().abs() < 0.3);
+        assert!(doubtful.count() <= 3, "{rules}: {shares}");
+        let board = ask(&mut engine, "showboard");
+        assert!(board.matches('.').count() >= 15, "{rules}: {board}");
+    }
+}
+
+/// Without dynamic komi, every move of White's would lose every playout.
+#[test]
+fn it_plays_on_in_the_open_against_a_large_handicap_and_does_not_resign() {
+    let mut engine = engine("plyboard-go --size 13 --nodes 1200 --seed 1");
+    ask(&mut engine, "komi 0.5;fixed_handicap 9");
+    for color in ["w", "b", "w", "b", "w"] {
+        let reply = ask(&mut engine, &format!("genmove {color}"));
+        let (column, row) = reply.split_at(1);
+        assert!(
+            !["A", "N"].contains(&column) && (2..=12).contains(&row.parse().unwrap()),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn it_takes_a_large_capture_however_far_ahead_or_behind_it_is() {
+    let diagram =
+        "......... ......... ..XXXX... .XOOOO... ..XXXXO.. ......O.. ..O...O.. ......... .........";
+    for komi in ["-200", "7.5", "200", "1e300"] {
+        let reply = ask(&mut engine_at("", diagram), &format!("komi {komi};genmove b"));
+        assert!(reply == "G6" || komi == "1e300", "{komi}: {reply}");
+    }
+}
+
+#[test]
+fn ownership_and_the_estimate_show_the_dead_stones() {
+    check_position(
+        "",
+        ".X.XO.O. XXXXOOOO .OXXOOX.",
+        "komi 0.5
+        plyboard-ownership -> = 1.00 1.00 1.00 1.00 -1.00 -1.00 -1.00 -1.00|1.00 1.00 1.00 1.00 -1.00 -1.00 -1.00 -1.00|1.00 1.00 1.00 1.00 -1.00 -1.00 -1.00 -1.00
+        estimate_score -> = W+0.5",
+    );
+}
+
+#[test]
+fn a_count_by_territory_charges_for_the_connection_that_a_dame_forces() {
+    // Once D1 is filled, White has to connect at F1.
+    let diagram = ".X.XO.O.O XXXXOOOOO .X.XXO.O. XXX.O.OOO";
+    check_position("--rules japanese", diagram, "komi 0\nfinal_score -> = 0");
+}
+
+#[test]
+fn threads_share_a_small_tree() {
+    let mut engine = engine("plyboard-go --size 7 --nodes 3000 --threads 3 --hash 1 --no-resign");
+    assert!(self_play(&mut engine).len() > 10);
+}
