@@ -202,15 +202,17 @@ fn a_pass_is_returned_only_in_a_settled_game_and_not_in_cleanup() {
 
 #[test]
 fn a_lost_game_is_resigned_late_or_on_request_never() {
-    let last_move = |flags| {
-        let mut engine = engine(&format!("plyboard-go --size 5 --nodes 1500 --seed 1 {flags}"));
-        ask(&mut engine, "komi 100");
-        let moves = self_play(&mut engine);
-        assert!(moves.len() > 25 / 3);
-        moves.last().cloned()
-    };
-    assert_eq!(last_move("").unwrap(), "resign");
-    assert_eq!(last_move("--no-resign").unwrap(), "pass");
+    for (strategy, side) in [("mcts", 5), ("rave", 7)] {
+        for (flag, end) in [("", "resign"), ("--no-resign", "pass")] {
+            let mut engine = engine(&format!(
+                "plyboard-go --strategy {strategy} --size {side} --nodes 1500 --seed 1 {flag}"
+            ));
+            ask(&mut engine, "komi 100");
+            let moves = self_play(&mut engine);
+            assert!(moves.len() > side * side / 3);
+            assert_eq!(moves.last().unwrap(), end, "{strategy}");
+        }
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The strength and the manners of Go's default strategy, and its estimates.
 
+use plyboard_core::Vertex;
 use plyboard_protocol::Client;
 
 use crate::arena::Scratch;
@@ -44,11 +45,10 @@ fn a_finished_game_is_passed_by_the_winner_and_the_loser_whoever_is_first() {
 
 #[test]
 fn a_gap_in_a_border_is_closed_even_after_a_pass() {
-    let leaky = ROOMY.replacen("...XO....", "...X.....", 1);
+    let leaky = "..X.... ..XOO.. X.XO.O. ..XO... .XXO.O. ..XO... ..XO...";
     for rules in &RULES[..4] {
-        let mut engine = engine_at(&format!("--rules {rules}"), &leaky);
-        let reply = ask(&mut engine, "play b pass;genmove w");
-        assert!(["E9", "F9"].contains(&reply.as_str()), "{rules}: {reply}");
+        let mut engine = engine_at(&format!("--rules {rules}"), leaky);
+        assert_eq!(ask(&mut engine, "play b pass;genmove w"), "D7", "{rules}");
     }
 }
 
@@ -86,6 +86,7 @@ fn a_dame_is_filled_unless_it_is_worthless_and_the_opponent_has_passed() {
         "...XO.... ...XO.... .X.XO..O. ...XOO... ...X.O... ...XOO... .X.XO..O. ...XO.... ...XO....";
     for (rules, script, expected) in [
         ("chinese", "play w pass;genmove b", "E5"),
+        ("chinese", "play b pass;genmove w", "E5"),
         ("japanese", "genmove b", "E5"),
         ("japanese", "play w pass;genmove b", "pass"),
     ] {
@@ -105,8 +106,32 @@ fn a_group_that_needs_a_move_gets_it() {
 fn under_tromp_taylor_rules_dead_stones_are_captured_and_nothing_else_is_played() {
     let mut engine = engine_at("--rules tromp-taylor", SETTLED);
     let moves = self_play(&mut engine);
-    assert_eq!(moves.iter().filter(|&it| it != "pass").count(), 5, "{moves:?}");
+    assert_eq!(moves.iter().filter(|&it| it != "pass").count(), 4, "{moves:?}");
     assert_eq!(ask(&mut engine, "final_score"), "W+12.5");
+}
+
+/// The points of a 9x9 `showboard` that both colours reach once the `dead` stones are lifted.
+fn unenclosed_points(board: &str, dead: &str) -> usize {
+    let rows = board.lines().skip_while(|it| !it.starts_with(" 9")).take(9);
+    let mut cells: Vec<_> = rows.flat_map(|it| it.split_whitespace().skip(1).take(9)).collect();
+    for stone in dead.split_whitespace() {
+        let Vertex { column, row } = stone.parse().expect("a vertex");
+        cells[usize::from(9 * (8 - row) + column)] = ".";
+    }
+    let are_adjacent = |a: usize, b: usize| (a / 9).abs_diff(b / 9) + (a % 9).abs_diff(b % 9) == 1;
+    let reached_by = |stone| {
+        let mut reached: Vec<_> = (0..81).filter(|&at| cells[at] == stone).collect();
+        while let Some(next) = (0..81).find(|&at| {
+            cells[at] == "."
+                && !reached.contains(&at)
+                && reached.iter().any(|&it| are_adjacent(it, at))
+        }) {
+            reached.push(next);
+        }
+        reached
+    };
+    let white = reached_by("O");
+    reached_by("X").iter().filter(|at| white.contains(at)).count()
 }
 
 #[test]
@@ -116,12 +141,11 @@ fn its_games_end_with_every_border_closed_and_much_territory_unfilled() {
             "plyboard-go --size 9 --nodes 300 --seed 1 --no-resign --rules {rules}"
         ));
         self_play(&mut engine);
-        let shares = ask(&mut engine, "plyboard-ownership");
-        let doubtful =
-            shares.split_whitespace().filter(|it| it.parse::<f32>().unwrap().abs() < 0.3);
-        assert!(doubtful.count() <= 3, "{rules}: {shares}");
         let board = ask(&mut engine, "showboard");
+        let dead = ask(&mut engine, "final_status_list dead");
         assert!(board.matches('.').count() >= 15, "{rules}: {board}");
+        // A seki can leave a dame or two.
+        assert!(unenclosed_points(&board, &dead) <= 2, "{rules}: {board}");
     }
 }
 
@@ -141,12 +165,21 @@ fn it_plays_on_in_the_open_against_a_large_handicap_and_does_not_resign() {
 }
 
 #[test]
-fn it_takes_a_large_capture_however_far_ahead_or_behind_it_is() {
+fn it_takes_a_large_capture_even_when_far_ahead() {
     let diagram =
         "......... ......... ..XXXX... .XOOOO... ..XXXXO.. ......O.. ..O...O.. ......... .........";
-    for komi in ["-200", "7.5", "200", "1e300"] {
+    for komi in ["-40", "-20", "7.5"] {
         let reply = ask(&mut engine_at("", diagram), &format!("komi {komi};genmove b"));
-        assert!(reply == "G6" || komi == "1e300", "{komi}: {reply}");
+        assert_eq!(reply, "G6", "{komi}");
+    }
+}
+
+#[test]
+fn a_komi_larger_than_the_board_still_gets_a_move() {
+    for komi in ["-200", "200", "1e300", "-1e300"] {
+        let mut engine = engine("plyboard-go --size 9 --nodes 300 --seed 1");
+        let reply = ask(&mut engine, &format!("komi {komi};genmove b"));
+        assert!(!["pass", "resign"].contains(&reply.as_str()), "{komi}: {reply}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! A look at a game that may be near its end: which territory is finished, and whether all is.
 
-use plyboard_core::{Color, Limits, Position};
+use plyboard_core::{Color, Limits, Move, Position};
 
 use crate::Go;
 use crate::goban::{BOTH_COLORS, Cell, Goban};
@@ -111,9 +111,9 @@ impl<'a> Survey<'a> {
         self.remainder <= if may_leave_dame { Remainder::Dame } else { Remainder::Nothing }
     }
 
-    /// Whether a point is inside territory that is not in doubt.
-    pub fn is_quiet(&self, point: Point) -> bool {
-        self.quiet[point]
+    /// Whether a move is inside territory that is not in doubt.
+    pub fn is_quiet(&self, mv: Move) -> bool {
+        Point::from_move(mv).is_some_and(|point| self.quiet[point])
     }
 
     /// The opponent's dead stones.

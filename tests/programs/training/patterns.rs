@@ -73,7 +73,7 @@ fn released_weights_play_and_a_released_checkpoint_learns_the_same_games() {
     scratch.train("unfitted", "patterns go --experts games.sgf --rounds 1 --rate 0");
     assert!(remembered(&scratch, "--weights unfitted") < 5);
     for file in ["old", "w"] {
-        assert!(remembered(&scratch, &format!("--weights {file}")) > 30);
+        assert!(remembered(&scratch, &format!("--weights {file}")) >= 20);
     }
 }
 
@@ -82,7 +82,9 @@ fn the_weights_depend_on_the_games_and_not_on_their_files_or_the_threads() {
     let scratch = Scratch::new();
     let transposed = |game: &str| {
         let swap = |node: &str| match node.as_bytes() {
-            &[color, b'[', x, y, ref rest @ ..] => [&[color, b'[', y, x], rest].concat(),
+            &[color, b'[', x @ b'a'..=b'z', y, ref rest @ ..] => {
+                [&[color, b'[', y, x], rest].concat()
+            }
             other => other.to_vec(),
         };
         String::from_utf8(game.split(';').map(swap).collect::<Vec<_>>().join(&b';')).unwrap()

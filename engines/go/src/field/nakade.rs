@@ -39,20 +39,37 @@ impl Field {
     /// The vital point of the empty space around `seed`, if `owner` alone encloses it.
     #[inline]
     pub fn nakade(&self, owner: Color, seed: Point) -> Option<Point> {
-        let mut space = ArrayVec::<_, LARGEST_NAKADE>::new();
+        let space = self.enclosure(owner, seed)?;
+        vital_point(&space).filter(|_| space.iter().all(|&at| self.cell(at) == Cell::Empty))
+    }
+
+    /// The vital point of an eye space that the last move narrowed around stones of the mover's.
+    /// They count as part of the space, since they will be captured. The point need not be legal.
+    #[inline]
+    pub fn nakade_around_intruders(&self) -> Option<Point> {
+        let (mover, last) = (self.moment.to_move, self.moment.recent[0]?);
+        let is_hemmed_in =
+            |&head: &Point| self.liberties(head).count() <= 2 && self.length(head) < LARGEST_NAKADE;
+        let mut intruders = self.chains_around(mover, last).filter(is_hemmed_in);
+        let vital = intruders.find_map(|head| vital_point(&self.enclosure(!mover, head)?))?;
+        (self.cell(vital) == Cell::Empty).then_some(vital)
+    }
+
+    /// The points that `seed` reaches without crossing `owner`'s stones, if they are few enough.
+    #[inline]
+    fn enclosure(&self, owner: Color, seed: Point) -> Option<ArrayVec<Point, LARGEST_NAKADE>> {
+        let mut space = ArrayVec::new();
         space.push(seed);
         let mut explored = 0;
         while let Some(&point) = space.get(explored) {
             explored += 1;
-            if point.neighbours().map(|at| self.cell(at)).contains(&Cell::stone(!owner)) {
-                return None;
-            }
             for at in point.neighbours() {
-                if self.cell(at) == Cell::Empty && !space.contains(&at) {
+                let is_wall = [Cell::stone(owner), Cell::Border].contains(&self.cell(at));
+                if !is_wall && !space.contains(&at) {
                     space.try_push(at).ok()?;
                 }
             }
         }
-        if space.len() < 3 { None } else { vital_point(&space) }
+        Some(space)
     }
 }

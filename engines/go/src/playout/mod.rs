@@ -28,6 +28,8 @@ use crate::scoring::sole_color;
 
 /// How often a self-atari in a dead shape is played when it is drawn.
 const SACRIFICE_CHANCE: f32 = 0.25;
+/// The urgency of spoiling an eye space with a further stone. Only a capture usually has more.
+const SPOILING_URGENCY: f32 = 2e6;
 const NEAR_POINTS: usize = 8;
 
 /// A point with its extra urgency as a reply to the last move.
@@ -116,7 +118,9 @@ impl<'a> Playout<'a> {
     #[inline]
     fn choose(&mut self, rng: &mut Rng) -> Option<Point> {
         let mover = self.field.moment.to_move;
+        let spoiler = self.field.nakade_around_intruders().filter(|&at| self.field.is_legal(at));
         let mut replies = self.replies();
+        replies.extend(spoiler.map(|point| (point, SPOILING_URGENCY)));
         loop {
             let local: f32 = replies.iter().map(|&(_, urgency)| urgency).sum();
             let mut left = rng.unit() * (local + self.urgencies.total(mover) as f32);
@@ -130,7 +134,9 @@ impl<'a> Playout<'a> {
             };
             match self.judge(point) {
                 Verdict::Sound => return Some(point),
-                Verdict::Sacrifice if rng.unit() < SACRIFICE_CHANCE => return Some(point),
+                Verdict::Sacrifice if spoiler == Some(point) || rng.unit() < SACRIFICE_CHANCE => {
+                    return Some(point);
+                }
                 Verdict::Sacrifice => {}
                 Verdict::Forbidden => self.urgencies.forbid(point, mover),
             }
@@ -139,7 +145,7 @@ impl<'a> Playout<'a> {
     }
 
     #[inline]
-    fn replies(&self) -> ArrayVec<Reply, { NEAR_POINTS + MOST_ANSWERS }> {
+    fn replies(&self) -> ArrayVec<Reply, { NEAR_POINTS + MOST_ANSWERS + 1 }> {
         let mut replies = ArrayVec::new();
         replies.extend(self.near);
         for (point, tactics) in Answers::in_position(&self.field).iter() {

@@ -16,6 +16,8 @@ const UNIT_URGENCY: f32 = 1024.0;
 const REPLY_SHARPNESS: f32 = 1.2;
 const REPLY_BONUS: f32 = 0.5;
 const DEFENCE_BONUS: f32 = 1.0;
+/// Professionals do not play a dead shape out, so its vital point is all but unknown to the fit.
+const NAKADE_BONUS: f32 = 5.0;
 
 /// All that is known of one shape, together so that it costs one cache miss.
 #[derive(Clone, Copy)]
@@ -56,12 +58,16 @@ impl Policy {
             Logit::NEVER => 0,
             _ => (logit.value().exp() * UNIT_URGENCY).max(1.0) as u32,
         };
-        let caution = |index| if Tactics::is_defence(index) { DEFENCE_BONUS } else { 0.0 };
+        let bonus = |index| match index {
+            _ if Tactics::is_nakade(index) => NAKADE_BONUS,
+            _ if Tactics::is_defence(index) => DEFENCE_BONUS,
+            _ => 0.0,
+        };
         Ok(Self {
             entries: Shape::all().map(entry).collect(),
             urgencies: from_fn(|byte| urgency(logit(byte))),
             factors: from_fn(|byte| (logit(byte).value() * REPLY_SHARPNESS + REPLY_BONUS).exp()),
-            tactics: from_fn(|index| (tactics[index].value() + caution(index)).exp()),
+            tactics: from_fn(|index| (tactics[index].value() + bonus(index)).exp()),
         })
     }
 

@@ -62,6 +62,11 @@ impl Tactics {
         let defences = [SaveByCapture, ExtendToTwo, ExtendToSafety, GainOne, GainMore];
         defences.into_iter().any(|motive| motive as usize == index / GRADES)
     }
+
+    /// Whether the member with this number takes the vital point of an eye space.
+    pub fn is_nakade(index: usize) -> bool {
+        Motive::Nakade as usize == index / GRADES
+    }
 }
 
 /// Points that answer the last move. They need not be legal.

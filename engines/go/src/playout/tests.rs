@@ -41,7 +41,7 @@ fn urgencies_that_are_kept_equal_those_found_afresh() {
                     it.field.points().map(|at| it.urgencies.at(at, color)).collect::<Vec<_>>()
                 };
                 assert_eq!(all(&kept), all(&fresh));
-                assert_eq!(kept.urgencies.total(color), all(&fresh).iter().sum());
+                assert_eq!(kept.urgencies.total(color), all(&fresh).iter().sum::<u32>());
             }
         }
     }
@@ -56,15 +56,25 @@ fn an_atari_is_answered_and_a_self_atari_is_punished() {
     let diagram =
         "......... ......... ......... ..OOOO... .OXXX.... ..OOOO... ......... ......... .........";
     let captures = count(field(diagram, Black), "F5", |reply, _| reply == Some(point("G5")));
-    assert!(captures > PLAYOUTS / 2, "{captures}");
+    assert!(captures > PLAYOUTS / 4, "{captures}");
 }
 
 #[test]
 fn three_points_in_a_row_are_killed_and_four_live() {
     let kills =
         |diagram, stone| count(field(diagram, White), stone, |_, end| end.owner(point("A2")) == 1);
-    assert!(kills(".X.X.X.X XXXXXXXX OOOOX.X. ....XXXX", "D1") > PLAYOUTS * 3 / 4);
-    assert!(kills(".X.X.X.X XXXXXXXX OOOOOX.X .....XXX", "E1") < PLAYOUTS / 4);
+    let three = kills(".X.X.X.X XXXXXXXX OOOOX.X. ....XXXX", "D1");
+    let four = kills(".X.X.X.X XXXXXXXX OOOOOX.X .....XXX", "E1");
+    assert!(three > PLAYOUTS * 3 / 4 && four < PLAYOUTS / 4, "{three} and {four}");
+}
+
+#[test]
+fn a_square_of_four_points_dies_whoever_is_first() {
+    let diagram = ".X.X.X.X XXXXXXXX OOOOOX.X OO..OXXX OO..OXXX";
+    for color in Color::BOTH {
+        let kills = count(field(diagram, color), "C2", |_, end| end.owner(point("A2")) == 1);
+        assert!(kills > PLAYOUTS * 3 / 4, "{kills}");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What is searched for: a win, the capture of dead stones, or a reason not to pass.
+//! What is searched for: a win, the capture of dead stones, or a reason not to wind the game up.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::survey::{Remainder, Survey};
 
 /// What the prior of a move inside finished territory is multiplied by.
 const QUIET_FACTOR: f32 = 1.0 / 16.0;
-/// In a settled game, a gain of no more points than this is put down to the playouts' mistakes.
+/// In a finished game, a gain of no more points than this is put down to the playouts' mistakes.
 const TOLERANCE: i32 = 2;
 /// The search counts by area, so it sees this many points more in a dame that is worth nothing.
 const DAME_TOLERANCE: i32 = 2;
@@ -41,14 +41,20 @@ impl Strategy<Go> for Player {
             Some(settled)
                 if root.position.rules.removes_dead || settled.prey().next().is_none() =>
             {
-                self.review(root, settled, search)
+                self.pass_unless_needed(root, settled, search)
             }
             Some(settled) => self.contend(&hunt(root, settled), |_| false, search),
             None => {
                 // Ko threats are mostly inside territory.
                 let survey = survey.filter(|_| root.position.state.ko.is_none());
-                let is_quiet = |point| survey.as_ref().is_some_and(|it| it.is_quiet(point));
-                self.contend(&without_pass(root.clone()), is_quiet, search)
+                let is_quiet = |mv| survey.as_ref().is_some_and(|it| it.is_quiet(mv));
+                let root = &without_pass(root.clone());
+                match &survey {
+                    Some(survey) if survey.remainder == Remainder::Dame && !survey.has_doubts => {
+                        self.fill_dame(root, survey, search)
+                    }
+                    _ => self.contend(root, is_quiet, search),
+                }
             }
         }
     }
@@ -63,18 +69,11 @@ impl Player {
     fn contend(
         &mut self,
         root: &Root<Go>,
-        is_quiet: impl Fn(Point) -> bool,
+        is_quiet: impl Fn(Move) -> bool,
         search: Search<'_>,
     ) -> Report {
         let (field, mover) = (Field::of_root(root), root.position.to_move());
-        let mut ranked = self.ranked(&field, root.moves.iter().copied());
-        for choice in &mut ranked {
-            if Point::from_move(choice.mv).is_some_and(&is_quiet) {
-                choice.chance *= QUIET_FACTOR;
-            }
-        }
-        ranked.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-
+        let ranked = demoted(self.ranked(&field, root.moves.iter().copied()), is_quiet);
         let is_sequel = |&(_, color, moves): &_| color == mover && root.history.len() == moves + 2;
         let aim = self.last_aim.filter(is_sequel).map_or(Aim::FAIR, |(aim, ..)| aim);
         let ambition = Ambition::new(&field);
@@ -86,39 +85,50 @@ impl Player {
         report
     }
 
-    /// Passes in a settled game, unless a search for the best margin finds that a move is needed.
-    fn review(&mut self, root: &Root<Go>, settled: &Survey, search: Search<'_>) -> Report {
-        let (field, komi) = (Field::of_root(root), komi_of(root));
-        let margin = sign(root.position.to_move()) as f32 * (settled.lead as f32 - komi);
-        if root.position.state.passes > 0 && margin > 0.0 && !settled.has_doubts {
+    fn pass_unless_needed(
+        &mut self,
+        root: &Root<Go>,
+        settled: &Survey,
+        search: Search<'_>,
+    ) -> Report {
+        if root.position.state.passes > 0 && margin_of(root, settled) > 0.0 && !settled.has_doubts {
             return Report::unsearched(Move::PASS);
         }
-        let mut ranked =
-            self.ranked(&field, root.moves.iter().copied().filter(|&mv| mv != Move::PASS));
+        let stones = root.moves.iter().copied().filter(|&mv| mv != Move::PASS);
+        let mut ranked = self.ranked(&Field::of_root(root), stones);
         ranked.insert(0, Choice { mv: Move::PASS, chance: 1.0 });
-        let aim = Aim::margin_alone(margin);
-        let scene = Scene::new(&self.knowledge, field, komi, aim);
+        let tolerance =
+            TOLERANCE + DAME_TOLERANCE * i32::from(settled.remainder == Remainder::Dame);
+        prefer(self.review(root, settled, &ranked, search), |mv| mv == Move::PASS, tolerance)
+    }
+
+    /// A search for a win would have the loser invade, and the winner guard against that.
+    fn fill_dame(&mut self, root: &Root<Go>, survey: &Survey, search: Search<'_>) -> Report {
+        let ranked = self.ranked(&Field::of_root(root), root.moves.iter().copied());
+        let ranked = demoted(ranked, |mv| survey.is_quiet(mv));
+        prefer(self.review(root, survey, &ranked, search), |mv| !survey.is_quiet(mv), TOLERANCE)
+    }
+
+    /// Searches for the best margin, whoever that makes the winner.
+    fn review(
+        &mut self,
+        root: &Root<Go>,
+        survey: &Survey,
+        ranked: &[Choice],
+        search: Search<'_>,
+    ) -> Report {
+        let aim = Aim::margin_alone(margin_of(root, survey));
+        let scene = Scene::new(&self.knowledge, Field::of_root(root), komi_of(root), aim);
         let simulation = || Simulation::new(&scene, None);
         // Its rewards are not those of the other searches.
         self.rave.forget();
-        let mut report = self.rave.search(root, &ranked, search, &mut simulation(), simulation);
+        let mut report = self.rave.search(root, ranked, search, &mut simulation(), simulation);
         self.rave.forget();
-
-        let points = |candidate: &Candidate| match candidate.value {
-            Value::WinRate(reward) => aim.margin_worth(reward).round() as i32,
-            Value::Estimate(points, _) | Value::Margin(points, _) => points,
-        };
-        report
-            .candidates
-            .iter_mut()
-            .for_each(|it| it.value = Value::Estimate(points(it), Bound::Exact));
-        let tolerance =
-            TOLERANCE + DAME_TOLERANCE * i32::from(settled.remainder == Remainder::Dame);
-        if let Some(pass) = report.candidates.iter().position(|it| it.mv == Move::PASS)
-            && points(&report.candidates[0]) - points(&report.candidates[pass]) <= tolerance
-        {
-            report.candidates[..=pass].rotate_right(1);
-            report.best = Move::PASS;
+        for candidate in &mut report.candidates {
+            if let Value::WinRate(reward) = candidate.value {
+                let points = aim.margin_worth(reward).round() as i32;
+                candidate.value = Value::Estimate(points, Bound::Exact);
+            }
         }
         report
     }
@@ -132,6 +142,33 @@ impl Player {
 
 fn komi_of(root: &Root<Go>) -> f32 {
     area_komi(&root.position).clamp(-MOST_KOMI, MOST_KOMI) as f32
+}
+
+/// The mover's lead by the survey's count.
+fn margin_of(root: &Root<Go>, survey: &Survey) -> f32 {
+    sign(root.position.to_move()) as f32 * (survey.lead as f32 - komi_of(root))
+}
+
+fn demoted(mut ranked: Vec<Choice>, is_quiet: impl Fn(Move) -> bool) -> Vec<Choice> {
+    ranked.iter_mut().filter(|it| is_quiet(it.mv)).for_each(|it| it.chance *= QUIET_FACTOR);
+    ranked.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    ranked
+}
+
+/// Puts the best of a review's plain moves first, unless another gains more than `tolerance`.
+fn prefer(mut review: Report, is_plain: impl Fn(Move) -> bool, tolerance: i32) -> Report {
+    let points = |candidate: &Candidate| match candidate.value {
+        Value::Estimate(points, _) | Value::Margin(points, _) => points,
+        Value::WinRate(_) => 0,
+    };
+    let candidates = &mut review.candidates;
+    if let Some(plain) = candidates.iter().position(|it| is_plain(it.mv))
+        && points(&candidates[0]) - points(&candidates[plain]) <= tolerance
+    {
+        candidates[..=plain].rotate_right(1);
+        review.best = candidates[0].mv;
+    }
+    review
 }
 
 /// The root with only the moves that safely take liberties from dead stones, if there are any.
