@@ -155,7 +155,7 @@ impl<B: Board> Player<B> {
             game.widen(root.to_mut());
         }
         let report = self.choose(&entry, &root, occasion, G::MOVE_TIME);
-        if self.may_resign && game.is_hopeless(&report) {
+        if self.may_resign && game.is_hopeless(&root, &report) {
             Decision::Resign
         } else {
             Decision::Play(root.position.action(report.best))

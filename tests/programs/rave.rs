@@ -44,6 +44,25 @@ fn a_finished_game_is_passed_by_the_winner_and_the_loser_whoever_is_first() {
 }
 
 #[test]
+fn a_pass_ends_a_finished_game_when_there_is_no_time_left() {
+    let mut engine = engine_at("", ROOMY);
+    let script = "time_settings 60 0 0;play w pass;time_left b 0 0;genmove b";
+    assert_eq!(ask(&mut engine, script), "pass");
+}
+
+#[test]
+fn the_winner_by_territory_does_not_resign_over_the_stones_that_a_cleanup_costs() {
+    let mut engine = engine_at("--rules japanese", ROOMY);
+    ask(&mut engine, "plyboard-set no-resign false;komi -8.5;play w B5");
+    // It never resigns early.
+    ask(&mut engine, &["play b pass;play w pass"; 14].join(";"));
+    assert_eq!(ask(&mut engine, "final_score"), "B+0.5");
+    for _ in 0..4 {
+        assert_ne!(ask(&mut engine, "play w pass;kgs-genmove_cleanup b"), "resign");
+    }
+}
+
+#[test]
 fn a_gap_in_a_border_is_closed_even_after_a_pass() {
     let leaky = "..X.... ..XOO.. X.XO.O. ..XO... .XXO.O. ..XO... ..XO...";
     for rules in &RULES[..4] {
@@ -149,9 +168,8 @@ fn its_games_end_with_every_border_closed_and_much_territory_unfilled() {
     }
 }
 
-/// Without dynamic komi, every move of White's would lose every playout.
 #[test]
-fn it_plays_on_in_the_open_against_a_large_handicap_and_does_not_resign() {
+fn a_search_that_loses_every_playout_to_a_large_handicap_still_plays_in_the_open() {
     let mut engine = engine("plyboard-go --size 13 --nodes 1200 --seed 1");
     ask(&mut engine, "komi 0.5;fixed_handicap 9");
     for color in ["w", "b", "w", "b", "w"] {
@@ -176,10 +194,11 @@ fn it_takes_a_large_capture_even_when_far_ahead() {
 
 #[test]
 fn a_komi_larger_than_the_board_still_gets_a_move() {
-    for komi in ["-200", "200", "1e300", "-1e300"] {
+    for komi in ["-200", "200", "1e308", "-1e308"] {
         let mut engine = engine("plyboard-go --size 9 --nodes 300 --seed 1");
         let reply = ask(&mut engine, &format!("komi {komi};genmove b"));
-        assert!(!["pass", "resign"].contains(&reply.as_str()), "{komi}: {reply}");
+        assert_ne!(reply, "pass", "{komi}");
+        assert!(!ask(&mut engine, "estimate_score").contains("inf"), "{komi}");
     }
 }
 

@@ -91,8 +91,8 @@ pub trait Game: Clone + Send + 'static {
     /// The result, if the game can be scored now.
     fn score(&self) -> Option<Outcome>;
 
-    /// Whether a player who may resign should, given its search.
-    fn is_hopeless(&self, _report: &Report) -> bool {
+    /// Whether a player who may resign should, given its search of a root.
+    fn is_hopeless(&self, _root: &Root<Self::Board>, _report: &Report) -> bool {
         false
     }
 }

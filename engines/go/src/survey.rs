@@ -50,7 +50,8 @@ impl<'a> Survey<'a> {
     pub fn of(position: &'a Go, policy: &Policy, limits: &Limits) -> Option<Self> {
         let has_time = || !limits.must_stop() && !limits.has_spent(TIME_SHARE);
         let mut ownership = Ownership::new(position, policy);
-        ownership.extend_to(GLANCE_PLAYOUTS, has_time);
+        // After a pass even a short clock is better spent on this than on a game that never ends.
+        ownership.extend_to(GLANCE_PLAYOUTS, || position.state.passes > 0 || has_time());
         let is_crowded = position.sensible_moves().count() * 2 < position.goban.size().area();
         if ownership.playouts() < GLANCE_PLAYOUTS
             || ownership.certainty() < LEAST_CERTAINTY && !is_crowded

@@ -70,7 +70,9 @@ impl GoGame {
         let (Size { width, height }, ownership) = (self.position.size(), self.prospects());
         let share = |column, row| ownership.share(Point::from_vertex(Vertex::new(column, row)));
         let row = |row| (0..width).map(|column| share(column, row)).collect();
-        let margin = (10.0 * self.expected_margin(&ownership)).round() / 10.0;
+        let margin = self.expected_margin(&ownership);
+        let margin =
+            Some((10.0 * margin).round() / 10.0).filter(|it| it.is_finite()).unwrap_or(margin);
         let rows = (0..height).rev().map(row).collect();
         Forecast { rows, outcome: Outcome::new(Color::Black, margin) }
     }

@@ -254,9 +254,11 @@ impl Game for GoGame {
     }
 
     /// White starts a handicap game far behind, so there twice as many moves must have been played.
-    fn is_hopeless(&self, report: &Report) -> bool {
+    /// A search under other rules, as in a cleanup, says nothing about who has won.
+    fn is_hopeless(&self, root: &Root<Go>, report: &Report) -> bool {
         let thirds_of_board = if self.handicap > 0 { 2 } else { 1 };
         3 * self.steps() >= thirds_of_board * self.position.size().area()
+            && root.position.rules == self.rules()
             && manners::is_lost(report)
     }
 }

@@ -167,3 +167,39 @@ impl Ambition {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use plyboard_core::Size;
+
+    use super::*;
+
+    /// The aim on an empty 19x19 board after playouts that end evenly within 16 points of `mean`, and
+    /// the win rate of a move with their mean reward.
+    fn settled_at(mean: f32) -> (Aim, f32) {
+        let mut ambition = Ambition::new(&Field::with_stones(Size::square(19), [].into_iter()));
+        let aim = SharedAim::new(Aim::FAIR);
+        for margin in (-16..16_i8).map(|it| mean + f32::from(it) + 0.5).cycle().take(50 * WINDOW) {
+            ambition.observe(margin, aim.get().reward(margin), &aim);
+        }
+        (aim.get(), ambition.win_rate(ambition.rewards / ambition.playouts))
+    }
+
+    #[test]
+    fn an_even_game_is_played_for_the_real_komi() {
+        let (aim, win_rate) = settled_at(0.0);
+        assert!(aim.line == 0.0 && (win_rate - 0.5).abs() < 0.01, "{aim:?} {win_rate}");
+    }
+
+    #[test]
+    fn a_leader_aims_for_part_of_its_lead() {
+        let (aim, win_rate) = settled_at(50.0);
+        assert!((20.0..34.0).contains(&aim.line) && win_rate > 0.99, "{aim:?} {win_rate}");
+    }
+
+    #[test]
+    fn a_side_far_behind_aims_within_reach_but_reports_its_real_chances() {
+        let (aim, win_rate) = settled_at(-50.0);
+        assert!((-50.0..-40.0).contains(&aim.line) && win_rate < 0.01, "{aim:?} {win_rate}");
+    }
+}

@@ -15,10 +15,14 @@ use self::player::Player;
 use crate::Go;
 use crate::patterns::Knowledge;
 
+/// The default c in a move's bonus, c * sqrt(ln(parent visits) / (1 + visits)).
+const USUAL_BONUS: f64 = 0.022;
+
+/// It has the scale of the `mcts` option, so that a value given to `auto` suits either.
 const EXPLORATION: OptionSpec = OptionSpec {
     name: "exploration",
-    summary: "c in a move's bonus, c * sqrt(ln(parent visits) / (1 + visits))",
-    default: 0.022,
+    summary: "how strongly moves with few visits are favoured",
+    default: 0.7,
     domain: Domain::Numbers(0.0, 100.0),
 };
 
@@ -43,7 +47,8 @@ struct Learned(Arc<Knowledge>);
 
 impl Model<Go> for Learned {
     fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Go>> {
-        let rave = Rave::new(setup.options.get(&EXPLORATION) as f32, setup.memory.bytes());
+        let bonus = USUAL_BONUS * setup.options.get(&EXPLORATION) / EXPLORATION.default;
+        let rave = Rave::new(bonus as f32, setup.memory.bytes());
         Box::new(Player::new(Arc::clone(&self.0), rave))
     }
 }
