@@ -49,7 +49,7 @@ bench: build
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
 # Go's need DATA, for the games that they are fitted to.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
-	dots/alphazero dots/exact-win dots/muzero go/patterns
+	dots/alphazero dots/exact-win dots/muzero $(if $(DATA),go/patterns)
 TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
@@ -67,6 +67,7 @@ weights/go/patterns: SETTINGS = --rounds 1
 weights/go/patterns: INPUT = --experts "$(or $(DATA),$(error Set DATA))/go/pro-games-70210.tar.gz"
 
 weights: $(addprefix weights/,$(WEIGHTS))
+	$(if $(DATA),,@echo 'Left out, since DATA is not set: weights/go/patterns')
 
 weights/%: trainer
 	"$(BIN)/plyboard" train $(*F) $(*D) $(INPUT) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"

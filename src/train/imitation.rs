@@ -19,6 +19,8 @@ const STOPS_PER_ROUND: u64 = 4;
 const GAMES_PER_BATCH: usize = 2;
 /// Before the last stop, only about so many positions are tested.
 const INTERIM_POSITIONS: usize = 10_000;
+/// In the order of the verdicts of [`Fit::predicts`].
+const SERIES: [&str; 2] = ["held-out moves predicted", "held-out moves predicted by playouts"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct ImitationSettings {
@@ -67,7 +69,7 @@ impl Imitation {
         let tally = |model: usize| -> Tally {
             verdicts.iter().flatten().map(|verdict| Tally::of_trial(verdict[model])).sum()
         };
-        vec![tally(0).score(), tally(1).score()]
+        (0..self.series().len()).map(|model| tally(model).score()).collect()
     }
 }
 
@@ -79,7 +81,7 @@ impl Learner for Imitation {
     }
 
     fn series(&self) -> &'static [&'static str] {
-        &["held-out moves predicted", "held-out moves predicted by playouts"]
+        if self.games.held_out.is_empty() { &[] } else { &SERIES }
     }
 
     fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {

@@ -1,6 +1,7 @@
 //! Games of Go to learn from: SGF files, folders of them and archives.
 
 use std::cmp::Reverse;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -52,6 +53,18 @@ impl Collection {
     }
 }
 
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+fn is_sgf(path: &Path) -> bool {
+    has_extension(path, "sgf")
+}
+
+fn is_packed_sgf(path: &Path) -> bool {
+    has_extension(path, "gz") && is_sgf(&path.with_extension(""))
+}
+
 #[derive(Default)]
 struct Reader {
     games: Vec<ExpertGame>,
@@ -64,10 +77,8 @@ impl Reader {
         if !file.fill_buf()?.starts_with(&GZIP_MAGIC) {
             return self.records(path, file);
         }
-        let (unpacked, is_sgf) = (MultiGzDecoder::new(file), |path: &Path| {
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
-        });
-        if is_sgf(path) || is_sgf(&path.with_extension("")) {
+        let unpacked = MultiGzDecoder::new(file);
+        if is_sgf(path) || is_packed_sgf(path) {
             return self.records(path, unpacked);
         }
         for entry in tar::Archive::new(unpacked).entries()? {
@@ -77,6 +88,8 @@ impl Reader {
                 name.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
             if is_sgf(&name) && !is_hidden {
                 self.records(&name, entry)?;
+            } else if is_packed_sgf(&name) && !is_hidden {
+                self.records(&name, MultiGzDecoder::new(BufReader::new(entry)))?;
             }
         }
         Ok(())
@@ -86,24 +99,28 @@ impl Reader {
         let text = match text_in(&bytes_from(source)?) {
             Ok(text) => text,
             Err(error) => {
-                self.fault(name, &error);
+                self.fault(name, error);
                 return Ok(());
             }
         };
         let mut records = records(&text, Go::DEFAULT_SIZE).peekable();
         if records.peek().is_none() {
-            self.fault(name, &anyhow::anyhow!("it holds no game in SGF"));
+            self.fault(name, "it holds no game in SGF");
         }
         for record in records {
-            match record.map_err(anyhow::Error::from).and_then(|it| Ok(ExpertGame::new(&it)?)) {
-                Ok(game) => self.games.push(game),
-                Err(error) => self.fault(name, &error),
+            match record.as_ref().map(ExpertGame::new) {
+                Ok(Ok(game)) => self.games.push(game),
+                Ok(Err(error)) => self.fault(name, error),
+                Err(error) if error.problem.breaks_grammar() => {
+                    self.fault(name, format_args!("{error} (any later records are left out too)"));
+                }
+                Err(error) => self.fault(name, error),
             }
         }
         Ok(())
     }
 
-    fn fault(&mut self, name: &Path, error: &anyhow::Error) {
+    fn fault(&mut self, name: &Path, error: impl Display) {
         self.faults += 1;
         if self.faults <= FAULTS_SHOWN {
             remark(format_args!(

@@ -37,7 +37,7 @@ pub trait Learner {
     /// How long it trains.
     fn schedule(&self) -> Schedule;
 
-    /// The names of the shares that [`train`](Self::train) measures.
+    /// The names of the shares that [`train`](Self::train) measures, if any.
     fn series(&self) -> &'static [&'static str];
 
     /// Trains from one stop to the next, and measures each of its series.
@@ -103,7 +103,9 @@ impl Course {
         tensors.put_vector(STOPS, self.curve.iter().map(|point| point.done));
         let readings = self.curve.iter().flat_map(|point| &point.readings);
         let numbers = readings.flat_map(|it| [it.value, it.low, it.high]);
-        tensors.put_matrix(READINGS, NUMBERS_PER_READING * learner.series().len(), numbers);
+        if let columns @ 1.. = NUMBERS_PER_READING * learner.series().len() {
+            tensors.put_matrix(READINGS, columns, numbers);
+        }
         tensors
     }
 
@@ -111,13 +113,58 @@ impl Course {
     pub fn resume(learner: &mut dyn Learner, checkpoint: &Tensors) -> Result<Self, FileError> {
         learner.restore(checkpoint)?;
         let stops: Vec<u64> = checkpoint.vector(STOPS)?;
-        let width = NUMBERS_PER_READING * learner.series().len();
-        let numbers: Vec<f64> = checkpoint.get(READINGS, &[stops.len(), width])?;
-        let point = |(done, row): (u64, &[f64])| {
-            let readings = row.as_chunks().0.iter();
-            let readings = readings.map(|&[value, low, high]| Estimate { value, low, high });
-            CurvePoint { done, readings: readings.collect() }
+        let series = learner.series().len();
+        let numbers: Vec<f64> = match NUMBERS_PER_READING * series {
+            0 => Vec::new(),
+            columns => checkpoint.get(READINGS, &[stops.len(), columns])?,
         };
-        Ok(Self { curve: stops.into_iter().zip(numbers.chunks_exact(width)).map(point).collect() })
+        let mut readings =
+            numbers.as_chunks().0.iter().map(|&[value, low, high]| Estimate { value, low, high });
+        let point = |done| CurvePoint { done, readings: readings.by_ref().take(series).collect() };
+        Ok(Self { curve: stops.into_iter().map(point).collect() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// It learns nothing, and reports the end of each span for every series.
+    struct Idle(&'static [&'static str]);
+
+    impl Learner for Idle {
+        fn schedule(&self) -> Schedule {
+            Schedule { unit: "game", total: 5, stride: 2 }
+        }
+
+        fn series(&self) -> &'static [&'static str] {
+            self.0
+        }
+
+        fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
+            let reading = |low| Estimate { value: span.end as f64, low: low as f64, high: 9.0 };
+            Ok((0..self.0.len()).map(reading).collect())
+        }
+
+        fn weights(&self) -> Tensors {
+            Tensors::default()
+        }
+
+        fn state(&self) -> Tensors {
+            Tensors::default()
+        }
+
+        fn restore(&mut self, _: &Tensors) -> Result<(), FileError> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_checkpoint_keeps_a_curve_of_any_number_of_series() {
+        for mut learner in [Idle(&[]), Idle(&["a"]), Idle(&["a", "b"])] {
+            let course = Course::run(&mut learner).unwrap();
+            let checkpoint = course.checkpoint(&learner);
+            assert_eq!(Course::resume(&mut learner, &checkpoint).unwrap().curve, course.curve);
+        }
     }
 }

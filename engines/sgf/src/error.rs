@@ -41,6 +41,13 @@ pub enum Problem {
     BadColor(String),
 }
 
+impl Problem {
+    /// Whether it hides where its game ends, so that no later one can be found.
+    pub fn breaks_grammar(&self) -> bool {
+        matches!(self, Self::Truncated | Self::Unexpected(_) | Self::TooDeep)
+    }
+}
+
 /// A problem at a slice of the text. Its line is counted only if it is reported.
 pub(crate) struct Located<'a> {
     at: &'a str,
@@ -53,11 +60,24 @@ impl<'a> Located<'a> {
         let first_line = at.lines().next().unwrap_or_default();
         Self { at, problem: problem(first_line.chars().take(SHOWN_CHARACTERS).collect()) }
     }
+}
 
-    /// `text` is what the slice was cut from.
-    pub fn in_text(self, text: &str) -> SgfError {
-        let offset = self.at.as_ptr().addr().saturating_sub(text.as_ptr().addr());
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        SgfError { line, problem: self.problem }
+/// Finds the lines of problems that come in order, in one pass over a text.
+pub(crate) struct LineCounter<'a> {
+    uncounted: &'a [u8],
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { uncounted: text.as_bytes(), line: 1 }
+    }
+
+    pub fn place(&mut self, Located { at, problem }: Located) -> SgfError {
+        let offset = at.as_ptr().addr().saturating_sub(self.uncounted.as_ptr().addr());
+        let (before, rest) = self.uncounted.split_at(offset.min(self.uncounted.len()));
+        self.line += before.iter().filter(|&&byte| byte == b'\n').count();
+        self.uncounted = rest;
+        SgfError { line: self.line, problem }
     }
 }

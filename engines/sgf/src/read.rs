@@ -4,26 +4,29 @@ use std::collections::BTreeMap;
 
 use plyboard_core::{Color, MAX_STEPS, Size};
 
-use crate::error::Located;
+use crate::error::{LineCounter, Located};
 use crate::point::Frame;
 use crate::syntax::{self, Event};
 use crate::{Field, Kind, Problem, Record, SgfError, Step};
 
 const OTHELLO_GRID: Size = Size::square(8);
 
-/// The games in `text`, up to the first that cannot be read. One that gives no size is on `grid`.
+/// The games in `text`, up to a fault [in the grammar](Problem::breaks_grammar). One that gives no
+/// size is on `grid`.
 pub fn records(text: &str, grid: Size) -> impl Iterator<Item = Result<Record, SgfError>> {
-    let mut rest = text;
+    let (mut rest, mut lines) = (text, LineCounter::new(text));
     std::iter::from_fn(move || {
         let game = syntax::next_game(std::mem::take(&mut rest))?;
         let mut draft = Draft::default();
         let read = || {
-            let after = syntax::walk(game, |event| draft.take(event))?;
-            let record = draft.finish(grid)?;
-            rest = after;
-            Ok(record)
+            rest = syntax::walk(game, |event| draft.take(event))?;
+            draft.finish(grid)
         };
-        Some(read().map_err(|error: Located| error.in_text(text)))
+        Some(read().map_err(|error| {
+            // A game that is too long is given up before its end.
+            rest = syntax::walk(game, |_| Ok(())).unwrap_or_default();
+            lines.place(error)
+        }))
     })
 }
 

@@ -27,11 +27,17 @@ fn unpacked(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn archive(games: impl Iterator<Item = String>) -> Vec<u8> {
+    archive_of("SGF", games.map(String::into_bytes))
+}
+
+fn archive_of(extension: &str, files: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
     let mut builder = tar::Builder::new(Vec::new());
-    for (number, game) in games.enumerate() {
+    for (number, file) in files.enumerate() {
         let mut header = tar::Header::new_gnu();
-        header.set_size(game.len() as u64);
-        builder.append_data(&mut header, format!("a/{number}.SGF"), game.as_bytes()).expect("room");
+        header.set_size(file.len() as u64);
+        builder
+            .append_data(&mut header, format!("a/{number}.{extension}"), &file[..])
+            .expect("room");
     }
     packed(&builder.into_inner().expect("room"))
 }
@@ -94,6 +100,8 @@ fn the_weights_depend_on_the_games_and_not_on_their_files_or_the_threads() {
     scratch.write("windows.sgf", format!("\u{feff}{}", GAMES.replace('\n', "\r\n")));
     scratch.write("one.sgf.gz", packed(GAMES.as_bytes()));
     scratch.write("all.tgz", archive(GAMES.lines().rev().map(String::from).chain(faulty)));
+    scratch.write("nested.tgz", archive_of("SGF.gz", [packed(GAMES.as_bytes())].into_iter()));
+    scratch.write("marred.sgf", format!("(;B[zz])\n(;SZ[0])\n{GAMES}(;B[aa]?)(;B[bb])"));
     scratch.write("mirrored.sgf", transposed(GAMES));
     let train = |arguments: &str| {
         let output =
@@ -108,6 +116,9 @@ fn the_weights_depend_on_the_games_and_not_on_their_files_or_the_threads() {
             "read 30 games, and left out 0 duplicates and 0 faulty records",
         ),
         ("one.sgf.gz", "read 30 games"),
+        ("nested.tgz", "read 30 games"),
+        ("marred.sgf", "marred.sgf: line 2: \"0\" is not a board size"),
+        ("marred.sgf", "(any later records are left out too)"),
         ("all.tgz", "a/30.SGF: move 2 is illegal"),
         ("all.tgz --experts plain.sgf", "30 duplicates and 4 faulty records"),
         ("plain.sgf --experts mirrored.sgf", "read 30 games, and left out 30 duplicates"),
@@ -116,6 +127,16 @@ fn the_weights_depend_on_the_games_and_not_on_their_files_or_the_threads() {
         assert_has(&remarks, remark);
         assert!(tensors == expected, "{arguments}");
     }
+}
+
+#[test]
+fn without_a_held_out_game_no_share_of_moves_is_reported() {
+    let scratch = Scratch::new();
+    scratch.write("one.sgf", GAMES.lines().next().unwrap());
+    let output = scratch.run("train patterns go --experts one.sgf --rounds 1 --out w");
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_has(&printed, "1 trained on, 0 held out");
+    assert!(!printed.contains("predicted"), "{printed}");
 }
 
 #[test]
