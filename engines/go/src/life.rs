@@ -7,15 +7,10 @@ use plyboard_core::{Color, Expected};
 use crate::goban::{BOTH_COLORS, Cell, Goban};
 use crate::ownership::Ownership;
 use crate::point::{Grid, Point};
-use crate::scoring::{for_each_region, sign};
+use crate::scoring::sign;
 
 /// Giving up this many stones can be a way to kill, so it is not taken for a sign of seki.
 const LARGEST_THROW_IN: usize = 3;
-
-/// A stone that is less far its owner's than this, from -1 to 1, is in doubt.
-const SURE_OWNERSHIP: f32 = 0.7;
-/// A position with less [certainty](Ownership::certainty) than this is not the end of a game.
-const FINISHED_CERTAINTY: f32 = 0.8;
 
 /// The fate of a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,32 +63,6 @@ impl Statuses {
         })
     }
 
-    /// The same for a game that the players have ended, where no group is left in doubt. Playouts
-    /// misread some fights, so a group that they are unsure of is dead if it has no room for eyes.
-    pub fn at_the_end(goban: &Goban, ownership: &Ownership) -> Self {
-        let mut statuses = Self::estimated(goban, ownership);
-        if ownership.certainty() < FINISHED_CERTAINTY {
-            return statuses;
-        }
-        let hold = |&(color, stone): &(Color, Point)| ownership.share(stone) * sign(color) as f32;
-        let mut doubtful: Vec<_> = goban.stones().filter(|it| hold(it) < SURE_OWNERSHIP).collect();
-        doubtful.sort_by(|a, b| hold(a).total_cmp(&hold(b)));
-        for &(color, stone) in &doubtful {
-            if statuses.is(stone, Status::Alive) {
-                let cleared = statuses.cleared(goban);
-                let (group, room) = group_and_room(&cleared, color, stone);
-                if room < 2
-                    && group.iter().all(|&it| {
-                        doubtful.contains(&(color, it)) && !statuses.is(it, Status::Seki)
-                    })
-                {
-                    group.into_iter().for_each(|it| statuses.0[it] = Some(Status::Dead));
-                }
-            }
-        }
-        statuses
-    }
-
     /// The dead chains are given by their heads. Another is in seki if it has a standoff beside it.
     pub fn agreed(goban: &Goban, is_dead: impl Fn(Point) -> bool) -> Self {
         let is_shared = |at| goban.cell(at) == Cell::Empty && is_standoff(goban, at);
@@ -128,28 +97,4 @@ impl Statuses {
         // Lifting stones takes no chain's liberties.
         Goban::with_stones(goban.size(), living).unwrap_or(*goban)
     }
-}
-
-/// The stones that are linked to `stone` through shared liberties or territory, and the points of
-/// that territory.
-fn group_and_room(goban: &Goban, color: Color, stone: Point) -> (Vec<Point>, usize) {
-    let mut is_own = Grid::filled(false);
-    for_each_region(goban, |region, owner| {
-        region.iter().for_each(|&at| is_own[at] = owner == sign(color));
-    });
-    let (mut reached, mut explored) = (vec![stone], 0);
-    while let Some(&point) = reached.get(explored) {
-        explored += 1;
-        for at in point.neighbours() {
-            let is_link = goban.cell(point) != Cell::Empty && goban.cell(at) == Cell::Empty;
-            if (is_link || is_own[at] || goban.cell(at) == Cell::stone(color))
-                && !reached.contains(&at)
-            {
-                reached.push(at);
-            }
-        }
-    }
-    let room = reached.iter().filter(|&&at| is_own[at]).count();
-    reached.retain(|&at| goban.cell(at) != Cell::Empty);
-    (reached, room)
 }

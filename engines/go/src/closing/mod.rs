@@ -18,7 +18,9 @@ use crate::point::Point;
 use crate::rules::Scoring;
 use crate::scoring::{area_lead, for_each_region, sign, territory_lead};
 
-const ORDERS: usize = 15;
+const ORDERS: usize = 41;
+/// A point that playouts always give the mover moves up the queue by this part of its length.
+const PRECEDENCE: f32 = 0.5;
 /// A point behind a gap in a border is territory if it is this far one side's, from 0 to 1.
 const CLAIMED_OWNERSHIP: f32 = 0.6;
 
@@ -113,9 +115,11 @@ impl Closing<'_> {
             (false, true) => (share(at) > -CLAIMED_OWNERSHIP).then_some(Purpose::Contact),
             (false, false) => None,
         };
-        let mut points: Vec<_> = dame.iter().filter_map(|&at| Some((purpose(at)?, at))).collect();
-        points.sort_by_key(|&(purpose, _)| purpose);
-        points.into_iter().map(|(_, point)| point)
+        let place = |index, at| index as f32 / dame.len() as f32 - PRECEDENCE * share(at);
+        let entry = |(index, &at)| Some((purpose(at)?, place(index, at), at));
+        let mut queue: Vec<_> = dame.iter().enumerate().filter_map(entry).collect();
+        queue.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        queue.into_iter().map(|(.., point)| point)
     }
 
     /// Black's lead, given its lead in the `prisoners` that were taken on the way.

@@ -84,7 +84,7 @@ impl GoGame {
             return self.count(&self.statuses());
         }
         let ownership = &self.ownership();
-        let statuses = &Statuses::at_the_end(goban, ownership);
+        let statuses = &Statuses::estimated(goban, ownership);
         let closing = Closing { position, statuses, ownership };
         let (dame, unfenced) = closing.open_points();
         let is_open = dame * OPEN_SHARE > goban.size().area();
@@ -115,7 +115,7 @@ impl GoGame {
     fn statuses(&self) -> Statuses {
         let goban = &self.position.goban;
         if self.rules().removes_dead {
-            Statuses::at_the_end(goban, &self.ownership())
+            Statuses::estimated(goban, &self.ownership())
         } else {
             Statuses::agreed(goban, |_| false)
         }
