@@ -12,14 +12,15 @@ pub type Answer = Result<String, Failure>;
 
 /// The arguments of the running command, and the flag that interrupts it.
 pub struct Request<'a> {
+    text: &'a str,
     words: &'a [&'a str],
     interrupt: &'a AtomicBool,
     watched: Cell<bool>,
 }
 
 impl<'a> Request<'a> {
-    pub(crate) fn new(words: &'a [&'a str], interrupt: &'a AtomicBool) -> Self {
-        Self { words, interrupt, watched: Cell::new(false) }
+    pub(crate) fn new(text: &'a str, words: &'a [&'a str], interrupt: &'a AtomicBool) -> Self {
+        Self { text, words, interrupt, watched: Cell::new(false) }
     }
 
     /// The arguments of a command that takes exactly `N`.
@@ -33,6 +34,11 @@ impl<'a> Request<'a> {
     /// The arguments of a command that takes any number.
     pub fn words(&self) -> &'a [&'a str] {
         self.words
+    }
+
+    /// The arguments with the spaces between them as they came, which a path needs.
+    pub fn text(&self) -> &'a str {
+        self.text
     }
 
     /// The flag that `# interrupt` raises. Asking for it makes this the command that a pending

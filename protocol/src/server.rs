@@ -53,7 +53,7 @@ impl<S> Server<'_, S> {
     fn run(&mut self, text: &str, inbox: &Inbox) -> Answer {
         let words: Vec<&str> = text.split_ascii_whitespace().collect();
         let (name, arguments) = words.split_first().ok_or(Failure::UnknownCommand)?;
-        let request = Request::new(arguments, inbox.interrupt());
+        let request = Request::new(text[name.len()..].trim_ascii(), arguments, inbox.interrupt());
         let answer = self.dispatch(name, &request);
         if request.watched_interrupt() {
             inbox.spend_interrupt();
