@@ -3,17 +3,20 @@
 //! An interrupt keeps its place in the queue. It is spent on the first command ahead of it that
 //! watches for one, so it works the same whether a GUI sends it during a search or a script sends
 //! it before the search has begun. Once no command is ahead of it, it is stale and is dropped.
+//!
+//! A blank line keeps its place too, since it ends an analysis that is ahead of it.
 
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
 use crate::EXCHANGE_LOG;
-use crate::command::{Command, Input};
+use crate::command::Input;
 use crate::line::RawLine;
 
 /// Past this the reader waits. It is ample, since a script that writes all its commands before it
@@ -25,6 +28,8 @@ pub(crate) struct Inbox {
     queue: Mutex<Queue>,
     changed: Condvar,
     interrupt: AtomicBool,
+    /// Mirrors [`Queue::has_news`], for a search to read without the lock.
+    news: AtomicBool,
 }
 
 #[derive(Default)]
@@ -37,6 +42,11 @@ struct Queue {
 }
 
 impl Queue {
+    /// Whether there is a line to attend to, or there never will be.
+    fn has_news(&self) -> bool {
+        !self.inputs.is_empty() || self.ended
+    }
+
     fn remove(&mut self, index: usize) -> Option<Input> {
         let (input, bytes) = self.inputs.remove(index)?;
         self.bytes -= bytes;
@@ -54,8 +64,7 @@ impl Inbox {
             if let Err(error) = shared.fill(input) {
                 log::warn!("cannot read input: {error}");
             }
-            shared.queue.lock().ended = true;
-            shared.changed.notify_all();
+            shared.end();
         })?;
         Ok(inbox)
     }
@@ -63,40 +72,64 @@ impl Inbox {
     fn fill(&self, input: impl Read) -> io::Result<()> {
         let mut input = BufReader::new(input);
         while let Some(line) = RawLine::read(&mut input)? {
-            match Input::parse(&line) {
-                Input::Nothing => {}
-                parsed => self.push(parsed, line.bytes.len()),
-            }
+            self.push(Input::parse(&line), line.bytes.len());
         }
         Ok(())
     }
 
     fn push(&self, input: Input, text_bytes: usize) {
         let mut queue = self.queue.lock();
-        if matches!(input, Input::Interrupt) {
-            log::info!(target: EXCHANGE_LOG, "<< # interrupt");
-            queue.interrupts += 1;
-            self.interrupt.store(true, Ordering::Relaxed);
+        match (&input, queue.inputs.back()) {
+            (Input::Nothing, Some((Input::Nothing, _))) => return,
+            (Input::Interrupt, _) => {
+                log::info!(target: EXCHANGE_LOG, "<< # interrupt");
+                queue.interrupts += 1;
+                self.interrupt.store(true, Ordering::Relaxed);
+            }
+            _ => {}
         }
         let bytes = text_bytes + size_of::<Input>();
         queue.bytes += bytes;
         queue.inputs.push_back((input, bytes));
+        self.news.store(true, Ordering::Relaxed);
         self.changed.notify_all();
         self.changed.wait_while(&mut queue, |queue| queue.bytes > MAX_QUEUED_BYTES);
     }
 
-    /// Waits for the next command. `None` once input has ended and the queue is empty.
-    pub fn next_command(&self) -> Option<Command> {
+    fn end(&self) {
         let mut queue = self.queue.lock();
-        loop {
-            self.changed.wait_while(&mut queue, |queue| queue.inputs.is_empty() && !queue.ended);
-            let input = queue.remove(0)?;
-            self.changed.notify_all();
-            if let Input::Command(command) = input {
-                self.interrupt.store(queue.interrupts > 0, Ordering::Relaxed);
-                return Some(command);
-            }
-        }
+        queue.ended = true;
+        self.news.store(true, Ordering::Relaxed);
+        self.changed.notify_all();
+    }
+
+    /// Ends the running command, because nobody is reading its reply.
+    pub fn abandon(&self) {
+        self.interrupt.store(true, Ordering::Relaxed);
+        self.end();
+    }
+
+    /// Waits for the next line. `None` once input has ended and the queue is empty.
+    pub fn next(&self) -> Option<Input> {
+        let mut queue = self.queue.lock();
+        self.changed.wait_while(&mut queue, |queue| !queue.has_news());
+        let input = queue.remove(0)?;
+        self.interrupt.store(queue.interrupts > 0, Ordering::Relaxed);
+        self.news.store(queue.has_news(), Ordering::Relaxed);
+        self.changed.notify_all();
+        Some(input)
+    }
+
+    /// Raised while any line is waiting, and once input has ended.
+    pub fn news(&self) -> &AtomicBool {
+        &self.news
+    }
+
+    /// Waits until [`news`](Self::news) is raised or the time is up, and says whether it is raised.
+    pub fn wait_for_news(&self, timeout: Duration) -> bool {
+        let mut queue = self.queue.lock();
+        self.changed.wait_while_for(&mut queue, |queue| !queue.has_news(), timeout);
+        queue.has_news()
     }
 
     /// Raised while an interrupt is pending for the running command.
@@ -112,6 +145,7 @@ impl Inbox {
                 queue.inputs.iter().position(|(input, _)| matches!(input, Input::Interrupt))
         {
             queue.remove(index);
+            self.news.store(queue.has_news(), Ordering::Relaxed);
         }
     }
 }

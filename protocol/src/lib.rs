@@ -12,7 +12,7 @@
 //! }
 //!
 //! let mut output = Vec::new();
-//! serve(&mut 0, &[("add", add)], &b"add 2\n7 add 3\n"[..], &mut output)?;
+//! serve(&mut 0, &[("add", add)], |_, _| {}, &b"add 2\n7 add 3\n"[..], &mut output)?;
 //! assert_eq!(output, b"= 2\n\n=7 5\n\n");
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -25,6 +25,7 @@ mod line;
 mod reply;
 mod request;
 mod server;
+mod stream;
 
 pub use client::{Client, ClientError};
 pub use command::CommandId;
@@ -32,4 +33,5 @@ pub use failure::{Failure, quoted};
 pub use line::MAX_LINE_BYTES;
 pub use reply::{Reply, Status};
 pub use request::{Answer, Request, parse};
-pub use server::{EXCHANGE_LOG, Handler, serve};
+pub use server::{EXCHANGE_LOG, Handler, Pastime, serve};
+pub use stream::Stream;

@@ -9,6 +9,8 @@ use nom::{IResult, Parser};
 
 use crate::{Answer, CommandId};
 
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// Whether a command was carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -52,16 +54,28 @@ fn header(block: &str) -> IResult<&str, (Status, Option<&str>)> {
 
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.status == Status::Success { "=" } else { "?" })?;
-        if let Some(id) = &self.id {
-            write!(f, "{id}")?;
-        }
-        let mut lines = self.text.split(['\n', '\r']);
-        writeln!(f, " {}", lines.next().unwrap_or_default())?;
+        let (first, rest) = self.text.split_once(LINE_ENDS).unwrap_or((&self.text, ""));
+        writeln!(f, "{} {first}\n{}", Head(self.status, self.id.as_ref()), Body(rest))
+    }
+}
+
+/// How a reply begins.
+pub(crate) struct Head<'a>(pub Status, pub Option<&'a CommandId>);
+
+impl fmt::Display for Head<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0 == Status::Success { "=" } else { "?" })?;
+        self.1.map_or(Ok(()), |id| id.fmt(f))
+    }
+}
+
+/// Whole lines of a reply, after its first.
+pub(crate) struct Body<'a>(pub &'a str);
+
+impl fmt::Display for Body<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A blank line would end the reply early, and put the controller out of step for good.
-        for line in lines.filter(|line| !line.trim().is_empty()) {
-            writeln!(f, "{line}")?;
-        }
-        writeln!(f)
+        let mut lines = self.0.split(LINE_ENDS).filter(|line| !line.trim().is_empty());
+        lines.try_for_each(|line| writeln!(f, "{line}"))
     }
 }

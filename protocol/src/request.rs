@@ -5,22 +5,28 @@ use std::fmt::Display;
 use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 
-use crate::Failure;
+use crate::{Failure, Stream};
 
 /// A handler's result: the reply's text, or why the command changed nothing.
 pub type Answer = Result<String, Failure>;
 
-/// The arguments of the running command, and the flag that interrupts it.
+/// The arguments of the running command, the flag that interrupts it, and the way out for its reply.
 pub struct Request<'a> {
     text: &'a str,
     words: &'a [&'a str],
     interrupt: &'a AtomicBool,
     watched: Cell<bool>,
+    stream: &'a Stream<'a>,
 }
 
 impl<'a> Request<'a> {
-    pub(crate) fn new(text: &'a str, words: &'a [&'a str], interrupt: &'a AtomicBool) -> Self {
-        Self { text, words, interrupt, watched: Cell::new(false) }
+    pub(crate) fn new(
+        text: &'a str,
+        words: &'a [&'a str],
+        interrupt: &'a AtomicBool,
+        stream: &'a Stream<'a>,
+    ) -> Self {
+        Self { text, words, interrupt, watched: Cell::new(false), stream }
     }
 
     /// The arguments of a command that takes exactly `N`.
@@ -46,6 +52,12 @@ impl<'a> Request<'a> {
     pub fn interrupt(&self) -> &'a AtomicBool {
         self.watched.set(true);
         self.interrupt
+    }
+
+    /// Begins a successful reply now, so the command can no longer be refused.
+    pub fn stream(&self) -> &'a Stream<'a> {
+        self.stream.begin();
+        self.stream
     }
 
     pub(crate) fn watched_interrupt(&self) -> bool {

@@ -1,9 +1,11 @@
 //! The engine's side: run commands in order, and answer each.
 
 use std::io::{self, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::command::{Command, Input};
 use crate::inbox::Inbox;
-use crate::{Answer, Failure, Reply, Request};
+use crate::{Answer, Failure, Request, Stream};
 
 /// The log target under which every command and reply is recorded.
 pub const EXCHANGE_LOG: &str = "gtp";
@@ -15,29 +17,30 @@ const BUILT_IN: [&str; 5] =
 /// A command's name, and the function that carries it out on an engine's state `S`.
 pub type Handler<S> = (&'static str, fn(&mut S, &Request) -> Answer);
 
+/// What an engine does while no input is waiting. It must return as soon as the flag is raised.
+pub type Pastime<S> = fn(&mut S, &AtomicBool);
+
 /// Answers commands until `quit`, the end of `input`, or the controller's closing `output`.
 pub fn serve<S>(
     state: &mut S,
     handlers: &[Handler<S>],
+    pastime: Pastime<S>,
     input: impl Read + Send + 'static,
-    mut output: impl Write,
+    mut output: impl Write + Send,
 ) -> io::Result<()> {
     let inbox = Inbox::open(input)?;
     let mut server = Server { state, handlers, quitting: false };
-    while !server.quitting
-        && let Some(command) = inbox.next_command()
-    {
-        let id = command.id.as_ref().map_or(String::new(), |id| format!("{id} "));
-        log::info!(target: EXCHANGE_LOG, "<< {id}{}", command.text.as_deref().unwrap_or("?"));
-        let answer = command.text.and_then(|text| server.run(&text, &inbox));
-        if let Some(detail) = answer.as_ref().err().and_then(Failure::detail) {
-            log::info!("refused: {detail}");
+    while !server.quitting {
+        if !inbox.news().load(Ordering::Relaxed) {
+            pastime(server.state, inbox.news());
         }
-        let reply = Reply::new(command.id, answer).to_string();
-        log::info!(target: EXCHANGE_LOG, ">> {}", reply.trim_end());
-        match output.write_all(reply.as_bytes()).and_then(|()| output.flush()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
-            written => written?,
+        match inbox.next() {
+            Some(Input::Command(command)) => match server.answer(command, &inbox, &mut output) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+                written => written?,
+            },
+            Some(Input::Interrupt | Input::Nothing) => {}
+            None => break,
         }
     }
     Ok(())
@@ -50,15 +53,28 @@ struct Server<'a, S> {
 }
 
 impl<S> Server<'_, S> {
-    fn run(&mut self, text: &str, inbox: &Inbox) -> Answer {
-        let words: Vec<&str> = text.split_ascii_whitespace().collect();
-        let (name, arguments) = words.split_first().ok_or(Failure::UnknownCommand)?;
-        let request = Request::new(text[name.len()..].trim_ascii(), arguments, inbox.interrupt());
-        let answer = self.dispatch(name, &request);
+    fn answer(
+        &mut self,
+        Command { id, text }: Command,
+        inbox: &Inbox,
+        output: &mut (dyn Write + Send),
+    ) -> io::Result<()> {
+        let label = id.as_ref().map_or(String::new(), |id| format!("{id} "));
+        log::info!(target: EXCHANGE_LOG, "<< {label}{}", text.as_deref().unwrap_or("?"));
+        let stream = Stream::new(id, inbox, output);
+        let line = text.as_deref().unwrap_or_default();
+        let (name, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let words: Vec<&str> = rest.split_ascii_whitespace().collect();
+        let request = Request::new(rest.trim_ascii(), &words, inbox.interrupt(), &stream);
+        let answer =
+            text.as_ref().map_err(Failure::clone).and_then(|_| self.dispatch(name, &request));
         if request.watched_interrupt() {
             inbox.spend_interrupt();
         }
-        answer
+        if let Some(detail) = answer.as_ref().err().and_then(Failure::detail) {
+            log::info!("refused: {detail}");
+        }
+        stream.finish(answer)
     }
 
     fn dispatch(&mut self, name: &str, request: &Request) -> Answer {

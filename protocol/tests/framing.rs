@@ -1,11 +1,12 @@
 //! The server's framing rules, on an engine that plays no game.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Write};
 use std::sync::atomic::Ordering;
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use plyboard_protocol::{Handler, MAX_LINE_BYTES, Reply, serve};
+use plyboard_protocol::{Handler, MAX_LINE_BYTES, Pastime, Reply, serve};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,11 +20,18 @@ const HANDLERS: &[Handler<()>] = &[
         Ok("stopped".to_owned())
     }),
     ("peek", |(), request| Ok(request.interrupt().load(Ordering::Relaxed).to_string())),
+    ("watch", |(), request| {
+        let stream = request.stream();
+        stream.send("first\n\nsecond");
+        while !stream.wait_for_input(Duration::from_millis(1)) {}
+        Ok(request.words().join(" "))
+    }),
 ];
 
 fn exchange(input: impl Into<Vec<u8>>) -> String {
     let mut output = Vec::new();
-    serve(&mut (), HANDLERS, Cursor::new(input.into()), &mut output).expect("memory is writable");
+    serve(&mut (), HANDLERS, |(), _| {}, Cursor::new(input.into()), &mut output)
+        .expect("memory is writable");
     String::from_utf8(output).expect("replies are UTF-8")
 }
 
@@ -96,7 +104,53 @@ fn a_closed_output_ends_the_server_without_an_error() {
             Ok(())
         }
     }
-    assert!(serve(&mut (), HANDLERS, &b"echo\nwait\n"[..], Closed).is_ok());
+    assert!(serve(&mut (), HANDLERS, |(), _| {}, &b"echo\nwait\n"[..], Closed).is_ok());
+
+    let (input, mut controller) = io::pipe().unwrap();
+    controller.write_all(b"watch\n").unwrap();
+    assert!(serve(&mut (), HANDLERS, |(), _| {}, input, Closed).is_ok());
+}
+
+#[test]
+fn a_streamed_reply_has_its_head_alone_on_a_line() {
+    assert_eq!(exchange("7 watch\nwatch end"), "=7\nfirst\nsecond\n\n=\nfirst\nsecond\nend\n\n");
+}
+
+#[test]
+fn an_interrupt_is_not_spent_on_a_stream_that_a_command_has_ended() {
+    assert!(exchange("watch\npeek\n# interrupt").ends_with("= true\n\n"));
+    assert!(exchange("watch\n# interrupt\npeek").ends_with("= false\n\n"));
+}
+
+#[test]
+fn a_line_with_no_command_ends_a_stream() {
+    for line in ["\n", "# note\n", "# interrupt\n"] {
+        let ((input, mut commands), (replies, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+        thread::spawn(|| serve(&mut (), HANDLERS, |(), _| {}, input, output));
+        write!(commands, "watch\n{line}").unwrap();
+        let lines: Vec<_> = BufReader::new(replies).lines().take(4).map(Result::unwrap).collect();
+        assert_eq!(lines, ["=", "first", "second", ""]);
+    }
+}
+
+#[test]
+fn a_pastime_runs_until_there_is_input() {
+    let ((input, mut commands), (began, beginnings)) = (io::pipe().unwrap(), mpsc::channel());
+    let server = thread::spawn(move || {
+        let pastime: Pastime<mpsc::Sender<()>> = |began, input| {
+            began.send(()).unwrap();
+            while !input.load(Ordering::Relaxed) {
+                thread::yield_now();
+            }
+        };
+        let mut output = Vec::new();
+        serve(&mut { began }, &[], pastime, input, &mut output).map(|()| output)
+    });
+    for line in ["protocol_version\n", "\n", "quit\n"] {
+        beginnings.recv().unwrap();
+        commands.write_all(line.as_bytes()).unwrap();
+    }
+    assert_eq!(server.join().unwrap().unwrap(), b"= 2\n\n= \n\n");
 }
 
 proptest! {

@@ -40,7 +40,13 @@ fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
     let log_file = flags.log_file.take();
     let mut session = open_session::<G>(flags).map_err(BadUsage)?;
     logging::start(log_file.as_deref()).map_err(BadUsage)?;
-    Ok(plyboard_protocol::serve(&mut session, &commands::handlers(), io::stdin(), io::stdout())?)
+    Ok(plyboard_protocol::serve(
+        &mut session,
+        &commands::handlers(),
+        |_, _| {},
+        io::stdin(),
+        io::stdout(),
+    )?)
 }
 
 /// The player that a strategy's name and an engine's flags describe, for use inside this process.
