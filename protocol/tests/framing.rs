@@ -118,7 +118,7 @@ fn a_streamed_reply_has_its_head_alone_on_a_line() {
 
 #[test]
 fn an_interrupt_is_not_spent_on_a_stream_that_a_command_has_ended() {
-    assert!(exchange("watch\npeek\n# interrupt").ends_with("= true\n\n"));
+    assert!(exchange("watch\nwait\n# interrupt").ends_with("= stopped\n\n"));
     assert!(exchange("watch\n# interrupt\npeek").ends_with("= false\n\n"));
 }
 
