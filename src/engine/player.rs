@@ -9,7 +9,7 @@ use log::Level;
 use plyboard_core::time::{Clock, TimeBudget};
 use plyboard_core::{
     Action, Board, Limits, Mebibytes, OptionError, Options, Report, Rng, Root, Search, Setup, Size,
-    Strategy, StrategyEntry, Turn, mix,
+    Strategy, StrategyEntry, Turn, Work, mix,
 };
 use plyboard_protocol::{Failure, quoted};
 use rand::TryRng;
@@ -186,8 +186,8 @@ impl<B: Board> Player<B> {
         });
         let progress = &mut |report: &Report| log_report(Level::Debug, &root.position, report);
         let threads = self.settings.threads.0;
-        let report =
-            strategy.choose(root, Search { limits, threads, rng: &mut self.rng, progress });
+        let search = Search { threads, ..Search::new(limits, &mut self.rng, progress) };
+        let report = strategy.choose(root, search);
         log_report(Level::Info, &root.position, &report);
         report
     }
@@ -209,7 +209,7 @@ impl<B: Board> Player<B> {
             .map(|clock| TimeBudget::for_move(&clock, position.horizon(), self.lag()));
         let nodes = self.settings.nodes.map(|nodes| nodes.0);
         let depth = self.settings.depth.map(|depth| depth.0 as u8);
-        let ends_by_itself = nodes.is_some() || depth.is_some() && entry.stops_at_depth;
+        let ends_by_itself = nodes.is_some() || depth.is_some() && entry.work != Work::Simulations;
         let time = match (budget, self.settings.move_time) {
             (Some(budget), Some(Seconds(cap))) => Some(budget.capped(cap)),
             (Some(budget), None) => Some(budget),

@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 
 use plyboard_core::{
-    Board, Color, Limits, Mark, Mebibytes, Move, Options, Position, Report, Rng, Root, Search,
-    Setup, Strategy,
+    Board, Color, Detail, Goal, Limits, Mark, Mebibytes, Move, Options, Position, Report, Rng,
+    Root, Search, Setup, Strategy,
 };
 use plyboard_dots::Dots;
 
@@ -71,6 +71,8 @@ pub struct Searcher<B> {
     strategy: Box<dyn Strategy<B>>,
     rng: Rng,
     pub threads: NonZeroUsize,
+    pub goal: Goal,
+    pub detail: Option<Detail>,
     pub progress: Vec<Report>,
 }
 
@@ -82,7 +84,14 @@ impl<B: Board> Searcher<B> {
             options.set(entry.options, key, value).expect("a valid option");
         }
         let strategy = (entry.build)(&Setup { memory: Mebibytes(1), options });
-        Self { strategy, rng: Rng::new(1), threads: NonZeroUsize::MIN, progress: Vec::new() }
+        Self {
+            strategy,
+            rng: Rng::new(1),
+            threads: NonZeroUsize::MIN,
+            goal: Goal::Move,
+            detail: None,
+            progress: Vec::new(),
+        }
     }
 
     pub fn on_threads(self, threads: usize) -> Self {
@@ -91,7 +100,12 @@ impl<B: Board> Searcher<B> {
 
     pub fn choose(&mut self, root: &Root<B>, limits: Limits) -> Report {
         let progress = &mut |report: &Report| self.progress.push(report.clone());
-        let search = Search { limits, threads: self.threads, rng: &mut self.rng, progress };
+        let search = Search {
+            threads: self.threads,
+            goal: self.goal,
+            detail: self.detail,
+            ..Search::new(limits, &mut self.rng, progress)
+        };
         let report = self.strategy.choose(root, search);
         let is_free_pass = B::ID == "go" && report.best == Move::PASS;
         assert!(root.moves.contains(&report.best) || is_free_pass);

@@ -1,6 +1,6 @@
 //! What the general strategies know about Connect 4.
 
-use plyboard_core::{Color, Move, Position};
+use plyboard_core::{Color, Move, Outlook, Position};
 use plyboard_search::alphabeta::{DECISIVE, Heuristic};
 use plyboard_search::one_ply::{Greed, win_else_block};
 
@@ -12,6 +12,8 @@ const THREAT: i32 = 16;
 const THREAT_ON_OWN_ROW: i32 = 40;
 /// For each of the nested bands of central columns that a disc lies in.
 const CENTRAL_DISC: i32 = 4;
+/// The evaluation that multiplies the odds of winning by e.
+const SPREAD: f32 = 60.0;
 
 impl Connect4 {
     /// The worth of one side's threats and central discs.
@@ -58,6 +60,10 @@ impl Heuristic for Connect4 {
             // A threat right above one of the opponent's never gets its turn.
             self.prospects(mover, own & !(other << 1)) - self.prospects(!mover, other & !(own << 1))
         }
+    }
+
+    fn outlook(&self, evaluation: i32) -> Outlook {
+        Outlook::of_log_odds(evaluation as f32 / SPREAD)
     }
 
     /// Wins, then blocks, then central moves that make threats, and last those that let one in.

@@ -4,7 +4,10 @@ use std::sync::atomic::AtomicBool;
 
 use crate::perft::{self, EarlyEnd, Interrupted};
 use crate::time::Horizon;
-use crate::{Action, Color, Expected, Move, Position, Size, Strategy, StrategyEntry, Vertex};
+use crate::{
+    Action, Color, Expected, Limits, Move, Position, Size, Strategy, StrategyEntry, Territory,
+    Vertex,
+};
 
 /// What a diagram shows at a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +93,17 @@ pub trait Board: Position {
     fn horizon(&self) -> Horizon {
         // A third and not a half, because the last moves are solved in no time.
         Horizon { expected: self.vacancies() / 3, most: self.vacancies() }
+    }
+
+    /// Roughly the expected margin that multiplies the odds of winning by e. It relates the two for
+    /// a strategy that knows only one. `None` in a game that is only won or lost.
+    fn spread(&self) -> Option<f32> {
+        None
+    }
+
+    /// A quick estimate of who will own each point, in a game that has territory.
+    fn territory(&self, _limits: &Limits) -> Option<Territory> {
+        None
     }
 
     /// The leaves at `depth`, counted the way that this game's published tables count them.

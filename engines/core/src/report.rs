@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Move;
+use crate::{Move, Outlook};
 
 /// A move's worth to the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,16 @@ pub enum Bound {
     AtMost,
     /// The move is no worse than this.
     AtLeast,
+}
+
+impl Value {
+    /// Whether it is the move's worth, and not only a bound on that.
+    pub fn is_exact(self) -> bool {
+        matches!(
+            self,
+            Self::WinRate(_) | Self::Estimate(_, Bound::Exact) | Self::Margin(_, Bound::Exact)
+        )
+    }
 }
 
 impl fmt::Display for Value {
@@ -49,10 +59,23 @@ pub struct Candidate {
     pub mv: Move,
     /// The nodes or simulations spent on it.
     pub visits: u64,
-    /// Its worth.
+    /// Its worth, as the strategy counts.
     pub value: Value,
+    /// What that means for the side that plays it.
+    pub outlook: Outlook,
+    /// How likely it looked before the search, in proportion to the others.
+    pub prior: Option<f32>,
     /// The play expected after it.
     pub continuation: Vec<Move>,
+}
+
+impl Candidate {
+    /// A move whose final margin is known without a search.
+    pub fn solved(mv: Move, margin: i32) -> Self {
+        let (value, outlook) =
+            (Value::Margin(margin, Bound::Exact), Outlook::certain(margin as f32));
+        Self { mv, visits: 1, value, outlook, prior: None, continuation: Vec::new() }
+    }
 }
 
 /// The state of a search.
@@ -66,11 +89,18 @@ pub struct Report {
     pub nodes: u64,
     /// The plies searched in full, or the length of the main line.
     pub depth: u8,
+    /// Who is likely to own each point, if that was asked for.
+    pub territory: Option<Territory>,
 }
+
+/// Who is likely to own each point, row by row from the top left: from -1, surely the opponent, to
+/// 1, surely the side to move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Territory(pub Vec<f32>);
 
 impl Report {
     /// A move that was chosen without a search.
     pub fn unsearched(best: Move) -> Self {
-        Self { best, candidates: Vec::new(), nodes: 0, depth: 0 }
+        Self { best, candidates: Vec::new(), nodes: 0, depth: 0, territory: None }
     }
 }

@@ -1,49 +1,9 @@
 //! Ways of choosing a move.
 
 use std::error::Error;
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use crate::{Limits, Mebibytes, Move, OptionSpec, Options, Position, Report, Rng, Size};
-
-/// The position that a move is wanted for.
-#[derive(Clone, Debug)]
-pub struct Root<P> {
-    /// The position, in which the game is not over.
-    pub position: P,
-    /// The moves to choose from: at least one. History may rule out some legal ones.
-    pub moves: Vec<Move>,
-    /// The moves that led here, oldest first, and none for a position that was set up. In Go they
-    /// alternate, with a pass wherever one colour moved twice.
-    pub history: Vec<Move>,
-}
-
-impl<P: Position> Root<P> {
-    /// A root with every sensible move, and no history.
-    pub fn new(position: P) -> Self {
-        Self { moves: position.sensible_moves().collect(), position, history: Vec::new() }
-    }
-
-    /// Plays a legal move. If that ends the game, no moves are left.
-    pub fn advance(&mut self, mv: Move) {
-        self.position.play(mv);
-        self.history.push(mv);
-        self.moves.clear();
-        self.moves.extend(self.position.sensible_moves());
-    }
-}
-
-/// What a strategy is lent for one move.
-pub struct Search<'a> {
-    /// When to stop.
-    pub limits: Limits<'a>,
-    /// The threads to use, the caller's included.
-    pub threads: NonZeroUsize,
-    /// The only source of chance, so that a seed reproduces the search.
-    pub rng: &'a mut Rng,
-    /// Called now and then, on the caller's thread, with the state of the search.
-    pub progress: &'a mut dyn FnMut(&Report),
-}
+use crate::{Limits, Mebibytes, OptionSpec, Options, Report, Rng, Root, Search, Size};
 
 /// Chooses moves. It may keep tables between calls, but may be given any position next.
 pub trait Strategy<P>: Send {
@@ -52,7 +12,7 @@ pub trait Strategy<P>: Send {
 
     /// Chooses on this thread alone, with nobody watching.
     fn choose_within(&mut self, root: &Root<P>, limits: Limits<'_>, rng: &mut Rng) -> Report {
-        self.choose(root, Search { limits, threads: NonZeroUsize::MIN, rng, progress: &mut |_| {} })
+        self.choose(root, Search::new(limits, rng, &mut |_| {}))
     }
 }
 
@@ -99,6 +59,17 @@ impl Boards {
     }
 }
 
+/// What a strategy spends its time on, and so which limits mean something to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    /// It does not search.
+    Glance,
+    /// It deepens ply by ply, and counts nodes.
+    Deepening,
+    /// It grows a tree by simulations, and has no depth to stop at.
+    Simulations,
+}
+
 /// A row of a game's table of strategies.
 #[derive(Clone)]
 pub struct StrategyEntry<P> {
@@ -110,8 +81,8 @@ pub struct StrategyEntry<P> {
     pub build: fn(&Setup) -> Box<dyn Strategy<P>>,
     /// Its own settings.
     pub options: &'static [OptionSpec],
-    /// Whether a depth limit alone is enough to end its search.
-    pub stops_at_depth: bool,
+    /// What it spends its time on.
+    pub work: Work,
     /// The switch that has it offered every legal move, and not only the sensible ones.
     pub every_move_if: Option<OptionSpec>,
     /// How it reads a user's weights, if it takes any.
@@ -125,7 +96,7 @@ pub struct StrategyEntry<P> {
 }
 
 impl<P> StrategyEntry<P> {
-    /// A strategy with no options and no weights.
+    /// A strategy with no options, no weights and no search.
     pub const fn new(
         name: &'static str,
         summary: &'static str,
@@ -136,7 +107,7 @@ impl<P> StrategyEntry<P> {
             summary,
             build,
             options: &[],
-            stops_at_depth: true,
+            work: Work::Glance,
             every_move_if: None,
             load: None,
             also_reads: None,

@@ -56,6 +56,10 @@ impl Board for Dots {
         })
     }
 
+    fn spread(&self) -> Option<f32> {
+        Some(self.box_spread())
+    }
+
     fn mark(&self, vertex: Vertex) -> Mark {
         let bit = ROW * usize::from(vertex.row / 2) + usize::from(vertex.column / 2);
         let is_clear = |bitboard: u64| bitboard >> bit & 1 == 0;

@@ -2,8 +2,8 @@
 
 use parking_lot::Mutex;
 use plyboard_core::{
-    Board, Boards, Bound, Candidate, Limits, Move, Position, Report, Root, Search, Size, Strategy,
-    StrategyEntry, Value,
+    Board, Boards, Candidate, Goal, Limits, Move, Position, Report, Root, Search, Size, Strategy,
+    StrategyEntry,
 };
 use plyboard_search::one_ply::Greed;
 
@@ -58,21 +58,20 @@ impl Strategy<Dots> for Perfect {
         let mut moves = root.moves.clone();
         search.rng.shuffle(&mut moves);
         let Some(margins) = margins(&root.position, &moves, &search.limits) else {
-            log::warn!("there was no time to solve the board, so this move is a greedy one");
+            if search.goal == Goal::Move {
+                log::warn!("there was no time to solve the board, so this move is a greedy one");
+            }
             let best = moves.into_iter().max_by_key(|&mv| root.position.appeal(mv));
             return Report::unsearched(best.unwrap_or(Move::PASS));
         };
         let mut ranked: Vec<_> = moves.into_iter().zip(margins).collect();
         ranked.sort_by_key(|&(_, margin)| -margin);
-        let candidate = |&(mv, margin): &(Move, i32)| {
-            let value = Value::Margin(margin, Bound::Exact);
-            Candidate { mv, visits: 1, value, continuation: Vec::new() }
-        };
         Report {
             best: ranked.first().map_or(Move::PASS, |&(mv, _)| mv),
-            candidates: ranked.iter().map(candidate).collect(),
+            candidates: ranked.iter().map(|&(mv, margin)| Candidate::solved(mv, margin)).collect(),
             nodes: ranked.len() as u64,
             depth: root.position.vacancies() as u8,
+            territory: None,
         }
     }
 }

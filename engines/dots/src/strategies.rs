@@ -1,6 +1,6 @@
 //! What the general strategies know about Dots-and-Boxes.
 
-use plyboard_core::{Move, Position};
+use plyboard_core::{Move, Outlook, Position};
 use plyboard_search::alphabeta::Heuristic;
 use plyboard_search::one_ply::Greed;
 
@@ -9,6 +9,8 @@ use crate::edges::Edges;
 
 /// A box, on the evaluation's scale.
 const BOX: i32 = 16;
+/// The boxes that multiply the odds of winning by e, over the square root of the edges left.
+const SPREAD: f32 = 0.4;
 
 /// The boxes of `open` that the side to move can take one after another, and the edges left then.
 #[inline]
@@ -24,6 +26,11 @@ fn take_all(mut undrawn: Edges, open: u64) -> (u64, Edges) {
 }
 
 impl Dots {
+    /// See [`Board::spread`](plyboard_core::Board::spread).
+    pub(crate) fn box_spread(&self) -> f32 {
+        SPREAD * (self.vacancies().max(1) as f32).sqrt()
+    }
+
     /// The boxes that an edge completes, or else minus those that it lets the opponent take.
     #[inline]
     fn immediate_gain(&self, mv: Move) -> i32 {
@@ -55,6 +62,10 @@ impl Heuristic for Dots {
         let safe = undrawn & !Edges::around(open & !three_or_more);
         let must_offer = open != 0 && safe.is_empty();
         BOX * (self.lead(self.to_move()) + taken.count_ones() as i32 - i32::from(must_offer))
+    }
+
+    fn outlook(&self, evaluation: i32) -> Outlook {
+        Outlook::of_lead(evaluation as f32 / BOX as f32, self.box_spread())
     }
 
     #[inline]

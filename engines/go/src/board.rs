@@ -1,16 +1,25 @@
 //! Sizes, notation and the table of strategies.
 
 use plyboard_core::time::Horizon;
-use plyboard_core::{Action, Board, Mark, Move, Position, Size, Strategy, StrategyEntry, Vertex};
+use plyboard_core::{
+    Action, Board, Limits, Mark, Move, Position, Size, Strategy, StrategyEntry, Territory, Vertex,
+};
 use plyboard_search::mcts;
 use plyboard_search::one_ply::{self, Greed};
 use plyboard_search::zero::{self, Method};
 
 use crate::manners::PassWhenSettled;
+use crate::ownership::{Ownership, territory};
+use crate::patterns::Knowledge;
 use crate::point::{MAX_SIDE, Point};
 use crate::{Go, naive, rave};
 
 const MIN_SIDE: u8 = 2;
+/// The points that multiply the odds of winning by e, over the square root of the empty points.
+const SPREAD: f32 = 0.9;
+/// The playouts behind an estimate of territory, and the fewest if there is no time for them.
+const TERRITORY_PLAYOUTS: usize = 256;
+const LEAST_PLAYOUTS: usize = 8;
 
 impl Board for Go {
     const ID: &str = "go";
@@ -54,6 +63,17 @@ impl Board for Go {
 
     fn mark(&self, vertex: Vertex) -> Mark {
         self.goban.cell(Point::from_vertex(vertex)).color().map_or(Mark::Empty, Mark::Stone)
+    }
+
+    fn spread(&self) -> Option<f32> {
+        Some(SPREAD * (self.vacancies().max(1) as f32).sqrt())
+    }
+
+    fn territory(&self, limits: &Limits) -> Option<Territory> {
+        let mut ownership = Ownership::in_turn(self, &Knowledge::built_in().policy);
+        ownership.extend_to(LEAST_PLAYOUTS, || true);
+        ownership.extend_to(TERRITORY_PLAYOUTS, || !limits.must_stop());
+        Some(territory(self.size(), self.to_move(), |point| ownership.share(point)))
     }
 
     /// Captures free points again, so neither figure falls to zero as the board fills.

@@ -1,12 +1,20 @@
 //! Who owns each point at the end of playouts.
 
-use plyboard_core::{Color, Rng};
+use plyboard_core::{Color, Rng, Size, Territory, Vertex};
 
 use crate::Go;
 use crate::field::Field;
 use crate::goban::Cell;
 use crate::playout::{Playout, Policy};
 use crate::point::{Grid, Point};
+use crate::scoring::sign;
+
+/// What `mover` is likely to own, given each point's share from -1 for White to 1 for Black.
+pub(crate) fn territory(size: Size, mover: Color, share: impl Fn(Point) -> f32) -> Territory {
+    let row = |row| (0..size.width).map(move |column| Point::from_vertex(Vertex::new(column, row)));
+    let points = (0..size.height).rev().flat_map(row);
+    Territory(points.map(|point| sign(mover) as f32 * share(point)).collect())
+}
 
 /// The ends of playouts from one position. They are seeded by the stones, so that they are repeatable.
 pub(crate) struct Ownership<'a> {

@@ -49,6 +49,10 @@ impl Board for Othello {
         Action::Place(Vertex::new((mv.index() % ROW) as u8, (mv.index() / ROW) as u8))
     }
 
+    fn spread(&self) -> Option<f32> {
+        Some(self.disc_spread())
+    }
+
     fn mark(&self, vertex: Vertex) -> Mark {
         let bit = ROW * usize::from(vertex.row) + usize::from(vertex.column);
         Mark::of_bit(Color::BOTH.map(|color| self.discs(color)), bit)

@@ -3,7 +3,7 @@
 use std::array;
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{Model, Position, Setup, Strategy, StrategyEntry};
+use plyboard_core::{Model, Outlook, Position, Setup, Strategy, StrategyEntry};
 use plyboard_nn::{FileError, Tensors};
 use plyboard_search::alphabeta::{self, AlphaBeta, Evaluation};
 use plyboard_search::policy::Stored;
@@ -24,6 +24,8 @@ const STARTING_DISCS: usize = 4;
 const TENSOR: &str = "weights";
 /// The evaluation for a weighted sum of 1. No sum then comes near [`alphabeta::DECISIVE`].
 const SCALE: f32 = 150.0;
+/// The evaluation that comes to one disc of the final margin, with the built-in weights.
+const DISC: f32 = 10.0;
 
 /// A weight from -1 to 1 for each feature in each phase.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +91,10 @@ impl Evaluation<Othello> for Weighted {
     #[inline]
     fn evaluate(&self, position: &Othello) -> i32 {
         dispatch(Evaluate(self, position))
+    }
+
+    fn outlook(&self, root: &Othello, evaluation: i32) -> Outlook {
+        Outlook::of_lead(evaluation as f32 / DISC, root.disc_spread())
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the general strategies know about Othello.
 
-use plyboard_core::{Move, Position};
+use plyboard_core::{Move, Outlook, Position};
 use plyboard_search::alphabeta::Heuristic;
 use plyboard_search::one_ply::Greed;
 
@@ -18,8 +18,17 @@ const C_SQUARE: i32 = -15;
 const MOBILITY: i32 = 10;
 /// A vacant cell next to one of our discs, where the opponent may later get a move.
 const FRONTIER: i32 = -4;
+/// The evaluation that comes to one disc of the final margin.
+const DISC: f32 = 10.0;
+/// The discs that multiply the odds of winning by e, over the square root of the empty cells.
+const SPREAD: f32 = 1.5;
 
 impl Othello {
+    /// See [`Board::spread`](plyboard_core::Board::spread).
+    pub(crate) fn disc_spread(&self) -> f32 {
+        SPREAD * (self.vacancies().max(1) as f32).sqrt()
+    }
+
     /// The worth of one side's discs and moves.
     #[inline(always)]
     fn standing(&self, discs: u64, moves: u64) -> i32 {
@@ -48,6 +57,10 @@ impl Heuristic for Othello {
     #[inline]
     fn evaluate(&self) -> i32 {
         dispatch(Evaluate(self))
+    }
+
+    fn outlook(&self, evaluation: i32) -> Outlook {
+        Outlook::of_lead(evaluation as f32 / DISC, self.disc_spread())
     }
 
     #[inline]

@@ -1,11 +1,14 @@
 //! What the general strategies know about tic-tac-toe.
 
-use plyboard_core::{Move, Position};
+use plyboard_core::{Move, Outlook, Position};
 use plyboard_search::alphabeta::Heuristic;
 use plyboard_search::one_ply::{Greed, win_else_block};
 
 use crate::TicTacToe;
 use crate::position::LINES;
+
+/// The evaluation that is taken to multiply the odds of winning by e: two marks on an open line.
+const SPREAD: f32 = 4.0;
 
 impl Greed for TicTacToe {
     const SUMMARY: &str = "win, else block, else play at random";
@@ -27,6 +30,10 @@ impl Heuristic for TicTacToe {
         };
         let (own, other) = (self.marks[self.to_move()], self.marks[!self.to_move()]);
         prospects(own, other) - prospects(other, own)
+    }
+
+    fn outlook(&self, evaluation: i32) -> Outlook {
+        Outlook::of_log_odds(evaluation as f32 / SPREAD)
     }
 
     fn promise(&self, mv: Move) -> i16 {

@@ -179,5 +179,5 @@ fn choose<B>(
     threads: NonZeroUsize,
 ) -> Report {
     strategy
-        .choose(root, Search { limits, threads, rng: &mut Rng::new(SEED), progress: &mut |_| {} })
+        .choose(root, Search { threads, ..Search::new(limits, &mut Rng::new(SEED), &mut |_| {}) })
 }

@@ -53,6 +53,11 @@ impl Aim {
         Self { center, spread: 2.0 * LEAST_SPREAD, is_for_margin_alone: true, ..Self::FAIR }
     }
 
+    /// The same terms, in points for the other side.
+    pub fn mirrored(self) -> Self {
+        Self { line: -self.line, center: -self.center, ..self }
+    }
+
     #[inline]
     pub fn reward(self, margin: f32) -> f32 {
         let excess = margin - self.center;
@@ -61,10 +66,10 @@ impl Aim {
         (1.0 - share) * result(margin - self.line) + share * for_margin
     }
 
-    /// The inverse of the [`reward`](Self::reward) for [`margin_alone`](Self::margin_alone).
-    pub fn margin_worth(self, reward: f32) -> f32 {
+    /// The margin that earns a [`reward`](Self::reward), if that is for the margin alone.
+    pub fn margin_worth(self, reward: f32) -> Option<f32> {
         let scaled = 2.0 * reward.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE) - 1.0;
-        self.center + self.spread * scaled / (1.0 - scaled.abs())
+        self.is_for_margin_alone.then(|| self.center + self.spread * scaled / (1.0 - scaled.abs()))
     }
 }
 
@@ -189,6 +194,14 @@ mod tests {
     fn an_even_game_is_played_for_the_real_komi() {
         let (aim, win_rate) = settled_at(0.0);
         assert!(aim.line == 0.0 && (win_rate - 0.5).abs() < 0.01, "{aim:?} {win_rate}");
+    }
+
+    #[test]
+    fn the_two_sides_rewards_under_mirrored_aims_add_up_to_one() {
+        let (aim, _) = settled_at(30.0);
+        for margin in [-40.5, 0.5, 12.5, 70.5] {
+            assert!((aim.reward(margin) + aim.mirrored().reward(-margin) - 1.0).abs() < 1e-6);
+        }
     }
 
     #[test]

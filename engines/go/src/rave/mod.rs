@@ -3,11 +3,12 @@
 mod ambition;
 mod player;
 mod simulation;
+mod tally;
 
 use std::error::Error;
 use std::sync::Arc;
 
-use plyboard_core::{Domain, Model, OptionSpec, Setup, Strategy, StrategyEntry};
+use plyboard_core::{Domain, Model, OptionSpec, Setup, Strategy, StrategyEntry, Work};
 use plyboard_nn::TrainedFile;
 use plyboard_search::mcts::rave::Rave;
 
@@ -28,7 +29,7 @@ const EXPLORATION: OptionSpec = OptionSpec {
 
 pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
     options: &[EXPLORATION],
-    stops_at_depth: false,
+    work: Work::Simulations,
     load: Some(load),
     weights_fit_every_board: true,
     ..StrategyEntry::new(

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use plyboard_core::{
-    Bound, Candidate, Color, Move, Position, Report, Root, Search, Strategy, Value,
+    Candidate, Color, Goal, Move, Position, Report, Root, Search, Strategy, Value,
 };
 use plyboard_search::mcts::Choice;
 use plyboard_search::mcts::rave::Rave;
 
 use super::ambition::{Aim, Ambition};
-use super::simulation::{Scene, Simulation};
+use super::simulation::{Scene, Simulation, near_the_end};
 use crate::Go;
 use crate::field::{Field, Ladders};
 use crate::manners::without_pass;
@@ -74,15 +74,23 @@ impl Player {
     ) -> Report {
         let (field, mover) = (Field::of_root(root), root.position.to_move());
         let ranked = demoted(self.ranked(&field, root.moves.iter().copied()), is_quiet);
-        let is_sequel = |&(_, color, moves): &_| color == mover && root.history.len() == moves + 2;
-        let aim = self.last_aim.filter(is_sequel).map_or(Aim::FAIR, |(aim, ..)| aim);
-        let ambition = Ambition::new(&field);
-        let scene = Scene::new(&self.knowledge, field, komi_of(root), aim);
-        let (lead, helper) =
-            (&mut Simulation::new(&scene, Some(ambition)), || Simulation::new(&scene, None));
-        let report = self.rave.search(root, &ranked, search, lead, helper);
+        // What pondering finds has to be on the terms of the search that will inherit it.
+        let ambition = (search.goal != Goal::Ponder).then(|| Ambition::new(&field));
+        let scene = Scene::new(&self.knowledge, field, komi_of(root), self.inherited_aim(root));
+        let lead = &mut Simulation::leading(&scene, ambition, search.detail);
+        let report = self.rave.search(root, &ranked, search, lead, || Simulation::helping(&scene));
         self.last_aim = Some((scene.aim.get(), mover, root.history.len()));
         report
+    }
+
+    /// The last search's aim, if the game has gone on from there by two moves at most.
+    fn inherited_aim(&self, root: &Root<Go>) -> Aim {
+        match self.last_aim.filter(|&(.., moves)| (moves..=moves + 2).contains(&root.history.len()))
+        {
+            Some((aim, color, _)) if color == root.position.to_move() => aim,
+            Some((aim, ..)) => aim.mirrored(),
+            None => Aim::FAIR,
+        }
     }
 
     fn pass_unless_needed(
@@ -91,22 +99,35 @@ impl Player {
         settled: &Survey,
         search: Search<'_>,
     ) -> Report {
-        if root.position.state.passes > 0 && margin_of(root, settled) > 0.0 && !settled.has_doubts {
-            return Report::unsearched(Move::PASS);
+        let margin = margin_of(root, settled);
+        let wins_by_passing = root.position.state.passes > 0 && margin > 0.0 && !settled.has_doubts;
+        if wins_by_passing && search.goal != Goal::Analysis {
+            let (value, outlook) = near_the_end(margin);
+            let pass = search.detail.map(|_| Candidate {
+                value,
+                outlook,
+                ..Candidate::solved(Move::PASS, 0)
+            });
+            return Report {
+                candidates: pass.into_iter().collect(),
+                ..Report::unsearched(Move::PASS)
+            };
         }
         let stones = root.moves.iter().copied().filter(|&mv| mv != Move::PASS);
         let mut ranked = self.ranked(&Field::of_root(root), stones);
         ranked.insert(0, Choice { mv: Move::PASS, chance: 1.0 });
         let tolerance =
             TOLERANCE + DAME_TOLERANCE * i32::from(settled.remainder == Remainder::Dame);
-        prefer(self.review(root, settled, &ranked, search), |mv| mv == Move::PASS, tolerance)
+        let rerank = |report| prefer(report, |mv| mv == Move::PASS, tolerance);
+        self.review(root, settled, &ranked, rerank, search)
     }
 
     /// A search for a win would have the loser invade, and the winner guard against that.
     fn fill_dame(&mut self, root: &Root<Go>, survey: &Survey, search: Search<'_>) -> Report {
         let ranked = self.ranked(&Field::of_root(root), root.moves.iter().copied());
         let ranked = demoted(ranked, |mv| survey.is_quiet(mv));
-        prefer(self.review(root, survey, &ranked, search), |mv| !survey.is_quiet(mv), TOLERANCE)
+        let rerank = |report| prefer(report, |mv| !survey.is_quiet(mv), TOLERANCE);
+        self.review(root, survey, &ranked, rerank, search)
     }
 
     /// Searches for the best margin, whoever that makes the winner.
@@ -115,22 +136,22 @@ impl Player {
         root: &Root<Go>,
         survey: &Survey,
         ranked: &[Choice],
+        rerank: impl Fn(Report) -> Report,
         search: Search<'_>,
     ) -> Report {
+        if search.goal == Goal::Ponder {
+            return Report::unsearched(Move::PASS);
+        }
         let aim = Aim::margin_alone(margin_of(root, survey));
         let scene = Scene::new(&self.knowledge, Field::of_root(root), komi_of(root), aim);
-        let simulation = || Simulation::new(&scene, None);
-        // Its rewards are not those of the other searches.
+        let lead = &mut Simulation::leading(&scene, None, search.detail);
+        let progress = &mut |report: &Report| (search.progress)(&rerank(report.clone()));
+        let search = Search { progress, ..search };
+        // Its rewards are not those of the other searches, so it neither takes nor leaves a tree.
         self.rave.forget();
-        let mut report = self.rave.search(root, ranked, search, &mut simulation(), simulation);
+        let report = self.rave.search(root, ranked, search, lead, || Simulation::helping(&scene));
         self.rave.forget();
-        for candidate in &mut report.candidates {
-            if let Value::WinRate(reward) = candidate.value {
-                let points = aim.margin_worth(reward).round() as i32;
-                candidate.value = Value::Estimate(points, Bound::Exact);
-            }
-        }
-        report
+        rerank(report)
     }
 
     fn ranked(&self, field: &Field, moves: impl Iterator<Item = Move>) -> Vec<Choice> {
@@ -162,7 +183,7 @@ fn prefer(mut review: Report, is_plain: impl Fn(Move) -> bool, tolerance: i32) -
         Value::WinRate(_) => 0,
     };
     let candidates = &mut review.candidates;
-    if let Some(plain) = candidates.iter().position(|it| is_plain(it.mv))
+    if let Some(plain) = candidates.iter().position(|it| it.visits > 0 && is_plain(it.mv))
         && points(&candidates[0]) - points(&candidates[plain]) <= tolerance
     {
         candidates[..=plain].rotate_right(1);

@@ -1,16 +1,28 @@
 //! Go as the search plays it.
 
-use plyboard_core::{Color, Move, Rng};
+use plyboard_core::{Bound, Color, Detail, Move, Outlook, Report, Rng, Value};
 use plyboard_search::mcts::rave::Simulator;
 use plyboard_search::mcts::{Choice, seen_by};
 
 use super::ambition::{Aim, Ambition, SharedAim};
+use super::tally::Tally;
 use crate::field::{Field, Ladders};
 use crate::patterns::Knowledge;
 use crate::playout::Playout;
 use crate::point::Point;
 use crate::position::MOST_MOVES_BESIDE_PASS;
 use crate::scoring::sign;
+
+/// In a game that is all but over, the points that multiply the odds of winning by e.
+const FINISHED_SPREAD: f32 = 0.5;
+
+/// The value of a move in a game that is all but over, and should end with this margin.
+pub(super) fn near_the_end(margin: f32) -> (Value, Outlook) {
+    (
+        Value::Estimate(margin.round() as i32, Bound::Exact),
+        Outlook::of_lead(margin, FINISHED_SPREAD),
+    )
+}
 
 /// What the threads of one search share.
 pub(super) struct Scene<'a> {
@@ -34,11 +46,22 @@ pub(super) struct Simulation<'a> {
     ladders: Ladders,
     /// Only the leading thread has one, and only if the aim is to be revised.
     ambition: Option<Ambition>,
+    /// Only the leading thread has one, and only if detail is wanted.
+    tally: Option<Tally>,
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(scene: &'a Scene<'a>, ambition: Option<Ambition>) -> Self {
-        Self { scene, playout: scene.start.clone(), ladders: Ladders::default(), ambition }
+    pub fn helping(scene: &'a Scene<'a>) -> Self {
+        Self::leading(scene, None, None)
+    }
+
+    pub fn leading(
+        scene: &'a Scene<'a>,
+        ambition: Option<Ambition>,
+        detail: Option<Detail>,
+    ) -> Self {
+        let tally = detail.map(|detail| Tally::new(detail.ownership));
+        Self { scene, playout: scene.start.clone(), ladders: Ladders::default(), ambition, tally }
     }
 
     fn mover_at_root(&self) -> Color {
@@ -78,10 +101,26 @@ impl Simulator for Simulation<'_> {
         if let Some(ambition) = &mut self.ambition {
             ambition.observe(margin, reward, &self.scene.aim);
         }
+        if let (Some(tally), Some(&first)) = (&mut self.tally, moves.first()) {
+            tally.count(first, margin, &self.playout);
+        }
         seen_by(mover, reward, 1)
     }
 
-    fn win_rate(&self, reward: f32) -> f32 {
-        self.ambition.as_ref().map_or(reward, |ambition| ambition.win_rate(reward))
+    fn interpret(&self, mut report: Report) -> Report {
+        let (aim, leads) = (self.scene.aim.get(), self.tally.as_ref().map(Tally::leads));
+        for candidate in &mut report.candidates {
+            let Value::WinRate(reward) = candidate.value else { continue };
+            (candidate.value, candidate.outlook) = if let Some(margin) = aim.margin_worth(reward) {
+                near_the_end(margin)
+            } else {
+                let rate = self.ambition.as_ref().map_or(reward, |it| it.win_rate(reward));
+                let mut outlook = Outlook::of_win_rate(rate);
+                outlook.lead = leads.as_ref().map(|lead| lead(candidate.mv));
+                (Value::WinRate(rate), outlook)
+            };
+        }
+        let (size, mover) = (self.playout.field().size(), self.mover_at_root());
+        Report { territory: self.tally.as_ref().and_then(|it| it.territory(size, mover)), ..report }
     }
 }

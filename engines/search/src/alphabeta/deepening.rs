@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plyboard_core::{Bound, Candidate, Move, Report, Rng, Root};
+use plyboard_core::{Bound, Candidate, Move, Outlook, Report, Rng, Root, Value};
 
 use super::score::{Score, Window};
 use super::worker::{Stopped, Worker};
@@ -11,6 +11,17 @@ use super::{Evaluation, Heuristic};
 /// An iteration takes about as long as all before it, so starting none after this part of the soft
 /// bound spends about that bound on average.
 const LAST_START: f64 = 0.55;
+
+/// How much a search cares for the moves other than the best.
+#[derive(Clone, Copy)]
+pub(super) struct Breadth {
+    /// How many moves get an exact score.
+    pub lines: usize,
+    /// How many have to be solved for the search to end.
+    pub to_solve: usize,
+    /// The evaluation that may be given up to vary the play.
+    pub variety: u8,
+}
 
 struct RootMove {
     mv: Move,
@@ -34,23 +45,16 @@ pub(super) struct Deepening<'a, P, E> {
     position: &'a P,
     /// Never empty. Those searched in the current iteration come first, best first.
     moves: Vec<RootMove>,
-    /// How many moves get an exact score.
-    lines: usize,
+    breadth: Breadth,
     /// The last depth that was finished.
     depth: u8,
 }
 
 impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
-    pub fn new(
-        worker: Worker<'a, E>,
-        root: &'a Root<P>,
-        lines: usize,
-        variety: u8,
-        rng: &mut Rng,
-    ) -> Self {
+    pub fn new(worker: Worker<'a, E>, root: &'a Root<P>, breadth: Breadth, rng: &mut Rng) -> Self {
         let unsearched = |&mv| RootMove {
             mv,
-            bonus: rng.below((usize::from(variety) + 1) * Score::UNIT as usize) as i32,
+            bonus: rng.below((usize::from(breadth.variety) + 1) * Score::UNIT as usize) as i32,
             score: Score(0),
             bound: Bound::Exact,
             depth: 0,
@@ -58,7 +62,7 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
         };
         let mut moves: Vec<_> = root.moves.iter().map(unsearched).collect();
         rng.shuffle(&mut moves);
-        Self { worker, position: &root.position, moves, lines, depth: 0 }
+        Self { worker, position: &root.position, moves, breadth, depth: 0 }
     }
 
     /// Deepens until a limit or the end of the game, reporting after each iteration.
@@ -89,17 +93,20 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
 
     /// Whether the depth limit is reached, or the game ends by force within the depth searched.
     fn is_finished(&self) -> bool {
-        let final_vacancies = self.moves[0].score.final_vacancies().unwrap_or(0);
-        u32::from(self.depth) + final_vacancies >= self.position.vacancies()
+        let is_solved = |searched: &RootMove| {
+            let final_vacancies = searched.score.final_vacancies().unwrap_or(0);
+            u32::from(self.depth) + final_vacancies >= self.position.vacancies()
+        };
+        self.moves.iter().take(self.breadth.to_solve).all(is_solved)
             || self.worker.limits().depth.is_some_and(|limit| self.depth >= limit)
     }
 
     fn iterate(&mut self, depth: u8) -> Result<(), Stopped> {
+        let lines = self.breadth.lines;
         for index in 0..self.moves.len() {
             let RootMove { mv, bonus, .. } = self.moves[index];
-            let doubted = index >= self.lines;
-            let to_beat =
-                if doubted { self.moves[self.lines - 1].rank() } else { -Score::INFINITE };
+            let doubted = index >= lines;
+            let to_beat = if doubted { self.moves[lines - 1].rank() } else { -Score::INFINITE };
             let window = Window { alpha: to_beat.plus(-bonus), beta: Score::INFINITE };
 
             let nodes_before = self.worker.nodes();
@@ -118,10 +125,17 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
     fn report(&mut self) -> Report {
         let candidate = |searched: &RootMove| {
             let solved = u32::from(searched.depth) >= self.position.vacancies();
+            let value = searched.score.value(searched.bound, solved);
+            let outlook = match value {
+                Value::Margin(margin, _) => Outlook::certain(margin as f32),
+                _ => self.worker.evaluation().outlook(self.position, searched.score.evaluation()),
+            };
             Candidate {
                 mv: searched.mv,
                 visits: searched.nodes,
-                value: searched.score.value(searched.bound, solved),
+                value,
+                outlook,
+                prior: None,
                 continuation: self.worker.expected_line(self.position.after(searched.mv)),
             }
         };
@@ -130,6 +144,7 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
             candidates: self.moves.iter().map(candidate).collect(),
             nodes: self.worker.publish_nodes(),
             depth: self.depth,
+            territory: None,
         }
     }
 }

@@ -11,10 +11,11 @@ mod worker;
 use std::sync::atomic::AtomicU64;
 
 use plyboard_core::{
-    Domain, Move, OptionSpec, Position, Report, Root, Search, Setup, Strategy, StrategyEntry,
+    Domain, Goal, Move, OptionSpec, Outlook, Position, Report, Root, Search, Setup, Strategy,
+    StrategyEntry, Work,
 };
 
-use self::deepening::Deepening;
+use self::deepening::{Breadth, Deepening};
 use self::table::Table;
 use self::worker::{Shared, Worker};
 use crate::team::Team;
@@ -30,6 +31,9 @@ pub trait Heuristic: Position {
     /// How good an unfinished position is for the side to move, within [`DECISIVE`] either way.
     fn evaluate(&self) -> i32;
 
+    /// What an evaluation says about the end of this game, for the side that it is for.
+    fn outlook(&self, evaluation: i32) -> Outlook;
+
     /// How promising a legal move looks. Higher ones are searched first.
     fn promise(&self, mv: Move) -> i16;
 }
@@ -38,6 +42,9 @@ pub trait Heuristic: Position {
 pub trait Evaluation<P>: Send + Sync {
     /// How good an unfinished position is for the side to move.
     fn evaluate(&self, position: &P) -> i32;
+
+    /// What a score that a search of `root` has found says about the end of the game.
+    fn outlook(&self, root: &P, evaluation: i32) -> Outlook;
 }
 
 /// A game's own [`Heuristic::evaluate`].
@@ -47,6 +54,10 @@ impl<P: Heuristic> Evaluation<P> for HandSet {
     #[inline]
     fn evaluate(&self, position: &P) -> i32 {
         position.evaluate()
+    }
+
+    fn outlook(&self, root: &P, evaluation: i32) -> Outlook {
+        root.outlook(evaluation)
     }
 }
 
@@ -71,6 +82,7 @@ pub const fn entry<P: Heuristic>() -> StrategyEntry<P> {
     let summary = "iterative-deepening alpha-beta search on a hand-written evaluation";
     StrategyEntry {
         options: const { &[LINES, variety::<P>()] },
+        work: Work::Deepening,
         ..StrategyEntry::new("alphabeta", summary, |it| Box::new(AlphaBeta::new::<P>(HandSet, it)))
     }
 }
@@ -105,9 +117,12 @@ impl<P: Heuristic, E: Evaluation<P>> Strategy<P> for AlphaBeta<E> {
             team: &team,
             nodes: AtomicU64::new(0),
         };
-        let start = |mut rng| {
-            Deepening::new(Worker::new(&shared), root, self.lines, self.variety, &mut rng)
+        let lines = self.lines.max(search.detail.map_or(1, |detail| detail.lines));
+        let breadth = match search.goal {
+            Goal::Move | Goal::Ponder => Breadth { lines, to_solve: 1, variety: self.variety },
+            Goal::Analysis => Breadth { lines, to_solve: lines, variety: 0 },
         };
+        let start = |mut rng| Deepening::new(Worker::new(&shared), root, breadth, &mut rng);
         let mut report = team.run(
             search.threads,
             search.rng,

@@ -57,6 +57,11 @@ impl Score {
         (self.0.abs() >= Self::WIN).then(|| (self.0.unsigned_abs() >> Self::VACANCY_SHIFT) & 0xFF)
     }
 
+    /// The evaluation that this is, if it is not a win or a loss.
+    pub fn evaluation(self) -> i32 {
+        self.0 / Self::UNIT
+    }
+
     /// The score for a report. `solved` says that the search reached the end of every line.
     pub fn value(self, bound: Bound, solved: bool) -> Value {
         if self.final_vacancies().is_some() {
@@ -65,7 +70,7 @@ impl Score {
         } else if solved {
             Value::Margin(0, bound)
         } else {
-            Value::Estimate(self.0 / Self::UNIT, bound)
+            Value::Estimate(self.evaluation(), bound)
         }
     }
 }

@@ -48,6 +48,10 @@ impl<'a, E> Worker<'a, E> {
         &self.shared.team.limits
     }
 
+    pub fn evaluation(&self) -> &'a E {
+        self.shared.evaluation
+    }
+
     /// The nodes that this thread has searched.
     pub fn nodes(&self) -> u64 {
         self.nodes

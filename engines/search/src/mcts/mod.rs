@@ -15,23 +15,22 @@ mod summary;
 mod tree;
 mod worker;
 
-use std::convert::identity;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use plyboard_core::{
     Board, Domain, Limits, OptionSpec, Position, Report, Rng, Root, Search, Setup, Strategy,
-    StrategyEntry,
+    StrategyEntry, Work,
 };
 
 pub use self::evaluator::{Choice, Evaluator, Playouts, seen_by};
 use self::node::Node;
 use self::proof::Proof;
 pub use self::rehearsal::{Advice, Exploration, Rehearsal};
+use self::summary::Reporter;
 use self::tree::Tree;
 use self::worker::Worker;
 use crate::team::Team;
 
-const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// Bounds the recursion. Only Go and a learned model have longer lines.
 const MAX_PLY: usize = 128;
 /// Leaves room for the batches in flight before a count overflows.
@@ -49,7 +48,7 @@ pub const fn entry<B: Board>() -> StrategyEntry<B> {
     let summary = "Monte Carlo tree search (UCT) with random playouts";
     StrategyEntry {
         options: &[EXPLORATION],
-        stops_at_depth: false,
+        work: Work::Simulations,
         ..StrategyEntry::new("mcts", summary, |setup| on_playouts(setup, false))
     }
 }
@@ -122,26 +121,29 @@ impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
 
 impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
     fn choose(&mut self, root: &Root<P>, search: Search<'_>) -> Report {
-        let Search { limits, threads, rng, progress } = search;
+        let interval = search.report_interval();
+        let Search { limits, detail, threads, rng, progress, .. } = search;
         self.plant(root, &limits, rng);
         if E::HAS_PRIORS {
             self.prime(&root.position, rng, |_, _| {});
         }
 
         let tree = &self.tree;
-        let inherited = tree.root().visits();
+        let reporter = Reporter::new(tree, E::HAS_PRIORS, detail);
         let team = Team::new(limits);
         let worker = |rng| Worker::new(tree, &self.evaluator, self.style, rng);
         let lead = |rng| {
             let mut worker = worker(rng);
-            worker.warm_up(&root.position, &team);
+            if !E::HAS_PRIORS || detail.is_some() {
+                worker.warm_up(&root.position, &team);
+            }
             let mut reported = Instant::now();
             while worker.run_batch(&root.position, &team) {
                 if limits.has_spent(1.0) && summary::is_stable(tree) {
                     break;
                 }
-                if reported.elapsed() >= REPORT_INTERVAL {
-                    progress(&summary::report(tree, inherited, identity));
+                if reported.elapsed() >= interval {
+                    progress(&reporter.report());
                     reported = Instant::now();
                 }
             }
@@ -151,6 +153,6 @@ impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
             while worker.run_batch(&root.position, &team) {}
         };
         team.run(threads, rng, lead, help);
-        summary::report(tree, inherited, identity)
+        reporter.report()
     }
 }

@@ -32,6 +32,7 @@ pub(super) fn replant<P: Position>(
 ) {
     let old_root = previous.and_then(|previous| find(tree, previous, root));
     let old_root = old_root.filter(|node| node.visits() <= MAX_INHERITED_VISITS);
+    let is_same_root = old_root.is_some_and(|node| std::ptr::eq(node, tree.root()));
     let mut known = vec![None; Move::LIMIT];
     for index in old_root.map(Node::children).unwrap_or_default().range() {
         let child = tree.node(index);
@@ -43,13 +44,20 @@ pub(super) fn replant<P: Position>(
     let mut pending = BinaryHeap::new();
     for (index, mv) in (1..).zip(moves) {
         let unknown = (Record::unvisited(Choice::of(mv)), Amaf::default(), Block::default());
-        let (record, amaf, children) = known[mv.index()].unwrap_or(unknown);
+        let (record, amaf, children) = known[mv.index()].take().unwrap_or(unknown);
         tree.node(index as usize).reset(record);
         tree.set_amaf(index as usize, amaf);
         tree.root().include(record);
         if !children.is_empty() {
             pending.push(Reverse((children, index)));
         }
+    }
+    // A search that is only resumed leaves no garbage, so nothing has to move, or can be lost.
+    if is_same_root && known.iter().all(Option::is_none) {
+        for Reverse((children, parent)) in pending {
+            tree.node(parent as usize).adopt(children);
+        }
+        return;
     }
     let used = compact(tree, pending, limits);
     tree.truncate(used);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use plyboard_core::{Candidate, Move, Report, Value};
+use plyboard_core::{Candidate, Detail, Move, Outlook, Report, Value};
 
 use super::node::Node;
 use super::proof::Proof;
@@ -69,23 +69,60 @@ pub(super) fn lead_in_visits(tree: &Tree) -> u32 {
     first - second
 }
 
-/// The state of a search whose root began with `inherited` visits. `win_rate` makes one of a reward.
-pub(super) fn report(tree: &Tree, inherited: u32, win_rate: impl Fn(f32) -> f32) -> Report {
-    let line = |node| std::iter::successors(best_child(tree, node), |it| best_child(tree, it.node));
-    let ranked = ranking(tree, tree.root());
-    let candidates: Vec<_> = (ranked.iter().filter(|it| it.visits > 0))
-        .map(|it| Candidate {
-            mv: it.node.mv(),
-            visits: it.visits.into(),
-            value: Value::WinRate(win_rate(it.win_rate)),
-            continuation: line(it.node).map(|it| it.node.mv()).collect(),
-        })
-        .collect();
-    let plies = candidates.first().map_or(0, |best| best.continuation.len() + 1);
-    Report {
-        best: ranked.first().map_or(Move::PASS, |best| best.node.mv()),
-        depth: u8::try_from(plies).unwrap_or(u8::MAX),
-        nodes: (tree.root().visits() - inherited).into(),
-        candidates,
+/// Makes reports of one search.
+#[derive(Clone, Copy)]
+pub(super) struct Reporter<'t> {
+    tree: &'t Tree,
+    /// The visits that the root began with.
+    inherited: u32,
+    has_priors: bool,
+    lists_unvisited: bool,
+}
+
+impl<'t> Reporter<'t> {
+    /// For a search that is about to begin.
+    pub fn new(tree: &'t Tree, has_priors: bool, detail: Option<Detail>) -> Self {
+        Self {
+            tree,
+            inherited: tree.root().visits(),
+            has_priors,
+            lists_unvisited: detail.is_some(),
+        }
+    }
+
+    /// The simulations of this search.
+    pub fn simulations(self) -> u32 {
+        self.tree.root().visits() - self.inherited
+    }
+
+    pub fn report(self) -> Report {
+        let tree = self.tree;
+        let line =
+            |node| std::iter::successors(best_child(tree, node), |it| best_child(tree, it.node));
+        let ranked = ranking(tree, tree.root());
+        let visited = || ranked.iter().filter(|it| it.visits > 0);
+        // An unvisited move must not look better than one that the search has preferred.
+        let worst = visited().map(|it| it.win_rate).reduce(f32::min);
+        let candidate = |it: &Standing<'t>| {
+            let rate =
+                if it.visits > 0 { it.win_rate } else { worst.filter(|_| self.lists_unvisited)? };
+            Some(Candidate {
+                mv: it.node.mv(),
+                visits: it.visits.into(),
+                value: Value::WinRate(rate),
+                outlook: Outlook::of_win_rate(rate),
+                prior: self.has_priors.then(|| it.node.prior()),
+                continuation: line(it.node).map(|it| it.node.mv()).collect(),
+            })
+        };
+        let candidates: Vec<_> = ranked.iter().filter_map(candidate).collect();
+        let plies = candidates.first().map_or(0, |best| best.continuation.len() + 1);
+        Report {
+            best: ranked.first().map_or(Move::PASS, |best| best.node.mv()),
+            depth: u8::try_from(plies).unwrap_or(u8::MAX),
+            nodes: self.simulations().into(),
+            candidates,
+            territory: None,
+        }
     }
 }

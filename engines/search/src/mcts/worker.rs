@@ -57,11 +57,9 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
         Self { tree, evaluator, style, rng, scratch, chunk, reluctance: 1, choices, spares }
     }
 
-    /// Runs one full batch of playouts even if there is no time, so that a win in one is not missed.
+    /// Runs one full batch even if there is no time. With playouts, a win in one is then not missed.
     pub fn warm_up(&mut self, position: &P, team: &Team) {
-        if !E::HAS_PRIORS {
-            self.run(position, team.claim_whatever_the_time(Self::largest_batch(position)), None);
-        }
+        self.run(position, team.claim_whatever_the_time(Self::largest_batch(position)), None);
     }
 
     /// Runs a batch from the root, unless the search is over.

@@ -3,7 +3,9 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use plyboard_core::{Boards, Encode, Model, Report, Root, Search, Setup, Strategy, StrategyEntry};
+use plyboard_core::{
+    Boards, Encode, Model, Report, Root, Search, Setup, Strategy, StrategyEntry, Work,
+};
 
 use super::{Brain, Method, PUCT};
 use crate::mcts::{EXPLORATION, on_playouts};
@@ -12,7 +14,7 @@ use crate::mcts::{EXPLORATION, on_playouts};
 pub const fn entry<B: Encode>(method: Method) -> StrategyEntry<B> {
     let row = StrategyEntry {
         options: &[PUCT],
-        stops_at_depth: false,
+        work: Work::Simulations,
         boards: Boards::NoneWithoutWeights,
         ..StrategyEntry::new(method.name(), "", |setup| on_playouts(setup, true))
     };

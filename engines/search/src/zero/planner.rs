@@ -29,7 +29,7 @@ impl Legend {
     fn report(&self, report: &Report) -> Report {
         let real = |it: &Candidate| Candidate { mv: self.real(it.mv), continuation: vec![], ..*it };
         let candidates = report.candidates.iter().map(real).collect();
-        Report { best: self.real(report.best), candidates, ..*report }
+        Report { best: self.real(report.best), candidates, territory: None, ..*report }
     }
 }
 

@@ -12,8 +12,9 @@ use std::time::Instant;
 use plyboard_core::{Limits, Move, Position, Report, Rng, Root, Search};
 
 use self::worker::Worker;
+use super::summary::{self, Reporter};
 use super::tree::Tree;
-use super::{Choice, REPORT_INTERVAL, reuse, summary};
+use super::{Choice, reuse};
 use crate::team::Team;
 
 /// The simulations between two looks at whether the choice is made.
@@ -35,8 +36,8 @@ pub trait Simulator {
     /// Plays to the end, adds those moves to `moves`, and returns Black's reward.
     fn finish(&mut self, moves: &mut Vec<Move>, rng: &mut Rng) -> f32;
 
-    /// The chance of winning for the side to move at the root, if it expects this reward.
-    fn win_rate(&self, reward: f32) -> f32;
+    /// Turns a report whose win rates are mean rewards into one of what those mean in the game.
+    fn interpret(&self, report: Report) -> Report;
 }
 
 /// The search, with its tree.
@@ -68,7 +69,8 @@ impl<P: Position> Rave<P> {
         lead: &mut S,
         helper: impl Fn() -> S + Sync,
     ) -> Report {
-        let Search { limits, threads, rng, progress } = search;
+        let interval = search.report_interval();
+        let Search { limits, detail, threads, rng, progress, .. } = search;
         let previous = self.previous.replace(root.position.clone());
         let moves = ranked.iter().map(|choice| choice.mv);
         reuse::replant(&mut self.tree, previous.as_ref(), root, moves, &limits);
@@ -76,17 +78,20 @@ impl<P: Position> Rave<P> {
         let children = tree.children(tree.root());
         children.iter().zip(ranked).for_each(|(node, choice)| node.set_prior(choice.chance));
 
-        let (inherited, team) = (tree.root().visits(), Team::new(limits));
-        let report = |simulator: &S| summary::report(tree, inherited, |it| simulator.win_rate(it));
+        let (reporter, team) = (Reporter::new(tree, true, detail), Team::new(limits));
+        let report = |simulator: &S| simulator.interpret(reporter.report());
         let worker = |rng| Worker::new(tree, self.exploration, mover, rng);
         let leading = |rng| {
             let mut worker = worker(rng);
             let (started, mut reported) = (Instant::now(), Instant::now());
+            if detail.is_some() {
+                worker.warm_up(lead, &team);
+            }
             while (0..SIMULATIONS_PER_REVIEW).all(|_| worker.simulate(lead, &team)) {
-                if is_decided(tree, &limits, started, tree.root().visits() - inherited) {
+                if is_decided(tree, &limits, started, reporter.simulations()) {
                     break;
                 }
-                if reported.elapsed() >= REPORT_INTERVAL {
+                if reported.elapsed() >= interval {
                     progress(&report(lead));
                     reported = Instant::now();
                 }

@@ -17,6 +17,7 @@ const VISITS_BEFORE_EXPANSION: u32 = 3;
 /// What a game counts for in the record of a later move, if that came at once and if it came last.
 const FIRST_WEIGHT: f32 = 1.6;
 const LAST_WEIGHT: f32 = 0.4;
+const WARM_UP_SIMULATIONS: u32 = 8;
 const NEVER_PLAYED: u16 = u16::MAX;
 
 pub(super) struct Worker<'a> {
@@ -47,11 +48,20 @@ impl<'a> Worker<'a> {
         if self.tree.root().visits() > MAX_ROOT_VISITS || team.claim(1) == 0 {
             return false;
         }
+        self.run(simulator);
+        true
+    }
+
+    /// Runs a few simulations even if there is no time, so that there is something to report.
+    pub fn warm_up(&mut self, simulator: &mut impl Simulator, team: &Team) {
+        (0..team.claim_whatever_the_time(WARM_UP_SIMULATIONS)).for_each(|_| self.run(simulator));
+    }
+
+    fn run(&mut self, simulator: &mut impl Simulator) {
         simulator.rewind();
         self.descend(simulator);
         let black = simulator.finish(&mut self.moves, &mut self.rng);
         self.back_up(seen_by(self.mover, black, 1));
-        true
     }
 
     fn descend(&mut self, simulator: &mut impl Simulator) {

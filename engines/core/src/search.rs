@@ -1,0 +1,94 @@
+//! What a strategy is asked, and what it is lent to answer with.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use crate::{Limits, Move, Position, Report, Rng};
+
+/// How often a search reports, unless it is asked to more often.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+
+/// The position that a move is wanted for.
+#[derive(Clone, Debug)]
+pub struct Root<P> {
+    /// The position, in which the game is not over.
+    pub position: P,
+    /// The moves to choose from: at least one. History may rule out some legal ones.
+    pub moves: Vec<Move>,
+    /// The moves that led here, oldest first, and none for a position that was set up. In Go they
+    /// alternate, with a pass wherever one colour moved twice.
+    pub history: Vec<Move>,
+}
+
+impl<P: Position> Root<P> {
+    /// A root with every sensible move, and no history.
+    pub fn new(position: P) -> Self {
+        Self { moves: position.sensible_moves().collect(), position, history: Vec::new() }
+    }
+
+    /// Plays a legal move. If that ends the game, no moves are left.
+    pub fn advance(&mut self, mv: Move) {
+        self.position.play(mv);
+        self.history.push(mv);
+        self.moves.clear();
+        self.moves.extend(self.position.sensible_moves());
+    }
+}
+
+/// Why a position is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// To play the best move.
+    Move,
+    /// To learn the truth about it, so nothing is given up for variety.
+    Analysis,
+    /// To leave something behind for the next search, while the opponent thinks in it.
+    Ponder,
+}
+
+/// What is wanted of a report besides the best move. A search that is asked for it values at least
+/// one move, whatever its limits, and lists the moves that it has not visited too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Detail {
+    /// How many moves need a value, and not only a bound.
+    pub lines: usize,
+    /// How old the latest report may be.
+    pub interval: Duration,
+    /// Whether to say who is likely to own each point.
+    pub ownership: bool,
+}
+
+impl Detail {
+    /// Values for so many moves, and no more.
+    pub const fn of_lines(lines: usize) -> Self {
+        Self { lines, interval: REPORT_INTERVAL, ownership: false }
+    }
+}
+
+/// What a strategy is lent for one move.
+pub struct Search<'a> {
+    /// When to stop.
+    pub limits: Limits<'a>,
+    /// What it is for.
+    pub goal: Goal,
+    /// `None` if only the best move matters.
+    pub detail: Option<Detail>,
+    /// The threads to use, the caller's included.
+    pub threads: NonZeroUsize,
+    /// The only source of chance, so that a seed reproduces the search.
+    pub rng: &'a mut Rng,
+    /// Called now and then, on the caller's thread, with the state of the search.
+    pub progress: &'a mut dyn FnMut(&Report),
+}
+
+impl<'a> Search<'a> {
+    /// A search for a move, on the caller's thread alone.
+    pub fn new(limits: Limits<'a>, rng: &'a mut Rng, progress: &'a mut dyn FnMut(&Report)) -> Self {
+        Self { limits, goal: Goal::Move, detail: None, threads: NonZeroUsize::MIN, rng, progress }
+    }
+
+    /// The time between two calls of `progress`, for a search that can choose.
+    pub fn report_interval(&self) -> Duration {
+        self.detail.map_or(REPORT_INTERVAL, |detail| detail.interval.min(REPORT_INTERVAL))
+    }
+}
