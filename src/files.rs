@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use plyboard_sgf::{MAX_FILE_BYTES, decode};
 
+pub(crate) const NOT_A_FILE: &str = "it is not an ordinary file";
+
 pub(crate) fn unwritable(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
@@ -24,12 +26,15 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
 }
 
+fn can_be_a_file(path: &Path) -> bool {
+    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    path.is_file() || !path.exists() && !names_a_folder && path.file_name().is_some()
+}
+
 /// Checks that [`replace`] can write at `path`, and makes its folder. What is not an ordinary file,
 /// such as a device, is not to be replaced.
 pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
-    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    let is_file = path.is_file() || !path.exists() && !names_a_folder && path.file_name().is_some();
-    ensure!(is_file, "{}: it is not an ordinary file", unwritable(path));
+    ensure!(can_be_a_file(path), "{}: {NOT_A_FILE}", unwritable(path));
     let folder = path.parent().unwrap_or(path);
     let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder.join(".")));
     probe.map(drop).with_context(|| unwritable(path))
@@ -53,6 +58,23 @@ pub(crate) fn replace_with(
         fs::rename(&draft, path)
     };
     attempt().inspect_err(|_| _ = fs::remove_file(&draft)).with_context(|| unwritable(path))
+}
+
+/// Like [`replace`], for a file that a user names among their own. No other file is touched, a link
+/// is followed, and the file's permissions are obeyed and kept. Errors do not name it.
+pub(crate) fn save(path: &Path, contents: &str) -> anyhow::Result<()> {
+    ensure!(can_be_a_file(path), NOT_A_FILE);
+    let path = resolved(path);
+    let folder = path.parent().unwrap_or(&path);
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if path.exists() {
+        let old = File::options().append(true).open(&path)?;
+        draft.as_file().set_permissions(old.metadata()?.permissions())?;
+    }
+    draft.as_file_mut().write_all(contents.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map_err(|failure| failure.error)?;
+    Ok(())
 }
 
 /// Takes the lock at `path`, or says that `what` it guards is in use by another `user`. The

@@ -12,6 +12,7 @@ use plyboard_search::zero::{Brain, Method};
 use crate::arena::Rulebook;
 use crate::commands::{go, quarry, strict};
 use crate::engine::Session;
+use crate::records::Recordable;
 use crate::terminal::Look;
 
 /// A game of Othello.
@@ -24,7 +25,7 @@ pub type DotsGame = StrictGame<plyboard_dots::Dots>;
 pub type TicTacToeGame = StrictGame<plyboard_tictactoe::TicTacToe>;
 
 /// How a game appears to controllers and on the command line.
-pub trait Dialect: Rulebook<Board: Encode> {
+pub trait Dialect: Rulebook<Board: Encode> + Recordable {
     /// The flags that only this engine has.
     type Flags: clap::Args;
 

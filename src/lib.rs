@@ -11,6 +11,7 @@ mod files;
 pub mod games;
 mod plot;
 mod progress;
+pub mod records;
 mod results;
 mod sheet;
 mod study;

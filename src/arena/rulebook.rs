@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::ensure;
 use plyboard_core::{
-    Board, Color, Game, IllegalMove, Mark, Outcome, Position, StrictGame, Turn, Vertex,
+    Board, Color, Game, IllegalMove, Outcome, Position, SetupError, StrictGame, Turn, Vertex,
 };
 use plyboard_go::{GoGame, Komi, Rules, Status};
 
@@ -28,14 +28,7 @@ pub struct Setup {
 impl Setup {
     /// The position on `board`.
     pub fn of(board: &impl Board) -> Self {
-        let stone = |vertex| match board.mark(vertex) {
-            Mark::Stone(color) => Some((color, vertex)),
-            _ => None,
-        };
-        Self {
-            stones: board.grid().vertices().filter_map(stone).collect(),
-            to_move: board.to_move(),
-        }
+        Self { stones: board.stones().collect(), to_move: board.to_move() }
     }
 
     pub fn stones_of(&self, color: Color) -> impl Iterator<Item = Vertex> {
@@ -63,7 +56,7 @@ pub trait Rulebook: Game {
     /// Starts a game that has had no moves from `setup`.
     fn arrange(&mut self, setup: &Setup) -> anyhow::Result<()> {
         let usual = Setup::of(self.board());
-        ensure!(*setup == usual, "{} cannot start from setup stones", Self::Board::TITLE);
+        ensure!(*setup == usual, SetupError::Unsupported { title: Self::Board::TITLE });
         Ok(())
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod go;
 mod kata_rules;
 mod own;
 pub(crate) mod quarry;
+mod records;
 mod standard;
 pub(crate) mod strict;
 
@@ -20,7 +21,8 @@ use crate::text::joined;
 
 /// Every command of one engine.
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
-    [standard::handlers(), G::handlers(), clocks::handlers(), own::handlers()].concat()
+    [standard::handlers(), G::handlers(), records::handlers(), clocks::handlers(), own::handlers()]
+        .concat()
 }
 
 /// The answer of a command that has nothing to say.

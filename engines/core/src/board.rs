@@ -60,6 +60,11 @@ pub trait Board: Position {
     /// The starting position, if the game is played at this size.
     fn start(size: Size) -> Option<Self>;
 
+    /// A position on the same board with only these stones, if the game can be set up so.
+    fn with_stones(&self, _stones: &[(Color, Vertex)], _to_move: Color) -> Option<Self> {
+        None
+    }
+
     /// The size in the game's own units, which in Dots-and-Boxes are boxes.
     fn size(&self) -> Size;
 
@@ -88,6 +93,16 @@ pub trait Board: Position {
 
     /// What stands at a vertex of the grid.
     fn mark(&self, vertex: Vertex) -> Mark;
+
+    /// The colour of the stone at a vertex of the grid, if one is there.
+    fn stone(&self, vertex: Vertex) -> Option<Color> {
+        if let Mark::Stone(color) = self.mark(vertex) { Some(color) } else { None }
+    }
+
+    /// Every stone, row by row from A1.
+    fn stones(&self) -> impl Iterator<Item = (Color, Vertex)> {
+        self.grid().vertices().filter_map(|vertex| Some((self.stone(vertex)?, vertex)))
+    }
 
     /// How many more moves the clock of the side to move has to pay for.
     fn horizon(&self) -> Horizon {

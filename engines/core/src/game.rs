@@ -33,6 +33,55 @@ pub enum IllegalMove {
     TooLong,
 }
 
+/// Why stones cannot be set up.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum SetupError {
+    #[error("{0} is off the board")]
+    OffBoard(Vertex),
+    #[error("two stones share a point, or a chain has no liberty")]
+    Impossible,
+    #[error("{title} cannot start from setup stones")]
+    Unsupported { title: &'static str },
+}
+
+impl SetupError {
+    /// Fails if a stone is not on `grid`.
+    pub fn check_bounds(grid: Size, stones: &[(Color, Vertex)]) -> Result<(), Self> {
+        let stray = stones.iter().find(|(_, vertex)| !grid.contains(*vertex));
+        stray.map_or(Ok(()), |&(_, vertex)| Err(Self::OffBoard(vertex)))
+    }
+}
+
+/// A change to the board, as a record tells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// A move or a pass.
+    Move(Color, Action),
+    /// A stone that is put on the board, or with `None` a point that is emptied.
+    Set(Option<Color>, Vertex),
+    /// Whose turn it is.
+    Turn(Color),
+}
+
+impl Step {
+    /// The steps that change these points, with those of a kind together, and then give the turn.
+    pub fn setup(
+        points: impl IntoIterator<Item = (Option<Color>, Vertex)>,
+        to_move: Color,
+    ) -> impl Iterator<Item = Self> {
+        let mut points = Vec::from_iter(points);
+        points.sort_by_key(|(stone, _)| stone.map(|color| color as u8));
+        let stones = points.into_iter().map(|(stone, vertex)| Self::Set(stone, vertex));
+        stones.chain([Self::Turn(to_move)])
+    }
+
+    /// Who moves and where, if this is a move.
+    pub fn as_move(self) -> Option<(Color, Action)> {
+        if let Self::Move(color, action) = self { Some((color, action)) } else { None }
+    }
+}
+
 /// What a side that is asked to move can do.
 #[derive(Clone, Debug)]
 pub enum Turn<B> {
@@ -76,6 +125,13 @@ pub trait Game: Clone + Send + 'static {
 
     /// Takes back the last step, if there is one.
     fn undo(&mut self);
+
+    /// Replaces all the stones, and says whose turn it is. This is no step: undo takes it back with
+    /// the move before it, and stops at it if there is none.
+    fn edit(&mut self, stones: &[(Color, Vertex)], to_move: Color) -> Result<(), SetupError>;
+
+    /// What would bring a new game on this board to this point.
+    fn chronicle(&self) -> Vec<Step>;
 
     /// The vertices where `color` may legally play now, row by row from A1.
     fn legal_vertices(&self, color: Color) -> Vec<Vertex>;

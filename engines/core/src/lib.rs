@@ -30,7 +30,7 @@ pub use bits::set_bits;
 pub use board::{Board, Mark};
 pub use color::Color;
 pub use encode::{Encode, Symmetries, Symmetry};
-pub use game::{Game, IllegalMove, MAX_STEPS, Turn};
+pub use game::{Game, IllegalMove, MAX_STEPS, SetupError, Step, Turn};
 pub use limits::{Limits, Mebibytes};
 pub use options::{Domain, OptionError, OptionSpec, Options};
 pub use outcome::Outcome;

@@ -1,6 +1,8 @@
 //! A game in which the rules say whose turn it is: every game but Go.
 
-use crate::{Action, Board, Color, Game, IllegalMove, Move, Outcome, Root, Turn, Vertex};
+use crate::{
+    Action, Board, Color, Game, IllegalMove, Move, Outcome, Root, SetupError, Step, Turn, Vertex,
+};
 
 /// A game whose turns are enforced.
 ///
@@ -10,19 +12,20 @@ use crate::{Action, Board, Color, Game, IllegalMove, Move, Outcome, Root, Turn, 
 #[derive(Clone, Debug)]
 pub struct StrictGame<B> {
     board: B,
-    steps: Vec<Step<B>>,
+    steps: Vec<Ply<B>>,
 }
 
 #[derive(Clone, Debug)]
-struct Step<B> {
+struct Ply<B> {
     before: B,
+    color: Color,
     /// `None` for a pass.
     mv: Option<Move>,
 }
 
 impl<B: Board> StrictGame<B> {
     fn may_pass(&self, color: Color) -> bool {
-        let just_moved = |step: &Step<B>| step.mv.is_some() && step.before.to_move() == !color;
+        let just_moved = |step: &Ply<B>| step.mv.is_some() && step.color == !color;
         let skipped = self.board.to_move() == !color && self.steps.last().is_some_and(just_moved);
         skipped || self.board.outcome().is_some()
     }
@@ -62,7 +65,7 @@ impl<B: Board> Game for StrictGame<B> {
                 Some(self.board.move_at(vertex).ok_or(IllegalMove::Unplayable)?)
             }
         };
-        self.steps.push(Step { before: self.board.clone(), mv });
+        self.steps.push(Ply { before: self.board.clone(), color, mv });
         if let Some(mv) = mv {
             self.board.play(mv);
         }
@@ -77,6 +80,30 @@ impl<B: Board> Game for StrictGame<B> {
         if let Some(step) = self.steps.pop() {
             self.board = step.before;
         }
+    }
+
+    fn edit(&mut self, stones: &[(Color, Vertex)], to_move: Color) -> Result<(), SetupError> {
+        SetupError::check_bounds(self.board.grid(), stones)?;
+        let is_same = self.board.stones().count() == stones.len()
+            && self.board.stones().all(|stone| stones.contains(&stone));
+        if !is_same || to_move != self.board.to_move() {
+            let edited = self.board.with_stones(stones, to_move);
+            self.board = edited.ok_or(SetupError::Unsupported { title: B::TITLE })?;
+        }
+        Ok(())
+    }
+
+    /// An edit shows as a position that the move before it did not lead to.
+    fn chronicle(&self) -> Vec<Step> {
+        let mut chronicle = Vec::new();
+        let mut reached = B::start(self.board.size()).unwrap_or_else(|| self.board.clone());
+        for Ply { before, color, mv } in &self.steps {
+            chronicle.extend(setup_between(&reached, before));
+            chronicle.push(Step::Move(*color, mv.map_or(Action::Pass, |mv| before.action(mv))));
+            reached = mv.map_or_else(|| before.clone(), |mv| before.after(mv));
+        }
+        chronicle.extend(setup_between(&reached, &self.board));
+        chronicle
     }
 
     fn legal_vertices(&self, color: Color) -> Vec<Vertex> {
@@ -98,4 +125,14 @@ impl<B: Board> Game for StrictGame<B> {
     fn score(&self) -> Option<Outcome> {
         self.board.outcome()
     }
+}
+
+/// Names every stone of `to`, for readers that do not know how the game starts or what a move turns.
+fn setup_between<B: Board>(from: &B, to: &B) -> Vec<Step> {
+    if from.key() == to.key() {
+        return Vec::new();
+    }
+    let is_named = |&vertex: &Vertex| from.stone(vertex).or(to.stone(vertex)).is_some();
+    let points = to.grid().vertices().filter(is_named).map(|vertex| (to.stone(vertex), vertex));
+    Step::setup(points, to.to_move()).collect()
 }

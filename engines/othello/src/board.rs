@@ -40,6 +40,14 @@ impl Board for Othello {
             .then(|| Self::new(size.width.into()))
     }
 
+    fn with_stones(&self, stones: &[(Color, Vertex)], to_move: Color) -> Option<Self> {
+        let mut discs = [0; 2];
+        for &(color, vertex) in stones {
+            discs[color] |= self.size().contains(vertex).then(|| 1 << bit(vertex))?;
+        }
+        (discs[Color::Black] & discs[Color::White] == 0).then(|| self.with_discs(discs, to_move))
+    }
+
     #[inline]
     fn size(&self) -> Size {
         Size::square((self.cells as u8).trailing_ones() as u8)
@@ -54,11 +62,14 @@ impl Board for Othello {
     }
 
     fn mark(&self, vertex: Vertex) -> Mark {
-        let bit = ROW * usize::from(vertex.row) + usize::from(vertex.column);
-        Mark::of_bit(Color::BOTH.map(|color| self.discs(color)), bit)
+        Mark::of_bit(Color::BOTH.map(|color| self.discs(color)), bit(vertex))
     }
 
     fn perft(&self, depth: u8, interrupt: &AtomicBool) -> Result<u64, Interrupted> {
         dispatch(Perft { own: self.own, other: self.other, cells: self.cells, depth, interrupt })
     }
+}
+
+fn bit(vertex: Vertex) -> usize {
+    ROW * usize::from(vertex.row) + usize::from(vertex.column)
 }

@@ -30,6 +30,18 @@ impl Othello {
         Self { own, other, moves, cells, to_move: Color::Black }
     }
 
+    /// A position on the same board with these discs. As after a move, `to_move` is skipped if it
+    /// cannot play.
+    pub(crate) fn with_discs(&self, discs: [u64; 2], to_move: Color) -> Self {
+        let turn_of = |to_move: Color| {
+            let (own, other) = (discs[to_move], discs[!to_move]);
+            let moves = dispatch(Moves { own, other }) & self.cells;
+            Self { own, other, moves, cells: self.cells, to_move }
+        };
+        let playable = [to_move, !to_move].map(turn_of).into_iter().find(|it| it.moves != 0);
+        playable.unwrap_or_else(|| turn_of(to_move))
+    }
+
     #[inline]
     pub(crate) fn empty(&self) -> u64 {
         self.cells & !(self.own | self.other)

@@ -39,6 +39,10 @@ pub enum Problem {
     BadPoint(String, Size),
     #[error("{0:?} is not a colour")]
     BadColor(String),
+    #[error("{0:?} is not a size, a mark for each cell and the side to move")]
+    BadBoard(String),
+    #[error("Othello of type {0:?} has other rules or a larger board")]
+    OtherVariant(String),
 }
 
 impl Problem {

@@ -1,4 +1,5 @@
-//! Game records in SGF, for every game. It knows notation, but no rules.
+//! Game records in SGF, for every game. It knows notation, but no rules. Othello's GGF has
+//! the same grammar, and is read as well.
 //!
 //! Bytes are [decoded](decode) before they are parsed, because in Shift_JIS, GBK and Big5 the second
 //! byte of a character can be `]` or `\`.
@@ -19,6 +20,8 @@
 
 mod encoding;
 mod error;
+mod ggf;
+mod note;
 mod point;
 mod read;
 mod record;
@@ -27,8 +30,10 @@ mod write;
 
 pub use encoding::decode;
 pub use error::{Problem, SgfError};
+pub use note::{Note, Variation, Verdict};
+pub use plyboard_core::Step;
 pub use read::records;
-pub use record::{Field, Kind, Record, Step};
+pub use record::{Field, Kind, Record};
 pub use syntax::holds_a_game;
 
 /// The largest file of game records.

@@ -7,9 +7,9 @@ use plyboard_core::{Color, MAX_STEPS, Size};
 use crate::error::{LineCounter, Located};
 use crate::point::Frame;
 use crate::syntax::{self, Event};
-use crate::{Field, Kind, Problem, Record, SgfError, Step};
+use crate::{Field, Kind, Problem, Record, SgfError, Step, ggf};
 
-const OTHELLO_GRID: Size = Size::square(8);
+pub(crate) const OTHELLO_GRID: Size = Size::square(8);
 
 /// The games in `text`, up to a fault [in the grammar](Problem::breaks_grammar). One that gives no
 /// size is on `grid`.
@@ -44,10 +44,12 @@ struct Draft<'a> {
     game_type: Option<&'a str>,
     game_name: Option<&'a str>,
     size: Option<&'a str>,
+    ggf: ggf::Header<'a>,
     info: BTreeMap<Field, String>,
     steps: Vec<(Verb, &'a str)>,
     /// The current node's moves, which follow its setup wherever they are written.
     node_moves: Vec<(Verb, &'a str)>,
+    nodes: usize,
     moves: usize,
     setups: usize,
 }
@@ -56,6 +58,7 @@ impl<'a> Draft<'a> {
     fn take(&mut self, event: Event<'a, '_>) -> Result<(), Located<'a>> {
         let Event::Value { name, raw } = event else {
             self.steps.append(&mut self.node_moves);
+            self.nodes += 1;
             return Ok(());
         };
         let verb = match name {
@@ -86,7 +89,12 @@ impl<'a> Draft<'a> {
             "GM" => self.game_type = self.game_type.or(given),
             "XG" => self.game_name = self.game_name.or(given),
             "SZ" => self.size = self.size.or(given),
+            "C" if self.nodes <= 1 && given.is_some() => {
+                self.info.entry(Field::Comment).or_insert_with(|| syntax::unescaped_lines(raw));
+            }
+            "C" => {}
             _ => {
+                self.ggf.note(name, given);
                 let field = Field::PROPERTIES.iter().find(|(_, property)| *property == name);
                 if let (Some(&(field, _)), Some(_)) = (field, given) {
                     self.info.entry(field).or_insert_with(|| syntax::unescaped(raw));
@@ -97,19 +105,24 @@ impl<'a> Draft<'a> {
 
     fn finish(mut self, unstated: Size) -> Result<Record, Located<'a>> {
         self.steps.append(&mut self.node_moves);
-        let kind = self.kind()?;
-        let grid = match self.size {
+        let (kind, is_ggf) = (self.kind()?, self.game_type.is_some_and(ggf::names_othello));
+        let mut grid = match self.size {
             Some(text) => size(text).ok_or_else(|| Located::new(text, Problem::BadSize))?,
             None if kind == Kind::Othello => OTHELLO_GRID,
             None => unstated,
         };
-        let frame = Frame::new(&kind, grid);
         let (mut steps, mut stones) = (Vec::with_capacity(self.steps.len()), 0);
+        if is_ggf {
+            grid = self.ggf.start(&mut steps)?.unwrap_or(grid);
+            self.ggf.translate(&mut self.info);
+        }
+        let frame = Frame::new(&kind, grid);
         for (verb, raw) in self.steps {
             let bad_point = || Located::new(raw, |text| Problem::BadPoint(text, grid));
             match verb {
                 Verb::Move(color) => {
-                    steps.push(Step::Move(color, frame.action(raw).ok_or_else(bad_point)?));
+                    let point = if is_ggf { ggf::point(raw) } else { raw };
+                    steps.push(Step::Move(color, frame.action(point).ok_or_else(bad_point)?));
                 }
                 Verb::Set(color) => {
                     for vertex in frame.rectangle(raw).ok_or_else(bad_point)? {
@@ -128,6 +141,7 @@ impl<'a> Draft<'a> {
             (Some(text), _) => named(text).ok_or_else(|| Located::new(text, Problem::BadGameName)),
             (None, None | Some("1")) => Ok(Kind::Go),
             (None, Some("2")) => Ok(Kind::Othello),
+            (None, Some(text)) if ggf::names_othello(text) => Ok(Kind::Othello),
             (None, Some(text)) => Err(Located::new(text, Problem::OtherGame)),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plyboard_core::{Action, Color, Size, Vertex};
+use plyboard_core::{Size, Step};
 
 /// A game's main line, in the controller's coordinates. `Display` writes it as SGF.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Record {
 pub enum Kind {
     /// `GM[1]` or nothing: Go, or any game that a Go program saved.
     Go,
-    /// `GM[2]`, in which row 1 is at the top.
+    /// `GM[2]` or GGF, in which row 1 is at the top.
     Othello,
     /// `XG[id:size]` and no `GM`, since Go programs refuse a record that says it is not Go.
     Named {
@@ -31,17 +31,6 @@ pub enum Kind {
         /// The size in the game's own units.
         size: Size,
     },
-}
-
-/// A change to the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// A move or a pass.
-    Move(Color, Action),
-    /// A stone that is put on the board, or with `None` a point that is emptied.
-    Set(Option<Color>, Vertex),
-    /// Whose turn it is.
-    Turn(Color),
 }
 
 /// A fact about a game.
@@ -59,10 +48,25 @@ pub enum Field {
     Overtime,
     Result,
     GameComment,
+    BlackRank,
+    WhiteRank,
+    BlackTeam,
+    WhiteTeam,
+    Date,
+    Event,
+    Round,
+    Place,
+    Opening,
+    Source,
+    Annotator,
+    Recorder,
+    Copyright,
+    /// On the root node. No other field keeps its line breaks.
+    Comment,
 }
 
 impl Field {
-    pub(crate) const PROPERTIES: [(Self, &str); 11] = [
+    pub(crate) const PROPERTIES: [(Self, &str); 25] = [
         (Self::Application, "AP"),
         (Self::Name, "GN"),
         (Self::Black, "PB"),
@@ -74,5 +78,19 @@ impl Field {
         (Self::Overtime, "OT"),
         (Self::Result, "RE"),
         (Self::GameComment, "GC"),
+        (Self::BlackRank, "BR"),
+        (Self::WhiteRank, "WR"),
+        (Self::BlackTeam, "BT"),
+        (Self::WhiteTeam, "WT"),
+        (Self::Date, "DT"),
+        (Self::Event, "EV"),
+        (Self::Round, "RO"),
+        (Self::Place, "PC"),
+        (Self::Opening, "ON"),
+        (Self::Source, "SO"),
+        (Self::Annotator, "AN"),
+        (Self::Recorder, "US"),
+        (Self::Copyright, "CP"),
+        (Self::Comment, "C"),
     ];
 }

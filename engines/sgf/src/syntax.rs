@@ -126,8 +126,13 @@ fn short_name(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// A value as one line of text. A line break after a backslash is only wrapping.
+/// A value as one line of text.
 pub(crate) fn unescaped(raw: &str) -> String {
+    unescaped_lines(raw).replace('\n', " ")
+}
+
+/// A value as text. A line break after a backslash is only wrapping.
+pub(crate) fn unescaped_lines(raw: &str) -> String {
     let raw = raw.replace("\r\n", "\n");
     let (mut text, mut characters) = (String::new(), raw.chars());
     while let Some(next) = characters.next() {
@@ -136,5 +141,5 @@ pub(crate) fn unescaped(raw: &str) -> String {
             _ => Some(next),
         });
     }
-    text.replace(char::is_control, " ")
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use plyboard_core::{Action, Size};
-use plyboard_sgf::holds_a_game;
 
 use super::{Opening, move_list, sgf};
 use crate::arena::{Rulebook, Terms, Transcript};
 use crate::files::{files_at, text_of};
 use crate::games::Dialect;
+use crate::records::is_sgf;
 
 /// One file, or the SGF files of a folder in the order of their names.
 pub(crate) struct OpeningFiles(Vec<PathBuf>);
@@ -42,11 +42,6 @@ impl OpeningFiles {
         }
         Ok(openings)
     }
-}
-
-/// A comment in a move list may hold anything.
-fn is_sgf(text: &str) -> bool {
-    holds_a_game(&text.lines().map(move_list::without_comment).collect::<String>())
 }
 
 /// The opening that a record's moves make, without the passes that may have ended its game.

@@ -14,6 +14,7 @@ use super::Opening;
 use super::files::playable;
 use crate::arena::{Terms, Transcript};
 use crate::games::Dialect;
+use crate::records::without_comment;
 use crate::text::plain;
 
 const START_POSITION: &str = "-";
@@ -31,10 +32,6 @@ pub(super) fn read<G: Dialect>(
         opening::<G>(line, terms, most_moves).with_context(|| format!("line {number}"))
     };
     numbered.map(read).collect()
-}
-
-pub(super) fn without_comment(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default()
 }
 
 fn opening<G: Dialect>(line: &str, terms: &Terms, most_moves: usize) -> anyhow::Result<Opening> {

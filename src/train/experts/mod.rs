@@ -1,16 +1,16 @@
 //! Recorded games of Othello: WTHOR, PGN and plain transcripts.
 
-mod text;
 mod wthor;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use plyboard_core::{Board, Move, Position, Vertex};
+use plyboard_core::Move;
 use plyboard_learn::genetic::UNASKED_MOVES;
 use plyboard_othello::Othello;
 
 use crate::files::{bytes_of, files_at, text_in};
+use crate::records::transcript;
 
 const EXTENSIONS: [&str; 3] = ["wtb", "pgn", "txt"];
 
@@ -37,27 +37,6 @@ fn read_file(path: &Path, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>> {
     let bytes = bytes_of(path)?;
     match wthor::is_wthor(&bytes) {
         true => wthor::read(&bytes, start),
-        false => text::read(&text_in(&bytes)?, start),
-    }
-}
-
-/// A game as it is being read. Every format may leave passes out, so they are never needed.
-struct Replay {
-    position: Othello,
-    moves: Vec<Move>,
-}
-
-impl Replay {
-    fn new(start: &Othello) -> Self {
-        Self { position: start.clone(), moves: Vec::new() }
-    }
-
-    fn play(&mut self, vertex: Vertex) -> anyhow::Result<()> {
-        let number = self.moves.len() + 1;
-        let mv = (self.position.move_at(vertex))
-            .with_context(|| format!("move {number}, {vertex}, is illegal"))?;
-        self.position.play(mv);
-        self.moves.push(mv);
-        Ok(())
+        false => transcript::all(&text_in(&bytes)?, start),
     }
 }

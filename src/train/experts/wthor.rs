@@ -11,7 +11,7 @@ use anyhow::{Context, ensure};
 use plyboard_core::{Board, Move, Size, Vertex};
 use plyboard_othello::Othello;
 
-use super::Replay;
+use crate::records::transcript::Line;
 
 const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
@@ -47,12 +47,12 @@ pub(super) fn read(bytes: &[u8], start: &Othello) -> anyhow::Result<Vec<Vec<Move
 }
 
 fn replay(codes: &[u8], start: &Othello) -> anyhow::Result<Vec<Move>> {
-    let mut game = Replay::new(start);
-    for &code in codes.iter().take_while(|&&code| code != 0) {
+    let mut game = Line::new(start);
+    for (number, &code) in (1..).zip(codes.iter().take_while(|&&code| code != 0)) {
         let (row, column) = (code / 10, code % 10);
         let is_cell = [row, column].iter().all(|line| (1..=SIDE).contains(line));
-        ensure!(is_cell, "move {} is {code}, which is no cell", game.moves.len() + 1);
+        ensure!(is_cell, "move {number} is {code}, which is no cell");
         game.play(Vertex::new(column - 1, row - 1))?;
     }
-    Ok(game.moves)
+    Ok(game.into_moves())
 }

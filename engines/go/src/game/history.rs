@@ -1,14 +1,14 @@
 //! The steps of a game, with what is needed to answer for them quickly at every turn.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use plyboard_core::{Color, Move};
+use plyboard_core::{Action, Color, Move, Step};
 
 use crate::point::{Grid, Point};
 use crate::position::TurnState;
 
 #[derive(Clone, Debug)]
-pub(super) struct Step {
+pub(super) struct Ply {
     pub color: Color,
     pub mv: Move,
     pub before: TurnState,
@@ -17,11 +17,29 @@ pub(super) struct Step {
     pub removed: Vec<(Color, Point)>,
 }
 
+/// What became of a point without a move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Change {
+    pub point: Point,
+    pub was: Option<Color>,
+    pub is: Option<Color>,
+}
+
+/// The changes between two moves, or before the first.
+#[derive(Clone, Debug)]
+struct Edit {
+    /// How many steps came before it, and how long their line is.
+    steps: usize,
+    line: usize,
+    changes: Vec<Change>,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct History {
-    steps: Vec<Step>,
+    steps: Vec<Ply>,
     /// Their moves, with a pass wherever one colour moved twice.
     line: Vec<Move>,
+    edits: Vec<Edit>,
     /// By the hash of the stones: how often each side has moved from there.
     seen: HashMap<u64, [u32; 2], foldhash::fast::FixedState>,
     /// How many stones have been taken off each point.
@@ -31,21 +49,21 @@ pub(super) struct History {
 impl History {
     pub fn new() -> Self {
         let (seen, removals) = (HashMap::default(), Box::new(Grid::filled(0)));
-        Self { steps: Vec::new(), line: Vec::new(), seen, removals }
+        Self { steps: Vec::new(), line: Vec::new(), edits: Vec::new(), seen, removals }
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[Ply] {
         &self.steps
     }
 
-    pub fn push(&mut self, step: Step) {
+    pub fn push(&mut self, step: Ply) {
         self.line.extend(self.skipped_turn(step.color).into_iter().chain([step.mv]));
         self.seen.entry(step.hash).or_default()[step.color] += 1;
         step.removed.iter().for_each(|&(_, point)| self.removals[point] += 1);
         self.steps.push(step);
     }
 
-    pub fn pop(&mut self) -> Option<Step> {
+    pub fn pop(&mut self) -> Option<Ply> {
         let step = self.steps.pop()?;
         let moves = 1 + usize::from(self.skipped_turn(step.color).is_some());
         self.line.truncate(self.line.len() - moves);
@@ -54,9 +72,52 @@ impl History {
         Some(step)
     }
 
-    /// The moves so far, alternating so that `color` is next.
+    pub fn edit(&mut self, changes: impl Iterator<Item = Change>) {
+        let (steps, line) = (self.steps.len(), self.line.len());
+        let earlier = self.edits.pop_if(|edit| edit.steps == steps);
+        let mut edit = earlier.unwrap_or(Edit { steps, line, changes: Vec::new() });
+        for change in changes {
+            self.removals[change.point] += u32::from(change.was.is_some());
+            edit.changes.push(change);
+        }
+        if !edit.changes.is_empty() {
+            self.edits.push(edit);
+        }
+    }
+
+    /// Forgets and returns the changes since the last move. Those before the first move stay.
+    pub fn pop_edits(&mut self) -> Vec<Change> {
+        let edit = self.edits.pop_if(|edit| edit.steps == self.steps.len() && edit.steps > 0);
+        let changes = edit.map(|edit| edit.changes).unwrap_or_default();
+        changes.iter().for_each(|it| self.removals[it.point] -= u32::from(it.was.is_some()));
+        changes
+    }
+
+    /// The moves and the edits in order, for a game in which it is now the turn of `to_move`.
+    pub fn chronicle(&self, to_move: Color) -> Vec<Step> {
+        let (mut chronicle, mut edits) = (Vec::new(), self.edits.iter().peekable());
+        let mut is_next = Color::Black;
+        for (index, step) in self.steps.iter().map(Some).chain([None]).enumerate() {
+            if let Some(edit) = edits.next_if(|edit| edit.steps == index) {
+                is_next = step.map_or(to_move, |step| step.color);
+                let points: BTreeMap<_, _> =
+                    edit.changes.iter().map(|change| (change.point.vertex(), change.is)).collect();
+                chronicle.extend(Step::setup(points.into_iter().map(|(at, is)| (is, at)), is_next));
+            }
+            if let Some(&Ply { color, mv, .. }) = step {
+                let vertex = Point::from_move(mv).map(Point::vertex);
+                chronicle.push(Step::Move(color, vertex.map_or(Action::Pass, Action::Place)));
+                is_next = !color;
+            }
+        }
+        chronicle.extend((is_next != to_move).then_some(Step::Turn(to_move)));
+        chronicle
+    }
+
+    /// The moves since the last edit, alternating so that `color` is next.
     pub fn line_before(&self, color: Color) -> Vec<Move> {
-        [&self.line, self.skipped_turn(color).as_slice()].concat()
+        let start = self.edits.last().map_or(0, |edit| edit.line);
+        [&self.line[start..], self.skipped_turn(color).as_slice()].concat()
     }
 
     /// How often each side has moved from the stones with this hash.

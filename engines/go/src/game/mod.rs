@@ -2,28 +2,20 @@
 
 mod count;
 mod history;
+mod setup;
 
+pub use plyboard_core::SetupError;
 use plyboard_core::{
-    Action, Board, Color, Game, IllegalMove, Move, Outcome, Position, Report, Root, Turn, Vertex,
+    Action, Board, Color, Game, IllegalMove, Move, Outcome, Position, Report, Root, Step, Turn,
+    Vertex,
 };
-use thiserror::Error;
 
 pub use self::count::Forecast;
-use self::history::{History, Step};
+use self::history::{Change, History, Ply};
 use crate::goban::Goban;
 use crate::point::Point;
 use crate::rules::{KoRule, Komi, Rules, Scoring};
 use crate::{Go, manners};
-
-/// Why stones cannot be set up.
-#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum SetupError {
-    #[error("{0} is off the board")]
-    OffBoard(Vertex),
-    #[error("two stones share a point, or a chain has no liberty")]
-    Impossible,
-}
 
 /// A game in which either colour may move at any time, as GTP allows.
 #[derive(Clone, Debug)]
@@ -57,6 +49,17 @@ impl GoGame {
         self.update_search_komi();
     }
 
+    /// The number of handicap stones, which the rules may compensate.
+    pub fn handicap(&self) -> u32 {
+        self.handicap
+    }
+
+    /// Changes that number, and no stone.
+    pub fn set_handicap(&mut self, handicap: u32) {
+        self.handicap = handicap;
+        self.update_search_komi();
+    }
+
     /// Every stone on the board.
     pub fn stones(&self) -> impl Iterator<Item = (Color, Vertex)> {
         self.position.goban.stones().map(|(color, point)| (color, point.vertex()))
@@ -66,44 +69,6 @@ impl GoGame {
     pub fn prisoners(&self, color: Color) -> usize {
         let removed = self.history.steps().iter().flat_map(|step| &step.removed);
         removed.filter(|(owner, _)| *owner != color).count()
-    }
-
-    /// Starts again from these stones, with Black to move. Undo stops here.
-    pub fn set_up(&mut self, stones: &[(Color, Vertex)]) -> Result<(), SetupError> {
-        let size = self.position.size();
-        if let Some(&(_, vertex)) = stones.iter().find(|(_, vertex)| !size.contains(*vertex)) {
-            return Err(SetupError::OffBoard(vertex));
-        }
-        let points = stones.iter().map(|&(color, vertex)| (color, Point::from_vertex(vertex)));
-        let goban = Goban::with_stones(size, points).ok_or(SetupError::Impossible)?;
-        self.restart(Go { goban, ..Go::new(size) });
-        Ok(())
-    }
-
-    /// Starts again from these black stones, with White to move and compensated as the rules say.
-    pub fn set_up_handicap(&mut self, stones: &[Vertex]) -> Result<(), SetupError> {
-        self.set_up(&stones.iter().map(|&vertex| (Color::Black, vertex)).collect::<Vec<_>>())?;
-        self.begin(stones.len() as u32, Color::White);
-        Ok(())
-    }
-
-    /// Starts again with these stones added. The handicap and the side to move stay.
-    pub fn add_stones(&mut self, added: &[(Color, Vertex)]) -> Result<(), SetupError> {
-        let (handicap, to_move) = (self.handicap, self.position.to_move());
-        self.set_up(&self.stones().chain(added.iter().copied()).collect::<Vec<_>>())?;
-        self.begin(handicap, to_move);
-        Ok(())
-    }
-
-    fn begin(&mut self, handicap: u32, to_move: Color) {
-        self.handicap = handicap;
-        self.update_search_komi();
-        self.set_to_move(to_move);
-    }
-
-    /// Says whose turn it is.
-    pub fn set_to_move(&mut self, color: Color) {
-        self.position.hand_to(color);
     }
 
     /// Goes on after two passes, so that it takes two more to end the game.
@@ -178,7 +143,10 @@ impl Game for GoGame {
     type Board = Go;
 
     fn starting_at(position: Go) -> Self {
-        Self { position, komi: Komi::default(), handicap: 0, history: History::new() }
+        let mut history = History::new();
+        let stones = position.goban.stones();
+        history.edit(stones.map(|(color, point)| Change { point, was: None, is: Some(color) }));
+        Self { position, komi: Komi::default(), handicap: 0, history }
     }
 
     fn restart(&mut self, start: Go) {
@@ -204,7 +172,7 @@ impl Game for GoGame {
             Action::Place(_) => return Err(IllegalMove::OffBoard),
         };
         let (before, hash) = (self.position.state, self.position.goban.hash());
-        self.history.push(Step { color, mv, before, hash, removed });
+        self.history.push(Ply { color, mv, before, hash, removed });
         self.position.hand_to(color);
         self.position.play(mv);
         Ok(())
@@ -215,6 +183,7 @@ impl Game for GoGame {
     }
 
     fn undo(&mut self) {
+        self.revert_edits();
         let Some(step) = self.history.pop() else { return };
         if let Some(point) = Point::from_move(step.mv) {
             let goban = &self.position.goban;
@@ -223,6 +192,18 @@ impl Game for GoGame {
             self.position.goban = Goban::with_stones(goban.size(), stones).unwrap_or(*goban);
         }
         self.position.state = step.before;
+    }
+
+    fn edit(&mut self, stones: &[(Color, Vertex)], to_move: Color) -> Result<(), SetupError> {
+        self.replace_stones(stones)?;
+        if to_move != self.position.to_move() {
+            self.set_to_move(to_move);
+        }
+        Ok(())
+    }
+
+    fn chronicle(&self) -> Vec<Step> {
+        self.history.chronicle(self.position.to_move())
     }
 
     /// Applies the rule set's superko, unlike [`play`](Self::play).

@@ -1,0 +1,74 @@
+//! Stones that are put on the board, or taken off it, without a move.
+
+use plyboard_core::{Board, Color, Game, Position, SetupError, Vertex};
+
+use super::GoGame;
+use super::history::Change;
+use crate::Go;
+use crate::goban::Goban;
+use crate::point::{Grid, Point};
+use crate::position::TurnState;
+
+impl GoGame {
+    /// Starts again from these stones, with Black to move. Undo stops here.
+    pub fn set_up(&mut self, stones: &[(Color, Vertex)]) -> Result<(), SetupError> {
+        self.restart(Go { goban: self.goban_with(stones)?, ..Go::new(self.position.size()) });
+        Ok(())
+    }
+
+    /// Starts again from these black stones, with White to move and compensated as the rules say.
+    pub fn set_up_handicap(&mut self, stones: &[Vertex]) -> Result<(), SetupError> {
+        self.set_up(&stones.iter().map(|&vertex| (Color::Black, vertex)).collect::<Vec<_>>())?;
+        self.set_handicap(stones.len() as u32);
+        self.set_to_move(Color::White);
+        Ok(())
+    }
+
+    /// Starts again with these stones added. The handicap and the side to move stay.
+    pub fn add_stones(&mut self, added: &[(Color, Vertex)]) -> Result<(), SetupError> {
+        let (handicap, to_move) = (self.handicap, self.position.to_move());
+        self.set_up(&self.stones().chain(added.iter().copied()).collect::<Vec<_>>())?;
+        self.set_handicap(handicap);
+        self.set_to_move(to_move);
+        Ok(())
+    }
+
+    /// Says whose turn it is.
+    pub fn set_to_move(&mut self, color: Color) {
+        self.position.hand_to(color);
+    }
+
+    /// Goes on from these stones. Those that vanish are no prisoners, and any change ends a ko.
+    pub(super) fn replace_stones(&mut self, stones: &[(Color, Vertex)]) -> Result<(), SetupError> {
+        let (old, new) = (self.position.goban, self.goban_with(stones)?);
+        if old.hash() != new.hash() {
+            let change =
+                |point| Change { point, was: old.cell(point).color(), is: new.cell(point).color() };
+            self.history.edit(new.points().map(change).filter(|it| it.was != it.is));
+            self.position.goban = new;
+            self.position.state = TurnState::fresh(self.position.to_move());
+        }
+        Ok(())
+    }
+
+    /// Puts back the stones that the last move left.
+    pub(super) fn revert_edits(&mut self) {
+        let changes = self.history.pop_edits();
+        if changes.is_empty() {
+            return;
+        }
+        let (goban, mut cells) = (&self.position.goban, Grid::filled(None));
+        goban.stones().for_each(|(color, point)| cells[point] = Some(color));
+        changes.iter().rev().for_each(|change| cells[change.point] = change.was);
+        let stones = goban.points().filter_map(|point| Some((cells[point]?, point)));
+        // These stones stood together before, so they can again.
+        self.position.goban = Goban::with_stones(goban.size(), stones).unwrap_or(*goban);
+    }
+
+    fn goban_with(&self, stones: &[(Color, Vertex)]) -> Result<Goban, SetupError> {
+        let size = self.position.size();
+        SetupError::check_bounds(size, stones)?;
+        let points = stones.iter().map(|&(color, vertex)| (color, Point::from_vertex(vertex)));
+        Goban::with_stones(size, points).ok_or(SetupError::Impossible)
+    }
+}

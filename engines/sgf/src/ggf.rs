@@ -1,0 +1,101 @@
+//! GGF, the format of the Generic Game Server and of Othello programs.
+//!
+//! ```text
+//! (;GM[Othello]PB[Ann]RE[+12.000]TY[8]BO[8 -------- … ---O*--- … *]B[f5//0.4]W[d6/-1.5/2];)
+//! ```
+
+use std::collections::BTreeMap;
+
+use plyboard_core::{Color, Outcome, Size, Step};
+
+use crate::error::Located;
+use crate::read::OTHELLO_GRID;
+use crate::{Field, Problem, syntax};
+
+/// The properties that SGF does not have.
+#[derive(Default)]
+pub(crate) struct Header<'a> {
+    board: Option<&'a str>,
+    variant: Option<&'a str>,
+    ratings: [Option<&'a str>; 2],
+}
+
+impl<'a> Header<'a> {
+    pub fn note(&mut self, name: &str, given: Option<&'a str>) {
+        let slot = match name {
+            "BO" => &mut self.board,
+            "TY" => &mut self.variant,
+            "RB" => &mut self.ratings[Color::Black],
+            "RW" => &mut self.ratings[Color::White],
+            _ => return,
+        };
+        *slot = slot.or(given);
+    }
+
+    /// Adds the steps that set up the start position, and returns its size, if the record gives it.
+    pub fn start(&self, steps: &mut Vec<Step>) -> Result<Option<Size>, Located<'a>> {
+        if let Some(variant) = self.variant.filter(|variant| !is_playable(variant)) {
+            return Err(Located::new(variant, Problem::OtherVariant));
+        }
+        let Some(text) = self.board else { return Ok(None) };
+        let (grid, setup) = position(text).ok_or_else(|| Located::new(text, Problem::BadBoard))?;
+        steps.extend(setup);
+        Ok(Some(grid))
+    }
+
+    /// Gives the facts their meaning in SGF.
+    pub fn translate(&self, info: &mut BTreeMap<Field, String>) {
+        // In GGF these are the clocks.
+        info.retain(|field, _| !matches!(field, Field::BlackTeam | Field::WhiteTeam));
+        for (field, rating) in [Field::BlackRank, Field::WhiteRank].into_iter().zip(self.ratings) {
+            info.extend(rating.map(|raw| (field, syntax::unescaped(raw))));
+        }
+        if let Some(text) = info.get_mut(&Field::Result) {
+            *text = result(text).unwrap_or_else(|| text.clone());
+        }
+    }
+}
+
+pub(crate) fn names_othello(game_type: &str) -> bool {
+    ["othello", "reversi"].iter().any(|name| game_type.eq_ignore_ascii_case(name))
+}
+
+/// The point of a move, which an evaluation and a time may follow. It is empty for a pass.
+pub(crate) fn point(raw: &str) -> &str {
+    let point = raw.split('/').next().unwrap_or_default().trim();
+    if point.eq_ignore_ascii_case("pa") { "" } else { point }
+}
+
+/// A type such as `s8r18` has the side as its first number, and an `a` if the fewest discs win.
+fn is_playable(variant: &str) -> bool {
+    let mut numbers = variant.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+    let fits = |side: &str| side.parse().is_ok_and(|side: u8| side <= OTHELLO_GRID.width);
+    !variant.contains(['a', 'A']) && numbers.next().is_none_or(fits)
+}
+
+/// The side, the cells row by row from A1, and the side to move.
+fn position(text: &str) -> Option<(Size, Vec<Step>)> {
+    let (side, marks) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    let grid = Size::square(side.parse().ok().filter(|&side| side > 0)?);
+    let mut marks = marks.chars().filter(|c| !c.is_whitespace()).map(|mark| match mark {
+        '*' | 'X' | 'x' => Some(Some(Color::Black)),
+        'O' | 'o' => Some(Some(Color::White)),
+        '-' | '.' => Some(None),
+        _ => None,
+    });
+    let cells = grid.vertices().map(|vertex| Some((marks.next()??, vertex)));
+    let cells: Vec<_> = cells.collect::<Option<_>>()?;
+    let to_move = marks.next()???;
+    marks.next().is_none().then(|| (grid, Step::setup(cells, to_move).collect()))
+}
+
+/// Black's lead, and then `:r` after a resignation or `:t` after a loss on time.
+fn result(text: &str) -> Option<String> {
+    let (lead, ending) = text.split_once(':').unwrap_or((text, ""));
+    let lead: f64 = lead.trim().parse().ok().filter(|lead: &f64| lead.is_finite())?;
+    let outcome = Outcome::new(Color::Black, lead);
+    Some(match (outcome.winner(), ending) {
+        (Some(winner), "r" | "t") => format!("{}+{}", ["B", "W"][winner], ending.to_uppercase()),
+        _ => outcome.to_string(),
+    })
+}

@@ -1,0 +1,72 @@
+//! The words of PGN and of transcripts.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
+use nom::character::complete::{char, none_of, one_of, satisfy, space0};
+use nom::combinator::{iterator, not, opt, recognize, value};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+use plyboard_core::Vertex;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Cell(Vertex),
+    /// `[Name "value"]`
+    Tag(&'a str, &'a str),
+    /// `1.`
+    FirstMoveNumber,
+    /// `*`, or a score such as `30-34`.
+    Result,
+    VariationStart,
+    VariationEnd,
+    LineEnd,
+    /// Comments, passes, headings, other numbers, annotations and separators.
+    Other,
+}
+
+/// A tag, or a second turn by itself. In a numbered list of games, far more follows the `2.`.
+pub(super) fn is_line_of_pgn(line: &str) -> bool {
+    let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
+    let cells = || iterator(line, token).filter(|it| matches!(it, Token::Cell(_))).count();
+    matches!(token(line), Ok((_, Token::Tag(..)))) || line.starts_with("2.") && cells() <= 2
+}
+
+pub(super) fn token(text: &str) -> IResult<&str, Token<'_>, ()> {
+    let rest_of_line = || take_till(|c| c == '\n');
+    let digit = || satisfy(|c| c.is_ascii_digit());
+    let cell =
+        (satisfy(|c| matches!(c, 'a'..='h' | 'A'..='H')), satisfy(|c| matches!(c, '1'..='8')));
+    let cell = terminated(cell, not(digit())).map(|(column, row)| {
+        Token::Cell(Vertex::new(column.to_ascii_lowercase() as u8 - b'a', row as u8 - b'1'))
+    });
+    let number = || take_while1(|c: char| c.is_ascii_digit() || c == '½');
+    let name = take_while1(|c: char| c.is_alphanumeric() || c == '_');
+    // A value may hold brackets, and quotes too: not every program escapes them.
+    let tag_end = || (char('"'), space0, char(']'));
+    let tag_text = recognize(many0_count(preceded(not(tag_end()), none_of("\n"))));
+    let tag_value = delimited((space0, char('"')), tag_text, opt(tag_end()));
+    let other = alt((
+        delimited(char('{'), take_till(|c| c == '}'), char('}')),
+        delimited(char('['), take_till(|c| c == ']' || c == '\n'), char(']')),
+        preceded(alt((char('#'), char('%'))), rest_of_line()),
+        tag_no_case("pass"),
+        tag_no_case("pa"),
+        tag_no_case("ps"),
+        number(),
+    ));
+    let separator = one_of(",;\"'.:+-–/!?$=\u{feff}\0\u{1a}");
+    alt((
+        cell,
+        (char('['), name, tag_value).map(|(_, name, text)| Token::Tag(name, text)),
+        value(Token::Result, alt((char('*'), delimited(number(), one_of("-–"), number())))),
+        value(Token::FirstMoveNumber, (tag("1."), not(alt((char('.'), digit()))))),
+        value(Token::VariationStart, char('(')),
+        value(Token::VariationEnd, char(')')),
+        value(Token::LineEnd, char('\n')),
+        value(Token::Other, other),
+        value(Token::Other, separator),
+        value(Token::Other, satisfy(char::is_whitespace)),
+    ))
+    .parse(text)
+}
