@@ -126,8 +126,5 @@ fn edited(board: &impl Board, setup: &[Step], mover: Option<Color>) -> Setup {
         }
     }
     let stones = points.into_iter().filter_map(|(vertex, stone)| Some((stone?, vertex))).collect();
-    let edited = Setup { stones, to_move: Color::White };
-    // A record of nothing but a handicap seldom says that White is to move.
-    let unnamed = || edited.handicap().map_or(board.to_move(), |_| Color::White);
-    Setup { to_move: mover.or(named).unwrap_or_else(unnamed), ..edited }
+    Setup { stones, to_move: mover.or(named).unwrap_or(board.to_move()) }
 }

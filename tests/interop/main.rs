@@ -11,6 +11,7 @@ mod matches;
 
 mod public_data;
 mod public_data_go;
+mod records;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../programs/support.rs"]
 mod support;

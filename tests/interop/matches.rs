@@ -1,13 +1,14 @@
 //! The match runner, with real opponents and real files.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use plyboard_core::Size;
 use plyboard_sgf::{Field, decode, records};
 
 use crate::arena::{Scratch, assert_has, column, text};
+use crate::records::awkward_files;
 use crate::setting;
 use crate::support::{GAMES, output_of};
 
@@ -74,25 +75,15 @@ fn twogtps_sibling_reads_our_records_without_a_warning() {
 #[test]
 #[ignore = "needs the data folder"]
 fn public_data_of_every_awkward_kind_of_sgf_is_read() {
-    let mut folders = vec![PathBuf::from(setting("DATA")).join("go/sgf-variety")];
     let (scratch, mut names) = (Scratch::new(), String::new());
-    let mut files = 0;
-    while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
-            if path.is_dir() {
-                folders.push(path);
-            } else if path.extension().is_some_and(|it| it == "sgf") {
-                files += 1;
-                let bytes = fs::read(&path).unwrap();
-                for record in records(&decode(&bytes), Size::square(19)) {
-                    names.extend(record.unwrap().info.remove(&Field::Black));
-                }
-                scratch.write("file", bytes);
-                scratch.play(&files.to_string(), "go random random --games 1 --openings file");
-            }
+    for (number, path) in awkward_files().into_iter().enumerate() {
+        let bytes = fs::read(&path).unwrap();
+        for record in records(&decode(&bytes), Size::square(19)) {
+            names.extend(record.unwrap().info.remove(&Field::Black));
         }
+        scratch.write("file", bytes);
+        scratch.play(&number.to_string(), "go random random --games 1 --openings file");
     }
-    assert_eq!(files, 40);
     // In Shift_JIS, GB2312, EUC-KR and UTF-16.
     for name in ["井山 裕太", "古力", "이세돌", "Kitani Minoru"] {
         assert_has(&names, name);

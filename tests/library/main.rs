@@ -9,6 +9,7 @@ mod mcts;
 mod naive;
 mod perft;
 mod proofs;
+mod records;
 mod rehearsal;
 mod support;
 mod zero;

@@ -9,6 +9,7 @@ mod go;
 mod matches;
 mod play;
 mod rave;
+mod records;
 mod studies;
 mod support;
 mod tool;

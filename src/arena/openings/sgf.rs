@@ -1,7 +1,7 @@
 //! Openings from game records.
 
 use anyhow::{Context, ensure};
-use plyboard_core::{Action, Board, Size};
+use plyboard_core::{Action, Board, Color, Size};
 use plyboard_sgf::{Record, Step, records};
 
 use super::Opening;
@@ -40,6 +40,11 @@ fn replay<G: Dialect>(
     most_moves: usize,
 ) -> anyhow::Result<Transcript<G>> {
     steps.retain(|step| G::HAS_PASS || !matches!(step, Step::Move(_, Action::Pass)));
+    // A record of nothing but a handicap seldom says that White is to move.
+    if steps.len() > 1 && steps.iter().all(|step| matches!(step, Step::Set(Some(Color::Black), _)))
+    {
+        steps.push(Step::Turn(Color::White));
+    }
     let mut transcript = Transcript::<G>::new(terms, &Opening::default())?;
     let mut replay = Replay::new(transcript.game().clone(), &steps)?;
     loop {

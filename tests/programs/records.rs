@@ -1,0 +1,255 @@
+//! `loadsgf` and `printsgf`.
+
+use std::fs::{self, File};
+
+use plyboard_protocol::Client;
+
+use crate::arena::{Scratch, assert_has};
+use crate::support::{GAMES, TIMEOUT, ask, command, self_play};
+
+const GO: &str = "(;SZ[5]KM[0.5];B[ba];W[aa];B[ab](;W[cc];B[tt])(;W[dd]))(;SZ[9])";
+/// Black cannot answer C1.
+const OTHELLO_WITH_A_SKIP: &str = "d3c3b3b2f5a3a1c1";
+
+/// An engine that runs in a folder of its own.
+struct Desk {
+    scratch: Scratch,
+    engine: Client,
+}
+
+impl Desk {
+    fn new(game: &str) -> Self {
+        let scratch = Scratch::new();
+        let mut program = command(&format!("plyboard-{game} --seed 1 --strategy random"));
+        let engine = Client::spawn(program.current_dir(scratch.path("")), TIMEOUT);
+        Self { engine: engine.expect("the engine starts"), scratch }
+    }
+
+    #[track_caller]
+    fn ask(&mut self, commands: &str) -> String {
+        ask(&mut self.engine, commands)
+    }
+
+    #[track_caller]
+    fn load(&mut self, file: impl AsRef<[u8]>) -> String {
+        self.scratch.write("file", file);
+        self.ask("loadsgf file")
+    }
+
+    /// The game as SGF, from its last line of facts on.
+    #[track_caller]
+    fn steps(&mut self) -> String {
+        let sgf = self.ask("printsgf");
+        sgf.rsplit_once("]\n").map_or("", |(_, steps)| steps).to_owned()
+    }
+
+    /// The error of a command that must fail, and change nothing.
+    #[track_caller]
+    fn refusal(&mut self, command: &str) -> String {
+        let before = self.ask("printsgf");
+        let error = self.engine.ask(command).expect_err(command).to_string();
+        assert_eq!(self.ask("printsgf"), before, "{command}");
+        error
+    }
+}
+
+#[test]
+fn a_move_number_gives_the_position_that_undo_reaches() {
+    let mut desk = Desk::new("go");
+    assert_eq!(desk.load(GO), "white");
+    assert_eq!(desk.steps(), ";B[ba];W[aa];B[ab];W[cc];B[])");
+    assert_eq!([desk.ask("get_komi"), desk.ask("captures b")], ["0.5", "1"]);
+    let undone: Vec<_> = (0..5).map(|_| desk.ask("undo;showboard")).collect();
+    assert_has(&desk.refusal("undo"), "cannot undo");
+    for (number, board) in (1..=5).rev().zip(undone) {
+        assert_eq!(desk.ask(&format!("loadsgf file {number}")), ["white", "black"][number % 2]);
+        assert_eq!(desk.ask("showboard"), board);
+    }
+    assert_eq!(desk.ask("loadsgf file 99999999999999999999999"), "white");
+    assert!(!desk.ask("clear_board;showboard").contains('F'));
+}
+
+#[test]
+fn stones_are_set_up_in_mid_game_and_go_with_the_move_before() {
+    let mut desk = Desk::new("go");
+    assert_eq!(desk.load("(;SZ[5]AW[aa]AB[ba];B[ab];W[cc];AE[cc]AW[ba:ca]PL[W])"), "white");
+    assert_eq!(desk.steps(), "AB[ba]AW[aa]PL[B];B[ab];W[cc];AE[cc]AW[ba][ca]PL[W])");
+    assert_eq!(desk.ask("captures b"), "1");
+    desk.ask("undo");
+    assert_eq!(desk.steps(), "AB[ba]AW[aa]PL[B];B[ab])");
+}
+
+#[test]
+fn komi_is_read_however_it_is_spelt() {
+    let mut desk = Desk::new("go");
+    let spellings = "6.50|+6.5| 6,5 |6½|6 1/2|６．５|6目半|6집 반|6.5 points|650|325|3.25|3.25子";
+    for spelling in spellings.split('|') {
+        desk.ask("komi 0");
+        desk.load(format!("(;KM[{spelling}])"));
+        assert_eq!(desk.ask("get_komi"), "6.5", "{spelling}");
+    }
+    for (root, komi) in [("", "6.5"), ("KM[?]", "6.5"), ("KM[-5目半]", "-5.5"), ("KM[90]", "90")]
+    {
+        desk.load(format!("(;{root})"));
+        assert_eq!(desk.ask("get_komi"), komi, "{root}");
+    }
+    assert_eq!(desk.ask("komi 650;printsgf out;loadsgf out;get_komi"), "650");
+}
+
+#[test]
+fn handicap_and_rules_decide_the_count() {
+    let mut desk = Desk::new("go");
+    for (root, color, facts) in [
+        ("HA[2]AB[cc][gg]", "white", "HA[2]\nAB[gg][cc]PL[W])"),
+        ("HA[2]", "white", "HA[2]\nAB[cg][gc]PL[W])"),
+        ("AB[cc][gg];W[ee]", "black", "HA[2]\nAB"),
+        ("HA[2];B[cc];B[gg]", "white", "HA[2]\n;B[cc];B[gg])"),
+        ("HA[0]AB[cc][gg]PL[W]", "white", "HA[0]\nAB"),
+        ("AB[cc][gg]", "black", "KM[7.5]\nAB"),
+        ("HA[4294967297];B[cc];W[gg]", "black", "KM[7.5]\n;B"),
+        ("RU[JPN]", "black", "RU[Japanese]"),
+        ("RU[Pair go]", "black", "RU[Japanese]"),
+        ("RU[GOE]AW[ca][bb][ab];B[aa];B[ba]", "white", "RU[NZ]"),
+    ] {
+        assert_eq!(desk.load(format!("(;SZ[9]{root})")), color, "{root}");
+        let sgf = desk.ask("printsgf");
+        assert_has(&sgf, facts);
+        assert_eq!(desk.ask("printsgf out;clear_board;loadsgf out;printsgf"), sgf);
+    }
+}
+
+#[test]
+fn every_spelling_of_a_game_of_othello_is_the_same_game() {
+    let rows = "-------- -------- -------- ---O*--- ---*O--- -------- -------- --------";
+    let ggf = format!("1 (;GM[Othello]TY[8]BO[8 {rows} *]B[f5//0.1]W[D6/-2.00/3]B[c3];)");
+    let spellings = [
+        "f5d6c3",
+        "F5 D6 C3\r\n",
+        "1. f5 d6 2. c3",
+        "1) f5\n2) d6\n3) c3\n",
+        "f5d6\nc3",
+        "# Two games (;-)\nf5d6c3\nf5f6\n",
+        "[Event \"x\"]\n1. F5 D6\n2. C3 *\n\n[Event \"y\"]\n1. A1",
+        "(;GM[2]AB[ed][de]AW[dd][ee];B[fe];W[df];B[cc])",
+        "(;SZ[8];B[fd];W[dc];B[cf])",
+        &ggf,
+    ];
+    let mut desk = Desk::new("othello");
+    for spelling in spellings {
+        desk.ask("boardsize 6");
+        assert_eq!(desk.load(spelling), "white", "{spelling}");
+        assert_eq!(desk.steps(), ";B[fd];W[dc];B[cf])", "{spelling}");
+    }
+    let wide: Vec<_> = "\u{feff}f5d6".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(desk.load(wide), "black");
+}
+
+#[test]
+fn othello_starts_from_any_position_and_skips_who_cannot_move() {
+    let mut desk = Desk::new("othello");
+    assert_eq!(desk.load("(;GM[Othello]BO[4 O*-- ---- ---- O*-- *]B[PA]W[c1]B[pa];)"), "white");
+    assert_eq!(desk.ask("gogui-rules_legal_moves"), "C4");
+    assert_eq!(desk.ask("loadsgf file 1;gogui-rules_legal_moves"), "C1 C4");
+    assert_eq!(desk.steps(), "AE[bc][cc][bb][cb]AB[bd][ba]AW[ad][aa]PL[W])");
+
+    assert_eq!(desk.load(OTHELLO_WITH_A_SKIP), "white");
+    desk.ask("genmove w");
+    assert_has(&desk.steps(), ";W[ch];B[];W[");
+}
+
+#[test]
+fn a_finished_game_is_saved_and_loaded_in_every_engine() {
+    for (game, size) in GAMES.into_iter().zip(["7x5", "6", "5x4", "3x2", "3"]) {
+        let (mut first, mut second) = (Desk::new(game), Desk::new(game));
+        first.ask(&format!("plyboard-set size {size}"));
+        let moves = self_play(&mut first.engine).len();
+        first.ask("printsgf out");
+        second.load(first.scratch.read("out"));
+        for command in ["printsgf -", "final_score", &format!("gg-undo {moves};showboard")] {
+            assert_eq!(second.ask(command), first.ask(command), "{game}");
+        }
+    }
+}
+
+#[test]
+fn a_square_stands_for_the_rectangle_that_it_pads() {
+    let mut desk = Desk::new("connect4");
+    desk.load("(;XG[connect4:8x5]SZ[8])");
+    assert_has(&desk.ask("boardsize 8;printsgf"), "connect4:8x5");
+    desk.load("(;SZ[7];B[dg])");
+    assert_has(&desk.ask("printsgf"), "connect4:7x6");
+}
+
+#[test]
+fn a_name_may_have_spaces_quotes_and_a_number() {
+    let mut desk = Desk::new("go");
+    desk.ask("play b A1;printsgf my  game 2;play w B2;play b C3;printsgf \"a b\";printsgf a b 2");
+    for (arguments, moves) in
+        [("my  game 2", 1), ("my  game 2 1", 0), ("'a b' 3", 2), ("a b 2", 1), ("\"a b 2\"", 3)]
+    {
+        desk.ask(&format!("loadsgf {arguments}"));
+        assert_eq!(desk.steps().matches(';').count(), moves, "{arguments}");
+    }
+    for arguments in ["", "a b 0", "a b -1", "a b two"] {
+        assert_has(&desk.refusal(&format!("loadsgf {arguments}")), "syntax error");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_cause_and_changes_nothing() {
+    let (deep, long) = ("(;".repeat(10_001), format!("({})", ";B[]".repeat(100_001)));
+    for (game, file, cause) in [
+        ("go", "", "it holds no game in SGF"),
+        ("go", "(;SZ[9]KM[1];B[aa];W[aa])", "move 2, white A9, is illegal: the point is occupied"),
+        ("go", "(;SZ[9]\n;B[a", "line 2: the file ends in the middle of a game"),
+        ("go", "(;SZ[30])", "Go is not played on 30x30"),
+        ("go", "(;KM[6 or 7])", "'6 or 7' is not a komi"),
+        ("go", "(;KM[1e999])", "'1e999' is not a komi"),
+        ("go", "(;B[aa];AW[ab][ba])", "the setup before move 2 cannot be used"),
+        ("go", "(;GM[Othello]B[f5];)", "it is a record of othello, not of go"),
+        ("go", &deep, "line 1: variations are nested more than 10000 deep"),
+        ("go", &long, "line 1: the game has more than 100000 moves"),
+        ("othello", "f5\nd6\na1", "line 3: move 3, A1, is illegal"),
+        ("othello", "(;GM[Othello]TY[8a];)", "line 1: Othello of type \"8a\" has other rules"),
+        ("othello", "(;GM[Othello]BO[8 O* *];)", "line 1: \"8 O* *\" is not a size, a mark"),
+        ("othello", "(;GM[1]SZ[19];B[pd])", "Othello is not played on 19x19"),
+        ("connect4", "(;SZ[7];B[dg];W[])", "move 2, white pass, is illegal"),
+        ("connect4", "(;SZ[7]AB[dg])", "the setup before move 1 cannot be used: Connect 4"),
+        ("dots", "(;SZ[8])", "Dots-and-Boxes has no board of 8x8 points"),
+        ("tictactoe", "(;XG[dots:1x1]SZ[3])", "it is a record of dots, not of tictactoe"),
+    ] {
+        let mut desk = Desk::new(game);
+        desk.ask("genmove b");
+        desk.scratch.write("file", file);
+        assert_has(&desk.refusal("loadsgf file"), &format!("cannot load file: {cause}"));
+    }
+    let mut desk = Desk::new("go");
+    File::create(desk.scratch.path("huge")).unwrap().set_len((64 << 20) + 1).unwrap();
+    for (name, cause) in [("huge", "limit of 64 MiB"), (".", "ordinary file"), ("no 3", "'no': ")] {
+        assert_has(&desk.refusal(&format!("loadsgf {name}")), cause);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_touches_only_the_file_that_is_named() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::net::UnixListener;
+
+    let mut desk = Desk::new("tictactoe");
+    let [old, link, socket] = ["old", "link", "socket"].map(|name| desk.scratch.path(name));
+    desk.scratch.write("old", "old");
+    fs::set_permissions(&old, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("old", &link).unwrap();
+    let _listener = UnixListener::bind(socket).unwrap();
+    for name in [".", "socket", "missing/game", "old/", "old/game"] {
+        assert_has(&desk.refusal(&format!("printsgf {name}")), "cannot save file: ");
+    }
+    assert_has(&desk.refusal("loadsgf socket"), "it is not an ordinary file");
+    assert_eq!(desk.scratch.read("old"), "old");
+
+    desk.ask("printsgf link");
+    assert_eq!(desk.scratch.read("old").trim_end(), desk.ask("printsgf"));
+    assert!(link.is_symlink() && old.metadata().unwrap().permissions().mode() & 0o777 == 0o640);
+    assert_eq!(fs::read_dir(desk.scratch.path("")).unwrap().count(), 3);
+}
