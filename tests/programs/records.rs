@@ -140,6 +140,10 @@ fn every_spelling_of_a_game_of_othello_is_the_same_game() {
         assert_eq!(desk.load(spelling), "white", "{spelling}");
         assert_eq!(desk.steps(), ";B[fd];W[dc];B[cf])", "{spelling}");
     }
+    desk.ask("boardsize 6");
+    assert_eq!(desk.load("c2b2"), "black");
+    desk.scratch.write("file", "c2a1");
+    assert_has(&desk.refusal("loadsgf file"), "move 2, A1, is illegal");
     let wide: Vec<_> = "\u{feff}f5d6".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(desk.load(wide), "black");
 }

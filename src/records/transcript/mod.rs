@@ -12,7 +12,7 @@ use plyboard_protocol::quoted;
 use plyboard_sgf::Record;
 
 pub(crate) use self::line::Line;
-use self::token::{Token, is_line_of_pgn, token};
+use self::token::{Token, cells, is_line_of_pgn, token};
 use crate::engine::start_position;
 use crate::text::plain;
 
@@ -33,26 +33,31 @@ pub(crate) fn all(text: &str, start: &Othello) -> anyhow::Result<Vec<Vec<Move>>>
     Games::new(&text, layout, start).map(|game| Ok(game?.into_moves())).collect()
 }
 
-/// The first game. Nothing in it gives a size, so it is on `size` if it can be, or else on 8x8.
-pub(super) fn first(text: &str, size: Size) -> anyhow::Result<Record> {
+/// The first game. Nothing in it gives a size, so it is on `current` if it can be, or else on 8x8.
+pub(super) fn first(text: &str, current: Size) -> anyhow::Result<Record> {
     let text = with_line_feeds(text);
-    let on = |size| first_from(&text, &start_position(size)?).map(Line::into_record);
-    on(size).or_else(|error| match size {
-        Othello::DEFAULT_SIZE => Err(error),
-        _ => on(Othello::DEFAULT_SIZE),
-    })
+    let usual: Othello = start_position(Othello::DEFAULT_SIZE)?;
+    let game = first_from(&text, &start_position(current)?).or_else(|error| {
+        let opens_as_usual = || cells(&text).next().and_then(|at| usual.move_at(at)).is_some();
+        if current != usual.size() && opens_as_usual() {
+            first_from(&text, &usual)
+        } else {
+            Err(error)
+        }
+    });
+    game.map(Line::into_record)
 }
 
-/// A line that goes on with the game above it is not the start of another.
+/// The lines are one game if they can be. If not, they are a list only if the second is a game too,
+/// so that a wrong move never cuts a game short unseen.
 fn first_from(text: &str, start: &Othello) -> anyhow::Result<Line> {
-    let layout = if is_pgn(text) { Layout::Pgn } else { Layout::Wrapped };
-    let game = Games::new(text, layout, start).next().context("it holds no game")?;
-    game.or_else(|error| {
-        let mut list = Games::new(text, Layout::GameOnEachLine, start);
-        match (list.next(), list.next()) {
-            (Some(Ok(first)), Some(Ok(_))) if layout == Layout::Wrapped => Ok(first),
-            _ => Err(error),
-        }
+    let first = |layout| Games::new(text, layout, start).next().context("it holds no game")?;
+    if is_pgn(text) {
+        return first(Layout::Pgn);
+    }
+    first(Layout::Wrapped).or_else(|error| {
+        let mut list = Games::new(text, Layout::GameOnEachLine, start).map_while(Result::ok);
+        list.next().filter(|_| list.next().is_some()).ok_or(error)
     })
 }
 

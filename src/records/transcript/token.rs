@@ -9,6 +9,9 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 use plyboard_core::Vertex;
 
+/// All but the semicolon, which may start a comment and so is never part of a run.
+const SEPARATORS: &str = ",\"'.:+-–/!?$=\u{feff}\0\u{1a}";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     Cell(Vertex),
@@ -28,8 +31,13 @@ pub(super) enum Token<'a> {
 /// A tag, or a second turn by itself. In a numbered list of games, far more follows the `2.`.
 pub(super) fn is_line_of_pgn(line: &str) -> bool {
     let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
-    let cells = || iterator(line, token).filter(|it| matches!(it, Token::Cell(_))).count();
-    matches!(token(line), Ok((_, Token::Tag(..)))) || line.starts_with("2.") && cells() <= 2
+    let is_short = || cells(line).nth(2).is_none();
+    matches!(token(line), Ok((_, Token::Tag(..)))) || line.starts_with("2.") && is_short()
+}
+
+/// The cells that `text` names, up to any fault.
+pub(super) fn cells(text: &str) -> impl Iterator<Item = Vertex> {
+    iterator(text, token).filter_map(|it| if let Token::Cell(at) = it { Some(at) } else { None })
 }
 
 pub(super) fn token(text: &str) -> IResult<&str, Token<'_>, ()> {
@@ -55,18 +63,18 @@ pub(super) fn token(text: &str) -> IResult<&str, Token<'_>, ()> {
         tag_no_case("ps"),
         number(),
     ));
-    let separator = one_of(",;\"'.:+-–/!?$=\u{feff}\0\u{1a}");
+    let is_gap = |c: char| c.is_whitespace() && c != '\n' || SEPARATORS.contains(c);
     alt((
+        value(Token::Other, take_while1(is_gap)),
+        value(Token::LineEnd, take_while1(|c| c == '\n')),
         cell,
         (char('['), name, tag_value).map(|(_, name, text)| Token::Tag(name, text)),
         value(Token::Result, alt((char('*'), delimited(number(), one_of("-–"), number())))),
         value(Token::FirstMoveNumber, (tag("1."), not(alt((char('.'), digit()))))),
         value(Token::VariationStart, char('(')),
         value(Token::VariationEnd, char(')')),
-        value(Token::LineEnd, char('\n')),
         value(Token::Other, other),
-        value(Token::Other, separator),
-        value(Token::Other, satisfy(char::is_whitespace)),
+        value(Token::Other, char(';')),
     ))
     .parse(text)
 }
