@@ -10,7 +10,7 @@ use plyboard_protocol::{Failure, Handler};
 use plyboard_search::zero::{Brain, Method};
 
 use crate::arena::Rulebook;
-use crate::commands::{go, quarry, strict};
+use crate::commands::{go, gogui, quarry, strict};
 use crate::engine::Session;
 use crate::records::Recordable;
 use crate::terminal::Look;
@@ -36,6 +36,8 @@ pub trait Dialect: Rulebook<Board: Encode> + Recordable {
     const PLAIN_GTP: bool = false;
     /// What Quarry's settings call the game, if Quarry has it.
     const QUARRY_GAME: Option<&str> = None;
+    /// The lines that it adds to GoGui's analysis menu, each as `type/Label/command`.
+    const MENU: &[&str] = &[];
     /// How `plyboard play` draws it.
     const LOOK: Look = Look::WOOD;
     /// The sizes that `plyboard bench` measures.
@@ -74,6 +76,11 @@ impl Dialect for GoGame {
     const MOVE_TIME: Duration = Duration::from_secs(3);
     const PLAIN_GTP: bool = true;
     const QUARRY_GAME: Option<&str> = Some("Go");
+    const MENU: &[&str] = &[
+        "gfx/Territory/plyboard-territory",
+        "plist/Dead Stones/final_status_list dead",
+        "string/Estimate Score/estimate_score",
+    ];
     const BENCH_SIZES: &[Size] = &[Size::square(9), Size::square(19)];
     const BENCH_PERFT_DEPTH: u8 = 3;
 
@@ -98,11 +105,12 @@ impl Dialect for OthelloGame {
     type Flags = NoFlags;
 
     const QUARRY_GAME: Option<&str> = Some("Reversi");
+    const MENU: &[&str] = &["gfx/Flips/plyboard-flips %p"];
     const LOOK: Look = Look::BAIZE;
     const BENCH_PERFT_DEPTH: u8 = 11;
 
     fn handlers() -> Vec<Handler<Session<Self>>> {
-        [strict::handlers(), quarry::handlers()].concat()
+        [strict::handlers(), quarry::handlers(), vec![("plyboard-flips", gogui::flips)]].concat()
     }
 }
 

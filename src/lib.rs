@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Plyboard: use its programs, since its API may change in any release.
 
+mod analysis;
 mod arena;
 mod commands;
 mod diagram;
@@ -13,6 +14,7 @@ mod plot;
 mod progress;
 pub mod records;
 mod results;
+mod review;
 mod sheet;
 mod study;
 mod terminal;

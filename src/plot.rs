@@ -21,6 +21,7 @@ const AXIS_HEIGHT: i32 = 48;
 const ROW_HEIGHT: i32 = 30;
 const CELL_WIDTH: i32 = 64;
 const CHART_SIZE: (i32, i32) = (720, 400);
+const PANEL_SIZE: (i32, i32) = (900, 280);
 
 const GRID: RGBColor = RGBColor(225, 225, 225);
 /// Okabe and Ito's colours, which people with any colour vision can tell apart, and three more.
@@ -58,6 +59,13 @@ impl Cell {
 pub(crate) struct Curve {
     pub name: String,
     pub points: Vec<(f64, Estimate<f64>)>,
+}
+
+/// One quantity of a timeline, at numbered steps. The middle of its range is the neutral value.
+pub(crate) struct Panel {
+    pub name: &'static str,
+    pub range: Range<f64>,
+    pub points: Vec<(usize, f64)>,
 }
 
 pub(crate) fn heat_map(
@@ -158,6 +166,46 @@ pub(crate) fn curves(
                 color.stroke_width(3),
             ))?;
             write(canvas, &curve.name, (x + ROW_HEIGHT, y), HPos::Left)?;
+        }
+        Ok(())
+    })
+}
+
+/// Panels one above the other, with a numbered dot at each of the `marked` steps.
+pub(crate) fn timeline(
+    title: &str,
+    axis: &str,
+    panels: &[Panel],
+    marked: &[usize],
+) -> anyhow::Result<String> {
+    let end = panels.iter().flat_map(|it| &it.points).map(|&(step, _)| step).fold(1, usize::max);
+    svg(&label(title), (PANEL_SIZE.0, PANEL_SIZE.1 * panels.len() as i32), |canvas| {
+        for (panel, area) in panels.iter().zip(canvas.split_evenly((panels.len(), 1))) {
+            let Panel { name, range, points } = panel;
+            let mut chart = ChartBuilder::on(&area)
+                .margin_top(MARGIN + TEXT_SIZE / 2)
+                .margin_right(2 * MARGIN)
+                .x_label_area_size(AXIS_HEIGHT)
+                .y_label_area_size(AXIS_HEIGHT + MARGIN)
+                .build_cartesian_2d(0..end, range.clone())?;
+            let mut mesh = chart.configure_mesh();
+            mesh.max_light_lines(0).bold_line_style(GRID).label_style((FONT, TEXT_SIZE));
+            mesh.y_labels(6).y_label_formatter(&tick).x_desc(axis).y_desc(*name).draw()?;
+            let neutral = range.start.midpoint(range.end);
+            let ends = [points.last(), points.first()].into_iter().flatten();
+            let outline = points.iter().copied().chain(ends.map(|&(step, _)| (step, neutral)));
+            chart.draw_series([Polygon::new(outline.collect::<Vec<_>>(), PALETTE[0].mix(0.15))])?;
+            chart
+                .draw_series(LineSeries::new(points.iter().copied(), PALETTE[0].stroke_width(2)))?;
+            let style =
+                TextStyle::from((FONT, TEXT_SIZE)).pos(Pos::new(HPos::Center, VPos::Bottom));
+            chart.draw_series(points.iter().filter(|(step, _)| marked.contains(step)).map(
+                |&at| {
+                    EmptyElement::at(at)
+                        + Circle::new((0, 0), 4, PALETTE[1].filled())
+                        + Text::new(at.0.to_string(), (0, -6), style.color(&PALETTE[1]))
+                },
+            ))?;
         }
         Ok(())
     })

@@ -1,6 +1,6 @@
 //! Text for people, and values that are stored as text.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use serde::de::Error;
@@ -13,6 +13,23 @@ pub(crate) fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -
 /// `1 game` or `2 games`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A number to so many decimal places, which is never a negative zero. It obeys the `+` flag.
+#[derive(Clone, Copy)]
+pub(crate) struct Fixed(pub f32, pub u8);
+
+impl Display for Fixed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (scale, places) = (10_f64.powi(self.1.into()), self.1.into());
+        // Adding zero turns a negative zero into a positive one.
+        let rounded = (f64::from(self.0) * scale).round() / scale + 0.0;
+        if f.sign_plus() {
+            write!(f, "{rounded:+.places$}")
+        } else {
+            write!(f, "{rounded:.places$}")
+        }
+    }
 }
 
 /// Text from outside, with a space for whatever a terminal would obey or XML would refuse.

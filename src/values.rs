@@ -166,6 +166,22 @@ impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Real<MIN, MAX> {
     }
 }
 
+/// On or off. GoGui writes these as 1 and 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Switch(pub bool);
+
+impl FromStr for Switch {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Expected> {
+        match text.to_ascii_lowercase().as_str() {
+            "true" | "on" | "1" => Ok(Self(true)),
+            "false" | "off" | "0" => Ok(Self(false)),
+            _ => Err(Expected("true or false")),
+        }
+    }
+}
+
 /// A number of threads, or `auto` for one a core.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threads(pub NonZeroUsize);

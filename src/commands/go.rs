@@ -1,11 +1,13 @@
 //! What Go adds: komi, rules, handicaps, setup stones and the status of stones.
 
 use plyboard_core::{Board, Color, Game, Size, Vertex};
-use plyboard_go::{GoGame, Rules, SetupError, fixed_handicap, free_handicap};
+use plyboard_go::{Forecast, GoGame, Rules, SetupError, Status, fixed_handicap, free_handicap};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, joined, kata_rules, pairs, tell};
+use crate::analysis::gfx;
 use crate::engine::Commit;
+use crate::text::Fixed;
 use crate::values::Count;
 
 type Session = crate::engine::Session<GoGame>;
@@ -56,6 +58,7 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
         ("final_status_list", final_status_list),
         ("estimate_score", |session, request| tell(request, session.game.forecast().outcome)),
         ("plyboard-ownership", ownership),
+        ("plyboard-territory", territory),
         ("kgs-rules", kgs_rules),
         ("kata-set-rules", kata_set_rules),
         ("kata-get-rules", |session, request| {
@@ -64,7 +67,10 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
         ("kgs-genmove_cleanup", |session, request| {
             session.generate_move(request, Commit::Play, |game, color| Ok(game.cleanup_turn(color)))
         }),
-        ("kgs-game_over", |_, _| DONE),
+        ("kgs-game_over", |session, _| {
+            session.side = None;
+            DONE
+        }),
     ]
 }
 
@@ -127,10 +133,23 @@ fn final_status_list(session: &mut Session, request: &Request) -> Answer {
 
 fn ownership(session: &mut Session, request: &Request) -> Answer {
     let [] = request.arguments()?;
-    // Adding zero turns a negative zero into a positive one.
-    let spelled = |share: &f32| format!("{:.2}", (100.0 * share).round() / 100.0 + 0.0);
+    let spelled = |&share: &f32| Fixed(share, 2);
     let rows = session.game.forecast().rows;
     Ok(joined(rows.iter().map(|row| joined(row.iter().map(spelled), " ")), "\n"))
+}
+
+/// For GoGui: who is likely to own each point, with a cross on each dead stone.
+fn territory(Session { game, .. }: &mut Session, request: &Request) -> Answer {
+    let [] = request.arguments()?;
+    let Forecast { rows, outcome } = game.forecast();
+    let shares = game.board().size().vertices().zip(rows.iter().rev().flatten());
+    let influence = joined(shares.map(|(at, &share)| format!("{at} {}", Fixed(share, 2))), " ");
+    let commands = [
+        Some(format!("INFLUENCE {influence}")),
+        gfx::shape("MARK", game.chains_with_status(Status::Dead).into_iter().flatten()),
+        Some(format!("TEXT Expected result: {outcome}")),
+    ];
+    Ok(gfx::drawing(game, commands.into_iter().flatten()))
 }
 
 fn kgs_rules(session: &mut Session, request: &Request) -> Answer {

@@ -2,8 +2,10 @@
 //!
 //! A handler reads and checks all its arguments before it changes anything.
 
+mod analysis;
 mod clocks;
 pub(crate) mod go;
+pub(crate) mod gogui;
 mod kata_rules;
 mod own;
 pub(crate) mod quarry;
@@ -21,8 +23,16 @@ use crate::text::joined;
 
 /// Every command of one engine.
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
-    [standard::handlers(), G::handlers(), records::handlers(), clocks::handlers(), own::handlers()]
-        .concat()
+    [
+        standard::handlers(),
+        G::handlers(),
+        records::handlers(),
+        clocks::handlers(),
+        analysis::handlers(),
+        gogui::handlers(),
+        own::handlers(),
+    ]
+    .concat()
 }
 
 /// The answer of a command that has nothing to say.

@@ -6,14 +6,14 @@ use plyboard_core::{Board, OptionError, perft};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, tell};
-use crate::engine::{Player, Session};
+use crate::engine::{Repertoire, Session};
 use crate::games::Dialect;
 use crate::values::Within;
 
 pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
     vec![
         ("plyboard-strategies", |_, request| {
-            tell(request, Player::<G::Board>::strategy_names().join("\n"))
+            tell(request, Repertoire::<G::Board>::names().join("\n"))
         }),
         ("plyboard-strategy", strategy),
         ("plyboard-set", set),
@@ -23,7 +23,7 @@ pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
 
 fn strategy<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
     if request.words().is_empty() {
-        return Ok(session.player.strategy_name().to_owned());
+        return Ok(session.player.repertoire.name().to_owned());
     }
     let [name] = request.arguments()?;
     select(session, name).and(DONE)
@@ -31,12 +31,12 @@ fn strategy<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
 
 fn select<G: Dialect>(session: &mut Session<G>, name: &str) -> Result<(), Failure> {
     let unknown = |error| Failure::Other { kind: "unknown strategy", cause: format!("{error}") };
-    let entry = Player::strategy_named(name).map_err(unknown)?;
+    let entry = Repertoire::named(name).map_err(unknown)?;
     let unfit = |error| Failure::Other { kind: "unusable weights", cause: format!("{error}") };
-    session.player.select(entry, session.game.board().size()).map_err(unfit)
+    session.player.repertoire.select(entry, session.game.board().size()).map_err(unfit)
 }
 
-fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
+pub(super) fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
     // A path may have spaces in it.
     if let ["weights", path @ ..] = request.words()
         && !path.is_empty()
@@ -59,7 +59,7 @@ fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
 
 fn set_option<G: Dialect>(session: &mut Session<G>, key: &str, value: &str) -> Result<(), Failure> {
     let size = session.game.board().size();
-    session.player.set_option(size, key, value).map_err(|error| match error {
+    session.player.repertoire.set_option(size, key, value).map_err(|error| match error {
         OptionError::Unknown(_) => Failure::Other {
             kind: "unknown setting",
             cause: format!("{} is not a flag that can change, and {error}", quoted(key)),

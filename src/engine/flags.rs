@@ -2,33 +2,58 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::Args;
 use plyboard_core::{Board, Size};
+use plyboard_protocol::quoted;
 
-use super::player::AUTO;
+use super::repertoire::{AUTO, Repertoire};
 use super::settings::Settings;
 use crate::games::Dialect;
 
 /// The version that the engines give to controllers and on the command line.
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// The flags that make a [`Repertoire`].
 #[derive(Args)]
-pub(super) struct Flags<Own: Args> {
+pub(crate) struct Selection {
     /// How to choose moves
     #[arg(long, value_name = "NAME", default_value = AUTO)]
-    pub strategy: String,
+    strategy: String,
+
+    /// One of the strategy's own settings; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    option: Vec<String>,
+
+    /// A file from plyboard train, in place of the built-in weights; auto plays its strategy
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl Selection {
+    /// For the game that begins at `start`.
+    pub fn repertoire<B: Board>(&self, start: &B) -> anyhow::Result<Repertoire<B>> {
+        let strategy = Repertoire::named(&self.strategy).context("unknown strategy")?;
+        let mut repertoire = Repertoire::new(strategy);
+        repertoire.load_weights(self.weights.as_deref(), start)?;
+        for option in &self.option {
+            let invalid = || format!("invalid option {}", quoted(option));
+            let (name, value) =
+                option.split_once('=').context("expected KEY=VALUE").with_context(invalid)?;
+            repertoire.set_option(start.size(), name, value).with_context(invalid)?;
+        }
+        Ok(repertoire)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Flags<Own: Args> {
+    #[command(flatten)]
+    pub selection: Selection,
 
     /// Describe the strategies and their options, and exit
     #[arg(long)]
     pub list_strategies: bool,
-
-    /// One of the strategy's own settings; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    pub option: Vec<String>,
-
-    /// A file from plyboard train, in place of the built-in weights; auto plays its strategy
-    #[arg(long, value_name = "FILE")]
-    pub weights: Option<PathBuf>,
 
     #[arg(long, value_name = "N|WxH")]
     pub size: Option<Size>,

@@ -1,8 +1,10 @@
 //! An engine as a program: flags in, then the protocol on standard input and output.
 
 mod flags;
+mod level;
 mod logging;
 mod player;
+mod repertoire;
 mod session;
 mod settings;
 mod timekeeper;
@@ -15,13 +17,15 @@ use anyhow::{Context, anyhow, bail};
 use clap::FromArgMatches;
 use clap::parser::ValueSource;
 use plyboard_core::{Board, Size};
-use plyboard_protocol::quoted;
 
 use self::flags::Flags;
-pub(crate) use self::flags::{VERSION, command, engine_name, program_name};
-pub(crate) use self::player::{AUTO, Decision, Occasion, Player, fresh_seed};
+pub(crate) use self::flags::{Selection, VERSION, command, engine_name, program_name};
+pub(crate) use self::level::FULL_STRENGTH;
+pub(crate) use self::player::{Decision, Occasion, Player, fresh_seed};
+pub(crate) use self::repertoire::{AUTO, Repertoire};
 pub use self::session::Session;
 pub(crate) use self::session::{Commit, refusal, start_position};
+pub(crate) use self::settings::{Effort, Settings};
 use crate::commands;
 use crate::exit::{BadUsage, finish};
 use crate::games::Dialect;
@@ -43,7 +47,7 @@ fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
     Ok(plyboard_protocol::serve(
         &mut session,
         &commands::handlers(),
-        |_, _| {},
+        Session::ponder,
         io::stdin(),
         io::stdout(),
     )?)
@@ -54,7 +58,7 @@ pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result
     let name = words.first().filter(|word| !word.starts_with('-'));
     let naming = name.map(|_| "--strategy");
     if let Some(name) = name {
-        Player::<G::Board>::strategy_named(name)
+        Repertoire::<G::Board>::named(name)
             .context("no such strategy, and no cmd: before a program")?;
     }
     let command =
@@ -69,7 +73,7 @@ pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result
     for id in given.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine)) {
         match id {
             "rules" => bail!("--rules is for both sides: give it outside the player"),
-            "log_file" | "list_strategies" => {
+            "log_file" | "list_strategies" | "ponder" | "live_gfx" => {
                 let (flag, program) = (id.replace('_', "-"), program_name::<G::Board>());
                 bail!("--{flag} needs the engine as a program: use \"cmd:{program} ...\"")
             }
@@ -84,16 +88,8 @@ pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result
 }
 
 fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {
-    let strategy = Player::strategy_named(&flags.strategy).context("unknown strategy")?;
     let start = start_position::<G::Board>(flags.size.unwrap_or(G::Board::DEFAULT_SIZE))?;
-    let mut player = Player::new(flags.settings, strategy);
-    player.load_weights(flags.weights.as_deref(), &start)?;
-    for option in &flags.option {
-        let invalid = || format!("invalid option {}", quoted(option));
-        let (name, value) =
-            option.split_once('=').ok_or(anyhow!("expected KEY=VALUE")).with_context(invalid)?;
-        player.set_option(start.size(), name, value).with_context(invalid)?;
-    }
+    let player = Player::new(flags.settings, flags.selection.repertoire(&start)?);
     let mut session = Session::new(start, player);
     G::configure(&mut session, flags.own);
     Ok(session)

@@ -1,42 +1,43 @@
-//! A strategy with its settings: the part of an engine that chooses moves.
+//! A strategy with its settings: the part of an engine that chooses moves and analyses.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::fmt;
+use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant, SystemTime};
 
 use log::Level;
 use plyboard_core::time::{Clock, TimeBudget};
 use plyboard_core::{
-    Action, Board, Limits, Mebibytes, OptionError, Options, Report, Rng, Root, Search, Setup, Size,
-    Strategy, StrategyEntry, Turn, Work, mix,
+    Action, Board, Detail, Goal, Limits, Mebibytes, Report, Rng, Root, Search, Turn, Work, mix,
 };
-use plyboard_protocol::{Failure, quoted};
+use plyboard_protocol::Failure;
 use rand::TryRng;
 use rand::rngs::SysRng;
-use thiserror::Error;
 
-use super::settings::{Effect, Settings};
-use super::weights::{Unfit, Weights, check_fit};
+use super::level::Rung;
+use super::repertoire::Repertoire;
+use super::settings::{Effect, Effort, Settings};
+use crate::analysis::{Findings, Inquiry, Restriction};
 use crate::games::Dialect;
 use crate::values::Seconds;
 
-/// The name that stands for the strongest strategy.
-pub(crate) const AUTO: &str = "auto";
 const LOGGED_CANDIDATES: usize = 5;
-
-#[derive(Debug, Error)]
-#[error("{} is not one of {}", quoted(.name), .choices.join(", "))]
-pub(crate) struct UnknownStrategy {
-    name: String,
-    choices: Vec<&'static str>,
-}
+/// An opponent who takes longer has probably left, and a laptop should not stay hot for that.
+const LONGEST_PONDER: Duration = Duration::from_secs(300);
 
 /// What the occasion allows a move, besides the player's own settings.
 pub(crate) struct Occasion<'a> {
     pub started: Instant,
     pub clock: Option<Clock>,
     pub interrupt: &'a AtomicBool,
+}
+
+impl<'a> Occasion<'a> {
+    /// One that begins now, with no clock.
+    pub fn untimed(interrupt: &'a AtomicBool) -> Self {
+        Self { started: Instant::now(), clock: None, interrupt }
+    }
 }
 
 /// What a player does when it is asked to move.
@@ -46,89 +47,54 @@ pub(crate) enum Decision {
     Resign,
 }
 
-/// A strategy's name, and whether it has the user's weights.
-type Kind = (&'static str, bool);
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Play(action) => action.fmt(f),
+            Self::Resign => f.write_str("resign"),
+        }
+    }
+}
 
 pub(crate) struct Player<B> {
     pub may_resign: bool,
+    pub repertoire: Repertoire<B>,
     settings: Settings,
-    /// `None` for [`AUTO`].
-    selected: Option<StrategyEntry<B>>,
-    weights: Option<Weights<B>>,
-    options: Options,
-    /// Built at the first search, so that an engine that never searches stays small.
-    built: Option<(Kind, Box<dyn Strategy<B>>)>,
     rng: Rng,
 }
 
+/// How one search is run.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    goal: Goal,
+    limits: Limits<'a>,
+    detail: Option<Detail>,
+    threads: NonZeroUsize,
+    memory: Mebibytes,
+}
+
 impl<B: Board> Player<B> {
-    pub(super) fn new(settings: Settings, selected: Option<StrategyEntry<B>>) -> Self {
-        let (rng, options) = (seeded(settings.seed), Options::default());
-        Self { may_resign: true, settings, selected, weights: None, options, built: None, rng }
+    pub fn new(settings: Settings, repertoire: Repertoire<B>) -> Self {
+        Self { may_resign: true, repertoire, rng: seeded(settings.effort.seed), settings }
     }
 
     /// Forgets all that it has searched. With a `seed`, its chances from here on depend only on
     /// that and on its own seed.
     pub fn start_afresh(&mut self, seed: Option<u64>) {
-        self.built = None;
+        self.repertoire.forget();
         if let Some(seed) = seed {
-            self.rng = Rng::new(seed ^ self.settings.seed.map_or(0, mix));
+            self.rng = Rng::new(seed ^ self.settings.effort.seed.map_or(0, mix));
         }
     }
 
     /// Sets the time for a move, unless it has its own.
     pub fn suggest_move_time(&mut self, time: Option<Duration>) {
-        self.settings.move_time = self.settings.move_time.or(time.map(Seconds));
+        let own = &mut self.settings.effort.move_time;
+        *own = own.or(time.map(Seconds));
     }
 
-    pub fn strategy_names() -> Vec<&'static str> {
-        [AUTO].into_iter().chain(B::STRATEGIES.iter().map(|entry| entry.name)).collect()
-    }
-
-    pub fn strategy_name(&self) -> &'static str {
-        self.selected.as_ref().map_or(AUTO, |entry| entry.name)
-    }
-
-    pub fn lag(&self) -> Duration {
-        self.settings.lag.0
-    }
-
-    /// Changes to a strategy, or to [`AUTO`] with `None`, if that can play on a board of `size`.
-    pub fn select(&mut self, entry: Option<StrategyEntry<B>>, size: Size) -> Result<(), Unfit> {
-        entry.as_ref().map_or(Ok(()), |entry| check_fit(entry, self.weights.as_ref(), size))?;
-        (self.selected, self.built) = (entry, None);
-        Ok(())
-    }
-
-    /// Plays with the weights in a file from now on, or with the built-in ones if there is none.
-    pub fn load_weights(&mut self, path: Option<&Path>, start: &B) -> anyhow::Result<()> {
-        let selected = self.selected.as_ref();
-        let read = |path| Weights::read(path, start, selected.map(|entry| entry.name));
-        let weights = path.map(read).transpose()?;
-        selected.map_or(Ok(()), |entry| check_fit(entry, weights.as_ref(), start.size()))?;
-        (self.weights, self.built) = (weights, None);
-        Ok(())
-    }
-
-    /// Checks that it can play on a board of `size`, as [`AUTO`] always can.
-    pub fn check_size(&self, size: Size) -> Result<(), Unfit> {
-        self.selected.as_ref().map_or(Ok(()), |it| check_fit(it, self.weights.as_ref(), size))
-    }
-
-    /// `None` for [`AUTO`].
-    pub fn strategy_named(name: &str) -> Result<Option<StrategyEntry<B>>, UnknownStrategy> {
-        let entry = B::STRATEGIES.iter().find(|entry| entry.name == name);
-        if entry.is_none() && name != AUTO {
-            return Err(UnknownStrategy { name: name.to_owned(), choices: Self::strategy_names() });
-        }
-        Ok(entry.cloned())
-    }
-
-    /// Sets an option of the strategy that plays on a board of `size`.
-    pub fn set_option(&mut self, size: Size, name: &str, value: &str) -> Result<(), OptionError> {
-        self.options.set(self.entry(size).options, name, value)?;
-        self.built = None;
-        Ok(())
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// Changes one of the [`Settings`]. `None` if there is no such flag.
@@ -136,87 +102,148 @@ impl<B: Board> Player<B> {
         let changed = self.settings.set(name, value).transpose()?;
         Some(changed.map(|effect| {
             if effect != Effect::None {
-                self.built = None;
+                self.repertoire.forget();
             }
             if effect == Effect::Reseed {
-                self.rng = seeded(self.settings.seed);
+                self.rng = seeded(self.settings.effort.seed);
             }
         }))
     }
 
-    pub fn decide<G>(&mut self, game: &G, turn: &Turn<B>, occasion: &Occasion) -> Decision
-    where
-        G: Dialect<Board = B>,
-    {
-        let Turn::Choose(root) = turn else { return Decision::Play(Action::Pass) };
-        let entry = self.entry(root.position.size());
-        let mut root = Cow::Borrowed(&**root);
-        if entry.every_move_if.is_some_and(|switch| self.options.is_on(&switch)) {
-            game.widen(root.to_mut());
-        }
-        let report = self.choose(&entry, &root, occasion, G::MOVE_TIME);
-        if self.may_resign && game.is_hopeless(&root, &report) {
-            Decision::Resign
-        } else {
-            Decision::Play(root.position.action(report.best))
-        }
-    }
-
-    /// `default_time` is taken if nothing else limits the search.
-    fn choose(
+    /// Chooses a move at its level. An `inquiry` is shown the search, unless the turn is a pass.
+    pub fn decide<G: Dialect<Board = B>>(
         &mut self,
-        entry: &StrategyEntry<B>,
-        root: &Root<B>,
+        game: &G,
+        turn: &Turn<B>,
         occasion: &Occasion,
-        default_time: Duration,
-    ) -> Report {
-        if let [forced] = root.moves[..] {
-            return Report::unsearched(forced);
+        mut inquiry: Option<Inquiry>,
+    ) -> Decision {
+        let Turn::Choose(root) = turn else { return Decision::Play(Action::Pass) };
+        let restriction = inquiry.as_ref().map_or(Restriction::NONE, |it| it.restriction);
+        let root = self.offer(game, root, restriction);
+        let (position, work) = (&root.position, self.work(&root.position));
+        let rung = Rung::of(self.settings.level, work);
+        let task = match rung {
+            None => self.task(Goal::Move, self.limits(position, occasion, Some(G::MOVE_TIME))),
+            Some(rung) => self.task_at(rung, work, self.limits(position, occasion, None)),
+        };
+        let report = match root.moves[..] {
+            [forced] => Report::unsearched(forced),
+            _ => self.search(&root, task, inquiry.as_mut()),
+        };
+        if let Some(inquiry) = inquiry {
+            (inquiry.show)(Findings::of(&root, &report, work, &task.limits));
         }
-        let limits = self.limits(&root.position, entry, occasion, default_time);
-        let size = root.position.size();
-        let own = self.weights.as_ref().filter(|it| it.fit(size));
-        let own = own.and_then(|weights| weights.model_for(entry.name));
-        let kind = (entry.name, own.is_some());
-        self.built.take_if(|(built, _)| *built != kind);
-        let (_, strategy) = self.built.get_or_insert_with(|| {
-            let memory = Mebibytes(self.settings.hash.0 as u32);
-            let setup = Setup { memory, options: self.options.clone() };
-            (kind, own.map_or_else(|| (entry.build)(&setup), |it| it.strategy(&setup)))
-        });
-        let progress = &mut |report: &Report| log_report(Level::Debug, &root.position, report);
-        let threads = self.settings.threads.0;
-        let search = Search { threads, ..Search::new(limits, &mut self.rng, progress) };
-        let report = strategy.choose(root, search);
-        log_report(Level::Info, &root.position, &report);
-        report
+        // That the moves on offer lose says nothing of the others.
+        if self.may_resign && restriction.is_none() && game.is_hopeless(&root, &report) {
+            return Decision::Resign;
+        }
+        let mv = rung.map_or(report.best, |rung| rung.pick(work, &report, &mut self.rng));
+        Decision::Play(position.action(mv))
     }
 
-    fn entry(&self, size: Size) -> StrategyEntry<B> {
-        let trained = self.weights.as_ref().filter(|it| it.fit(size)).map(|it| &it.entry);
-        self.selected.as_ref().or(trained).cloned().unwrap_or_else(|| B::strongest(size))
+    /// Searches at full strength, whatever its level, and shows all but the last findings.
+    pub fn analyse<G: Dialect<Board = B>>(
+        &mut self,
+        game: &G,
+        root: &Root<B>,
+        limits: Limits,
+        mut inquiry: Inquiry,
+    ) -> Findings {
+        let root = self.offer(game, root, inquiry.restriction);
+        let report = self.search(&root, self.task(Goal::Analysis, limits), Some(&mut inquiry));
+        Findings::of(&root, &report, self.work(&root.position), &limits)
     }
 
-    fn limits<'a>(
+    /// Searches the opponent's position until `stop`, if it is set to and can keep what it finds.
+    pub fn ponder<G: Dialect<Board = B>>(&mut self, game: &G, stop: &AtomicBool) {
+        let (board, work) = (game.board(), self.work(game.board()));
+        let gains = work != Work::Glance && Rung::of(self.settings.level, work).is_none();
+        if self.settings.ponder
+            && gains
+            && let Ok(Turn::Choose(root)) = game.turn(board.to_move())
+        {
+            let time = Some(TimeBudget::fixed(LONGEST_PONDER));
+            let task = self.task(Goal::Ponder, Limits { time, interrupt: stop, ..Limits::none() });
+            self.search(&self.offer(game, &root, Restriction::NONE), task, None);
+        }
+    }
+
+    /// The limits that its settings give a move. `default_time` is taken if nothing else limits it.
+    pub fn limits<'a>(
         &self,
         position: &B,
-        entry: &StrategyEntry<B>,
         occasion: &Occasion<'a>,
-        default_time: Duration,
+        default_time: Option<Duration>,
     ) -> Limits<'a> {
-        let budget = occasion
-            .clock
-            .map(|clock| TimeBudget::for_move(&clock, position.horizon(), self.lag()));
-        let nodes = self.settings.nodes.map(|nodes| nodes.0);
-        let depth = self.settings.depth.map(|depth| depth.0 as u8);
-        let ends_by_itself = nodes.is_some() || depth.is_some() && entry.work != Work::Simulations;
-        let time = match (budget, self.settings.move_time) {
+        let Settings { effort: Effort { move_time, nodes, depth, .. }, lag, .. } = self.settings;
+        let budget = occasion.clock.map(|it| TimeBudget::for_move(&it, position.horizon(), lag.0));
+        let (nodes, depth) = (nodes.map(|nodes| nodes.0), depth.map(|depth| depth.0 as u8));
+        let ends_by_itself =
+            nodes.is_some() || depth.is_some() && self.work(position) != Work::Simulations;
+        let time = match (budget, move_time) {
             (Some(budget), Some(Seconds(cap))) => Some(budget.capped(cap)),
             (Some(budget), None) => Some(budget),
             (None, Some(Seconds(time))) => Some(TimeBudget::fixed(time)),
-            (None, None) => (!ends_by_itself).then(|| TimeBudget::fixed(default_time)),
+            (None, None) => default_time.filter(|_| !ends_by_itself).map(TimeBudget::fixed),
         };
         Limits { started: occasion.started, time, nodes, depth, interrupt: occasion.interrupt }
+    }
+
+    fn work(&self, position: &B) -> Work {
+        self.repertoire.entry(position.size()).work
+    }
+
+    /// The root as the strategy is given it.
+    fn offer<'a, G: Dialect<Board = B>>(
+        &self,
+        game: &G,
+        root: &'a Root<B>,
+        restriction: &Restriction,
+    ) -> Cow<'a, Root<B>> {
+        let mut root = Cow::Borrowed(root);
+        if self.repertoire.is_on(self.repertoire.entry(root.position.size()).every_move_if) {
+            game.widen(root.to_mut());
+        }
+        restriction.narrow(game, &root).map_or(root, Cow::Owned)
+    }
+
+    fn task<'a>(&self, goal: Goal, limits: Limits<'a>) -> Task<'a> {
+        let effort = &self.settings.effort;
+        Task { goal, limits, detail: None, threads: effort.threads.0, memory: effort.memory() }
+    }
+
+    /// A level is the same everywhere only if neither threads nor earlier searches add to it.
+    fn task_at<'a>(&mut self, rung: Rung, work: Work, limits: Limits<'a>) -> Task<'a> {
+        self.repertoire.forget();
+        Task {
+            goal: Goal::Move,
+            limits: rung.restrain(work, limits),
+            detail: Some(Rung::DETAIL),
+            threads: NonZeroUsize::MIN,
+            memory: Mebibytes(Rung::MEMORY.0.min(self.settings.effort.memory().0)),
+        }
+    }
+
+    fn search(&mut self, root: &Root<B>, task: Task, mut inquiry: Option<&mut Inquiry>) -> Report {
+        let Task { goal, limits, detail, threads, memory } = task;
+        let (position, work) = (&root.position, self.work(&root.position));
+        let restriction = inquiry.as_ref().map_or(Restriction::NONE, |it| it.restriction);
+        // Being watched must not change what a level does with its work.
+        let watched = inquiry.as_ref().map(|it| it.detail);
+        let detail =
+            watched.map(|it| Detail { lines: detail.unwrap_or(it).lines, ..it }).or(detail);
+        let progress = &mut |report: &Report| {
+            log_report(Level::Debug, position, report);
+            if let Some(inquiry) = &mut inquiry {
+                let report = restriction.enforce(root, report.clone());
+                (inquiry.show)(Findings::of(root, &report, work, &limits));
+            }
+        };
+        let search = Search { limits, goal, detail, threads, rng: &mut self.rng, progress };
+        let report = self.repertoire.strategy(position.size(), memory).choose(root, search);
+        log_report(if goal == Goal::Move { Level::Info } else { Level::Debug }, position, &report);
+        restriction.enforce(root, report)
     }
 }
 

@@ -1,14 +1,17 @@
 //! Everything that an engine remembers between commands.
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use plyboard_core::{Board, Color, IllegalMove, Size, Turn};
+use plyboard_core::{Board, Color, Detail, IllegalMove, Position, Size, Turn};
 use plyboard_protocol::{Answer, Failure, Request, parse};
 use thiserror::Error;
 
 use super::player::{Decision, Occasion, Player};
 use super::timekeeper::Timekeeper;
+use crate::analysis::Inquiry;
+use crate::analysis::gfx::Live;
 use crate::games::Dialect;
 
 /// A game, its clocks, and the player that chooses the engine's moves.
@@ -18,6 +21,8 @@ pub struct Session<G: Dialect> {
     pub(crate) time: Timekeeper,
     /// The last grid that was given with both sides, which `boardsize` with one can bring back.
     pub(crate) rectangle: Size,
+    /// The colour that the engine last played, while that game goes on.
+    pub(crate) side: Option<Color>,
     start: G::Board,
 }
 
@@ -49,19 +54,21 @@ pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
 impl<G: Dialect> Session<G> {
     pub(super) fn new(start: G::Board, player: Player<G::Board>) -> Self {
         let (game, rectangle) = (G::starting_at(start.clone()), start.grid());
-        Self { game, player, time: Timekeeper::default(), rectangle, start }
+        Self { game, player, time: Timekeeper::default(), rectangle, side: None, start }
     }
 
     /// Starts a new game on the same board.
     pub(crate) fn restart(&mut self) {
         self.game.restart(self.start.clone());
         self.time.restart();
+        self.side = None;
     }
 
     /// Starts a new game on a board of `size`, in the game's own units.
     pub(crate) fn resize(&mut self, size: Size) -> Result<(), Failure> {
         let start = start_position(size)?;
-        self.player.check_size(size).map_err(|it| Failure::UnacceptableSize(it.to_string()))?;
+        let fit = self.player.repertoire.check_size(size);
+        fit.map_err(|it| Failure::UnacceptableSize(it.to_string()))?;
         self.start = start;
         self.restart();
         Ok(())
@@ -69,7 +76,7 @@ impl<G: Dialect> Session<G> {
 
     /// Changes the weights to those in a file, or else to the built-in ones.
     pub(crate) fn load_weights(&mut self, path: Option<&Path>) -> Result<(), Failure> {
-        let loaded = self.player.load_weights(path, &self.start);
+        let loaded = self.player.repertoire.load_weights(path, &self.start);
         loaded.map_err(|it| Failure::Other { kind: "unusable weights", cause: format!("{it:#}") })
     }
 
@@ -86,17 +93,38 @@ impl<G: Dialect> Session<G> {
         self.game.check_room().map_err(refusal)?;
         let turn = turn(&self.game, color).map_err(refusal)?;
         let occasion = Occasion { started, clock: self.time.clock(color), interrupt };
-        let decision = self.player.decide(&self.game, &turn, &occasion);
+        let mut live = Live::new(&self.game, self.player.settings());
+        let (is_watched, show) = (live.is_on(), &mut |findings| live.show(&findings));
+        // Drawing must not cost strength, so it asks for no more lines than a move needs.
+        let inquiry = is_watched.then(|| Inquiry::new(Detail::of_lines(1), show));
+        let decision = self.player.decide(&self.game, &turn, &occasion, inquiry);
         if commit == Commit::Play {
-            if let Decision::Play(action) = decision {
-                self.game.play(color, action).map_err(refusal)?;
-            }
-            self.time.charge(color, started.elapsed() + self.player.lag());
+            self.commit(color, decision, started)?;
         }
-        Ok(match decision {
-            Decision::Play(action) => action.to_string(),
-            Decision::Resign => "resign".to_owned(),
-        })
+        Ok(decision.to_string())
+    }
+
+    /// Carries out a decision that the player has been making since `started`.
+    pub(crate) fn commit(
+        &mut self,
+        color: Color,
+        decision: Decision,
+        started: Instant,
+    ) -> Result<(), Failure> {
+        if let Decision::Play(action) = decision {
+            self.game.play(color, action).map_err(refusal)?;
+        }
+        self.time.charge(color, started.elapsed() + self.player.settings().lag.0);
+        self.side = (decision != Decision::Resign).then_some(color);
+        Ok(())
+    }
+
+    /// Thinks until `stop`, if the engine is in a game and its opponent is to move.
+    pub(super) fn ponder(&mut self, stop: &AtomicBool) {
+        let board = self.game.board();
+        if self.side == Some(!board.to_move()) && board.outcome().is_none() {
+            self.player.ponder(&self.game, stop);
+        }
     }
 }
 

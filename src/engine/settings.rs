@@ -1,15 +1,19 @@
-//! The flags that say how hard a strategy may work.
+//! The flags that say how hard a strategy may work, and how an engine behaves in a game.
 
 use std::fmt::Display;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::Args;
+use plyboard_core::Mebibytes;
 use plyboard_protocol::{Failure, parse};
 
-use crate::values::{Seconds, Threads, Within};
+use super::level::{FULL_STRENGTH, Level};
+use crate::values::{Seconds, Switch, Threads, Within};
 
+/// What one search may spend.
 #[derive(Args, Clone, Debug)]
-pub(crate) struct Settings {
+pub(crate) struct Effort {
     #[arg(long, value_name = "SECONDS")]
     pub move_time: Option<Seconds>,
 
@@ -20,10 +24,6 @@ pub(crate) struct Settings {
     /// Stop deepening at this many plies; given alone, it replaces the default time
     #[arg(long, value_name = "N")]
     pub depth: Option<Within<1, { u8::MAX as u64 }>>,
-
-    /// Charged to every move under a clock, for the time that replies spend in transit
-    #[arg(long, value_name = "SECONDS", default_value = "0.01")]
-    pub lag: Seconds,
 
     /// Search threads; auto uses every core
     #[arg(long, value_name = "N|auto", default_value = "1")]
@@ -38,27 +38,54 @@ pub(crate) struct Settings {
     pub seed: Option<u64>,
 }
 
-/// What a change of setting does to the strategy in use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Effect {
-    None,
-    /// It has to be built again.
-    Rebuild,
-    /// It starts afresh, on a new random stream.
-    Reseed,
+impl Effort {
+    pub(super) fn memory(&self) -> Mebibytes {
+        Mebibytes(self.hash.0 as u32)
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub(crate) struct Settings {
+    #[command(flatten)]
+    pub effort: Effort,
+
+    /// An opponent for people, from 1 for a beginner to 10 for full strength
+    #[arg(long, value_name = "1..10", default_value = "10")]
+    pub level: Level,
+
+    /// Think on the opponent's time
+    #[arg(long)]
+    pub ponder: bool,
+
+    /// Charged to every move under a clock, for the time that replies spend in transit
+    #[arg(long, value_name = "SECONDS", default_value = "0.01")]
+    pub lag: Seconds,
+
+    /// Draw the search on GoGui's board while it thinks, through standard error
+    #[arg(long)]
+    pub live_gfx: bool,
 }
 
 impl Settings {
+    /// For a player that only analyses.
+    pub fn of(effort: Effort) -> Self {
+        let (level, lag) = (Within(FULL_STRENGTH), Seconds(Duration::ZERO));
+        Self { effort, level, ponder: false, lag, live_gfx: false }
+    }
+
     /// Changes the flag called `name`. `None` if there is no such flag.
     pub(super) fn set(&mut self, name: &str, value: &str) -> Result<Option<Effect>, Failure> {
         match name {
-            "move-time" => self.move_time = optional(value)?,
-            "nodes" => self.nodes = optional(value)?,
-            "depth" => self.depth = optional(value)?,
+            "move-time" => self.effort.move_time = optional(value)?,
+            "nodes" => self.effort.nodes = optional(value)?,
+            "depth" => self.effort.depth = optional(value)?,
+            "threads" => self.effort.threads = parse(value)?,
+            "hash" => self.effort.hash = parse(value)?,
+            "seed" => self.effort.seed = optional(value)?,
+            "level" => self.level = parse(value)?,
+            "ponder" => Switch(self.ponder) = parse(value)?,
             "lag" => self.lag = parse(value)?,
-            "threads" => self.threads = parse(value)?,
-            "hash" => self.hash = parse(value)?,
-            "seed" => self.seed = optional(value)?,
+            "live-gfx" => Switch(self.live_gfx) = parse(value)?,
             _ => return Ok(None),
         }
         Ok(Some(match name {
@@ -67,6 +94,16 @@ impl Settings {
             _ => Effect::None,
         }))
     }
+}
+
+/// What a change of setting does to the strategy in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    None,
+    /// It has to be built again.
+    Rebuild,
+    /// It starts afresh, on a new random stream.
+    Reseed,
 }
 
 /// `none` takes a flag back to not having been given.

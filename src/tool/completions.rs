@@ -7,7 +7,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::Tool;
-use crate::engine::{self, Player};
+use crate::engine::{self, Repertoire};
 use crate::games::{Dialect, ForGame, GameId};
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ impl ForGame for EngineCommand {
     type Output = clap::Command;
 
     fn run<G: Dialect>(self) -> clap::Command {
-        let names = PossibleValuesParser::new(Player::<G::Board>::strategy_names());
+        let names = PossibleValuesParser::new(Repertoire::<G::Board>::names());
         engine::command::<G>().mut_arg("strategy", |arg| arg.value_parser(names))
     }
 }

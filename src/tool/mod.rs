@@ -6,6 +6,7 @@ mod gui_config;
 mod matches;
 mod play;
 mod report;
+mod review;
 mod study;
 mod table_flags;
 mod train;
@@ -20,7 +21,7 @@ use clap::Parser;
 
 use crate::exit::finish;
 
-/// Matches, play in the terminal, training, studies, benchmarks and set-up for the Plyboard engines
+/// Matches, play in the terminal, reviews, training, studies, benchmarks and set-up for the Plyboard engines
 #[derive(Parser)]
 #[command(name = "plyboard", version)]
 enum Tool {
@@ -30,6 +31,8 @@ enum Tool {
     Match(Box<matches::Match>),
     /// Give tables, ratings and plots for one or more result folders
     Report(report::Report),
+    /// Go through a recorded game: its worst mistakes, an annotated SGF and a graph
+    Review(Box<review::Review>),
     /// Train what a strategy plays with; the same command resumes it
     #[command(subcommand)]
     Train(Box<train::Train>),
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
         Tool::Play(play) => play.run(),
         Tool::Match(matches) => matches.run(out),
         Tool::Report(report) => report.run(out),
+        Tool::Review(review) => review.run(out),
         Tool::Train(train) => train.run(out),
         Tool::Study(study) => study.run(out),
         Tool::Bench(bench) => bench.run(out),

@@ -1,4 +1,4 @@
-//! The flags that `match` and `play` share: the board, and how long players may take.
+//! The flags that subcommands share: the board, and how long players may take.
 
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -11,12 +11,12 @@ use crate::games::Dialect;
 use crate::values::{Seconds, Within};
 
 #[derive(Args)]
-pub(super) struct TableFlags {
+pub(super) struct BoardFlags {
     /// The board, in boxes for dots [default: the game's usual one]
     #[arg(long, value_name = "N|WxH")]
-    size: Option<Size>,
+    pub size: Option<Size>,
 
-    /// Go only [default: 7.5, or 0.5 with --handicap]
+    /// Go only [default: 7.5]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     komi: Option<Komi>,
 
@@ -24,8 +24,29 @@ pub(super) struct TableFlags {
     /// chinese]
     #[arg(long, value_name = "NAME")]
     rules: Option<Rules>,
+}
 
-    /// Go only: stones for Black, on the usual points
+impl BoardFlags {
+    /// `None` for a game that has no such choices.
+    pub fn conditions<G: Dialect>(&self, usual_komi: Komi) -> anyhow::Result<Option<Conditions>> {
+        check_has::<G>("komi", self.komi)?;
+        check_has::<G>("rules", self.rules)?;
+        let (komi, rules) = (self.komi.unwrap_or(usual_komi), self.rules.unwrap_or_default());
+        Ok(G::HAS_CONDITIONS.then_some(Conditions { komi, rules }))
+    }
+}
+
+fn check_has<G: Dialect>(flag: &str, value: Option<impl Sized>) -> anyhow::Result<()> {
+    ensure!(G::HAS_CONDITIONS || value.is_none(), "{} has no --{flag}", G::Board::TITLE);
+    Ok(())
+}
+
+#[derive(Args)]
+pub(super) struct TableFlags {
+    #[command(flatten)]
+    board: BoardFlags,
+
+    /// Go only: stones for Black, on the usual points; the default komi is then 0.5
     #[arg(long, value_name = "N")]
     handicap: Option<Within<2, 9>>,
 
@@ -59,18 +80,10 @@ impl TableFlags {
         &self,
         other_size: impl FnOnce() -> Option<Size>,
     ) -> anyhow::Result<Terms> {
-        let given = [
-            ("komi", self.komi.is_some()),
-            ("rules", self.rules.is_some()),
-            ("handicap", self.handicap.is_some()),
-        ];
-        for (flag, is_given) in given {
-            ensure!(G::HAS_CONDITIONS || !is_given, "{} has no --{flag}", G::Board::TITLE);
-        }
-        let size = self.size.or_else(other_size).unwrap_or(G::Board::DEFAULT_SIZE);
         let usual_komi = if self.handicap.is_some() { Komi::HALF } else { Komi::default() };
-        let (komi, rules) = (self.komi.unwrap_or(usual_komi), self.rules.unwrap_or_default());
-        let conditions = G::HAS_CONDITIONS.then_some(Conditions { komi, rules });
+        let conditions = self.board.conditions::<G>(usual_komi)?;
+        check_has::<G>("handicap", self.handicap)?;
+        let size = self.board.size.or_else(other_size).unwrap_or(G::Board::DEFAULT_SIZE);
         Ok(Terms { conditions, ..self.pace.terms(&start_position::<G::Board>(size)?)? })
     }
 

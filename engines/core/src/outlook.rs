@@ -16,6 +16,9 @@ pub struct Outlook {
 }
 
 impl Outlook {
+    /// Either side is as likely to win.
+    pub const EVEN: Self = Self { log_odds: 0.0, lead: None };
+
     /// From the logarithm of the odds of winning.
     pub fn of_log_odds(log_odds: f32) -> Self {
         Self { log_odds: log_odds.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS), lead: None }

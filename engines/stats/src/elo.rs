@@ -4,6 +4,8 @@ use std::f64::consts::LN_10;
 
 use serde::Serialize;
 
+use crate::Z_95;
+
 /// A difference in strength. It is infinite for a side that always wins.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Elo(pub f64);
@@ -32,6 +34,19 @@ pub struct Estimate<T> {
     pub low: T,
     /// The upper bound.
     pub high: T,
+}
+
+impl Estimate<f64> {
+    /// Wilson's interval, for a share of so many independent trials.
+    pub fn wilson(share: f64, trials: f64) -> Self {
+        let pull = Z_95 * Z_95 / trials;
+        // Each bound is the mirror of the other, which makes it exact at 0 and at 1.
+        let low = |share: f64| {
+            share * share
+                / (share + pull / 2.0 + (pull * (share * (1.0 - share) + pull / 4.0)).sqrt())
+        };
+        Self { low: low(share), value: share, high: 1.0 - low(1.0 - share) }
+    }
 }
 
 impl<T> Estimate<T> {

@@ -4,7 +4,7 @@ use std::ops::Not;
 
 use plyboard_core::Color;
 
-use crate::{Elo, Estimate, Z_95};
+use crate::{Elo, Estimate};
 
 /// What one game gave a player; `!points` is what it gave the opponent. Each counts half-points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,14 +79,7 @@ impl Sample {
     /// informative. Unlike the normal interval, it does not collapse on a clean sweep.
     pub fn score(&self) -> Option<Estimate<f64>> {
         let games = Some(self.games()).filter(|&games| games > 0)? as f64;
-        let value = self.points() / games;
-        let pull = Z_95 * Z_95 * self.dispersion() / games;
-        // Each bound is the mirror of the other, which makes it exact at 0 and at 1.
-        let low = |score: f64| {
-            score * score
-                / (score + pull / 2.0 + (pull * (score * (1.0 - score) + pull / 4.0)).sqrt())
-        };
-        Some(Estimate { low: low(value), value, high: 1.0 - low(1.0 - value) })
+        Some(Estimate::wilson(self.points() / games, games / self.dispersion()))
     }
 
     /// The lead in Elo, if there are any games.

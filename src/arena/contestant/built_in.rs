@@ -49,7 +49,7 @@ impl<G: Dialect> Contestant<G> for BuiltIn<'_, G> {
         let occasion = Occasion { started, clock, interrupt: self.venue.stop };
         // A strategy that has panicked is not used again: the next game builds a new one.
         let decide =
-            AssertUnwindSafe(|| turn.map(|turn| self.player.decide(game, &turn, &occasion)));
+            AssertUnwindSafe(|| turn.map(|turn| self.player.decide(game, &turn, &occasion, None)));
         let decision = panic::catch_unwind(decide)
             .map_err(|_| forfeit(Fault::Crash, "panicked".to_owned()))?
             .map_err(|why| forfeit(Fault::Illegal, format!("has no move: {why}")))?;

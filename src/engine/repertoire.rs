@@ -1,0 +1,130 @@
+//! Which strategy plays, and with what weights and options.
+
+use std::path::Path;
+
+use plyboard_core::{
+    Board, Mebibytes, OptionError, OptionSpec, Options, Setup, Size, Strategy, StrategyEntry,
+};
+use plyboard_protocol::quoted;
+use thiserror::Error;
+
+use super::weights::{Unfit, Weights, check_fit};
+
+/// The name that stands for the strongest strategy.
+pub(crate) const AUTO: &str = "auto";
+
+#[derive(Debug, Error)]
+#[error("{} is not one of {}", quoted(.name), .choices.join(", "))]
+pub(crate) struct UnknownStrategy {
+    name: String,
+    choices: Vec<&'static str>,
+}
+
+/// What a strategy was built as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Build {
+    name: &'static str,
+    has_own_weights: bool,
+    memory: Mebibytes,
+}
+
+pub(crate) struct Repertoire<B> {
+    /// `None` for [`AUTO`].
+    selected: Option<StrategyEntry<B>>,
+    weights: Option<Weights<B>>,
+    options: Options,
+    /// Built at the first search, so that an engine that never searches stays small.
+    built: Option<(Build, Box<dyn Strategy<B>>)>,
+}
+
+impl<B: Board> Repertoire<B> {
+    pub(super) fn new(selected: Option<StrategyEntry<B>>) -> Self {
+        Self { selected, weights: None, options: Options::default(), built: None }
+    }
+
+    pub fn names() -> Vec<&'static str> {
+        [AUTO].into_iter().chain(B::STRATEGIES.iter().map(|entry| entry.name)).collect()
+    }
+
+    /// `None` for [`AUTO`].
+    pub fn named(name: &str) -> Result<Option<StrategyEntry<B>>, UnknownStrategy> {
+        let entry = B::STRATEGIES.iter().find(|entry| entry.name == name);
+        if entry.is_none() && name != AUTO {
+            return Err(UnknownStrategy { name: name.to_owned(), choices: Self::names() });
+        }
+        Ok(entry.cloned())
+    }
+
+    /// The names of those that can play on a board of `size`.
+    pub fn names_for(&self, size: Size) -> Vec<&'static str> {
+        let fit = B::STRATEGIES.iter().filter(|entry| self.check(Some(entry), size).is_ok());
+        [AUTO].into_iter().chain(fit.map(|entry| entry.name)).collect()
+    }
+
+    /// The name that is selected.
+    pub fn name(&self) -> &'static str {
+        self.selected.as_ref().map_or(AUTO, |entry| entry.name)
+    }
+
+    /// The strategy that plays on a board of `size`.
+    pub fn entry(&self, size: Size) -> StrategyEntry<B> {
+        let trained = self.weights.as_ref().filter(|it| it.fit(size)).map(|it| &it.entry);
+        self.selected.as_ref().or(trained).cloned().unwrap_or_else(|| B::strongest(size))
+    }
+
+    /// Changes to a strategy, or to [`AUTO`] with `None`, if that can play on a board of `size`.
+    pub fn select(&mut self, entry: Option<StrategyEntry<B>>, size: Size) -> Result<(), Unfit> {
+        self.check(entry.as_ref(), size)?;
+        (self.selected, self.built) = (entry, None);
+        Ok(())
+    }
+
+    /// Plays with the weights in a file from now on, or with the built-in ones if there is none.
+    pub fn load_weights(&mut self, path: Option<&Path>, start: &B) -> anyhow::Result<()> {
+        let selected = self.selected.as_ref();
+        let read = |path| Weights::read(path, start, selected.map(|entry| entry.name));
+        let weights = path.map(read).transpose()?;
+        selected.map_or(Ok(()), |entry| check_fit(entry, weights.as_ref(), start.size()))?;
+        (self.weights, self.built) = (weights, None);
+        Ok(())
+    }
+
+    /// Checks that it can play on a board of `size`, as [`AUTO`] always can.
+    pub fn check_size(&self, size: Size) -> Result<(), Unfit> {
+        self.check(self.selected.as_ref(), size)
+    }
+
+    /// Sets an option of the strategy that plays on a board of `size`.
+    pub fn set_option(&mut self, size: Size, name: &str, value: &str) -> Result<(), OptionError> {
+        self.options.set(self.entry(size).options, name, value)?;
+        self.forget();
+        Ok(())
+    }
+
+    pub(super) fn is_on(&self, switch: Option<OptionSpec>) -> bool {
+        switch.is_some_and(|switch| self.options.is_on(&switch))
+    }
+
+    /// Drops all that has been searched, and frees its memory.
+    pub(super) fn forget(&mut self) {
+        self.built = None;
+    }
+
+    /// The strategy for a board of `size`, with whatever it has kept from earlier searches.
+    pub(super) fn strategy(&mut self, size: Size, memory: Mebibytes) -> &mut dyn Strategy<B> {
+        let entry = self.entry(size);
+        let own = self.weights.as_ref().filter(|it| it.fit(size));
+        let own = own.and_then(|weights| weights.model_for(entry.name));
+        let build = Build { name: entry.name, has_own_weights: own.is_some(), memory };
+        self.built.take_if(|(built, _)| *built != build);
+        let (_, strategy) = self.built.get_or_insert_with(|| {
+            let setup = Setup { memory, options: self.options.clone() };
+            (build, own.map_or_else(|| (entry.build)(&setup), |it| it.strategy(&setup)))
+        });
+        &mut **strategy
+    }
+
+    fn check(&self, entry: Option<&StrategyEntry<B>>, size: Size) -> Result<(), Unfit> {
+        entry.map_or(Ok(()), |entry| check_fit(entry, self.weights.as_ref(), size))
+    }
+}

@@ -1,0 +1,131 @@
+//! Going through a recorded game, and finding where it went wrong.
+
+mod graph;
+mod notes;
+mod summary;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use plyboard_core::{Action, Board, Color, Detail, Limits, Root, Turn};
+
+use crate::analysis::{Findings, Inquiry, Line, Restriction};
+use crate::diagram::title;
+use crate::engine::{Occasion, Player};
+use crate::games::Dialect;
+use crate::progress::Bar;
+use crate::records::{Field, GameRecord, MoveNumber, Verdict};
+use crate::text::plain;
+
+/// The time for a search when nothing else limits it.
+pub(crate) const SEARCH_TIME: Duration = Duration::from_millis(500);
+/// The least loss of win rate that earns each verdict.
+const VERDICTS: [(f32, Verdict); 3] =
+    [(0.2, Verdict::VeryBad), (0.1, Verdict::Bad), (0.05, Verdict::Doubtful)];
+/// A tree undervalues a move that it has given less than this part of the best one's visits.
+const FAIR_PART_OF_VISITS: u64 = 4;
+
+/// A move that was played, beside the best one that was found in its place.
+struct Judgement {
+    number: MoveNumber,
+    color: Color,
+    played: Line,
+    best: Line,
+}
+
+impl Judgement {
+    /// The win rate that the move threw away.
+    fn loss(&self) -> f32 {
+        (self.best.win_rate - self.played.win_rate).max(0.0)
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        VERDICTS.into_iter().find(|&(least, _)| self.loss() >= least).map(|(_, verdict)| verdict)
+    }
+
+    /// Black's win rate and lead, after one of these two moves.
+    fn for_black(&self, line: &Line) -> (f32, f32) {
+        match self.color {
+            Color::Black => (line.win_rate, line.lead),
+            Color::White => (1.0 - line.win_rate, -line.lead),
+        }
+    }
+}
+
+pub(crate) struct Review {
+    /// Each side's colour, with its name if the record has one.
+    players: [String; 2],
+    /// Whether the game is won by a margin.
+    has_lead: bool,
+    /// Of every move that was a choice, in order.
+    judgements: Vec<Judgement>,
+}
+
+impl Review {
+    pub fn of<G: Dialect>(
+        record: &GameRecord<G>,
+        player: &mut Player<G::Board>,
+    ) -> anyhow::Result<Self> {
+        let bar = Bar::new("move", 0, record.length() as u64);
+        let (mut replay, mut judgements) = (record.replay()?, Vec::new());
+        while let Some(next) = replay.next_move() {
+            if let Ok(Turn::Choose(root)) = replay.game().turn(next.color)
+                && let Some([played, best]) = compare(player, replay.game(), &root, next.action)
+            {
+                judgements.push(Judgement { number: next.number, color: next.color, played, best });
+            }
+            replay.advance()?;
+            bar.step();
+        }
+        let players =
+            [(Color::Black, Field::Black), (Color::White, Field::White)].map(|(color, field)| {
+                match record.info.get(&field).map(|name| plain(name)) {
+                    Some(name) if !name.trim().is_empty() => format!("{} ({name})", title(color)),
+                    _ => title(color).to_owned(),
+                }
+            });
+        Ok(Self { players, has_lead: record.start().board().spread().is_some(), judgements })
+    }
+
+    /// The `most` worst mistakes, worst first.
+    fn mistakes(&self, most: usize) -> Vec<&Judgement> {
+        let mut mistakes: Vec<_> =
+            self.judgements.iter().filter(|it| it.verdict().is_some()).collect();
+        mistakes.sort_by(|a, b| b.loss().total_cmp(&a.loss()));
+        mistakes.truncate(most);
+        mistakes
+    }
+
+    fn heading(&self) -> String {
+        self.players.join(" against ")
+    }
+}
+
+/// The lines of `action` and of the best move. `None` for a move that the engine's rules forbid.
+///
+/// Both are valued from the position before them. The next position's search would favour the side
+/// that moves last in it, and show that as a mistake on every move.
+fn compare<G: Dialect>(
+    player: &mut Player<G::Board>,
+    game: &G,
+    root: &Root<G::Board>,
+    action: Action,
+) -> Option<[Line; 2]> {
+    let never = AtomicBool::new(false);
+    let mut search = |restriction: &Restriction, depth: Option<u8>| {
+        let limits = player.limits(&root.position, &Occasion::untimed(&never), Some(SEARCH_TIME));
+        let inquiry = Inquiry { detail: Detail::of_lines(1), restriction, show: &mut drop };
+        player.analyse(game, root, Limits { depth: depth.or(limits.depth), ..limits }, inquiry)
+    };
+    let line_in = |findings: &Findings| findings.lines().find(|it| it.action == action).cloned();
+    let all = search(Restriction::NONE, None);
+    let has_had_its_due = |line: &Line| {
+        let is_exact = all.depth.is_some() || line.is_solved;
+        line.is_sound && (is_exact || line.visits >= all.best.visits / FAIR_PART_OF_VISITS)
+    };
+    // A search that a forced result cut short says nothing of how deep the other moves need it.
+    let depth = all.depth.filter(|&depth| depth > 0 && !all.best.is_solved);
+    let played = (line_in(&all).filter(has_had_its_due))
+        .or_else(|| line_in(&search(&Restriction::to(action), depth)))?;
+    Some([played, all.best])
+}
