@@ -187,23 +187,24 @@ pub(crate) fn timeline(
                 .margin_right(2 * MARGIN)
                 .x_label_area_size(AXIS_HEIGHT)
                 .y_label_area_size(AXIS_HEIGHT + MARGIN)
-                .build_cartesian_2d(0..end, range.clone())?;
+                .build_cartesian_2d(0.0..end as f64, range.clone())?;
             let mut mesh = chart.configure_mesh();
             mesh.max_light_lines(0).bold_line_style(GRID).label_style((FONT, TEXT_SIZE));
+            mesh.x_labels(end.min(10) + 1).x_label_formatter(&tick);
             mesh.y_labels(6).y_label_formatter(&tick).x_desc(axis).y_desc(*name).draw()?;
             let neutral = range.start.midpoint(range.end);
+            let line = points.iter().map(|&(step, value)| (step as f64, value));
             let ends = [points.last(), points.first()].into_iter().flatten();
-            let outline = points.iter().copied().chain(ends.map(|&(step, _)| (step, neutral)));
+            let outline = line.clone().chain(ends.map(|&(step, _)| (step as f64, neutral)));
             chart.draw_series([Polygon::new(outline.collect::<Vec<_>>(), PALETTE[0].mix(0.15))])?;
-            chart
-                .draw_series(LineSeries::new(points.iter().copied(), PALETTE[0].stroke_width(2)))?;
+            chart.draw_series(LineSeries::new(line, PALETTE[0].stroke_width(2)))?;
             let style =
                 TextStyle::from((FONT, TEXT_SIZE)).pos(Pos::new(HPos::Center, VPos::Bottom));
             chart.draw_series(points.iter().filter(|(step, _)| marked.contains(step)).map(
-                |&at| {
-                    EmptyElement::at(at)
+                |&(step, value)| {
+                    EmptyElement::at((step as f64, value))
                         + Circle::new((0, 0), 4, PALETTE[1].filled())
-                        + Text::new(at.0.to_string(), (0, -6), style.color(&PALETTE[1]))
+                        + Text::new(step.to_string(), (0, -6), style.color(&PALETTE[1]))
                 },
             ))?;
         }

@@ -1,23 +1,12 @@
 //! Real controllers, driving the engines.
 
+use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
 
 use crate::setting;
-use crate::support::{GAMES, output_of};
+use crate::support::{GAMES, controller, output_of, run_examples};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
-
-/// A controller that runs in `folder`, and finds our engines on its PATH.
-fn controller(program: &str, folder: &Path) -> Command {
-    let engines = Path::new(env!("CARGO_BIN_EXE_plyboard")).with_file_name("");
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths([engines].into_iter().chain(env::split_paths(&inherited)));
-    let mut command = Command::new(program);
-    command.current_dir(folder).env("PATH", path.expect("a valid PATH"));
-    command
-}
 
 #[test]
 #[ignore = "needs Node.js and @sabaki/gtp"]
@@ -25,6 +14,22 @@ fn sabaki_keeps_the_engine_in_step() {
     let mut node = controller("node", Path::new(PROJECT));
     node.arg("tests/peers/sabaki.js").env("NODE_PATH", setting("NODE_MODULES"));
     assert_eq!(output_of(&mut node), "in step\n");
+}
+
+#[test]
+#[ignore = "needs Node.js and Sabaki's source"]
+fn analysis_parser_drops_no_candidate() {
+    let mut node = controller("node", Path::new(PROJECT));
+    node.arg("tests/peers/sabaki_analysis.js").arg(setting("SABAKI"));
+    let counts = output_of(node.env("NODE_PATH", setting("NODE_MODULES")));
+    println!("{counts}");
+    assert!(counts.ends_with(", 0 dropped\n"), "{counts}");
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn python_examples_print_what_the_page_says() {
+    assert_eq!(run_examples("python", &[&setting("PYTHON")]), 2);
 }
 
 #[test]

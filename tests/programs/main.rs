@@ -1,15 +1,20 @@
 //! The programs, seen from outside.
 
+mod analysis;
 mod arena;
 mod bad_input;
 mod clocks;
 mod command_line;
 mod dialect;
 mod go;
+mod levels;
 mod matches;
 mod play;
 mod rave;
 mod records;
+mod review;
+#[cfg(unix)]
+mod scripting;
 mod studies;
 mod support;
 mod tool;

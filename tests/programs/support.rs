@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
 use plyboard_protocol::{Client, Reply};
 
@@ -20,6 +20,30 @@ pub fn command(line: &str) -> Command {
         Command::new(Path::new(env!("CARGO_BIN_EXE_plyboard")).with_file_name(program));
     command.args(words).env_remove("RUST_LOG");
     command
+}
+
+/// A program that runs in `folder`, and finds ours on its PATH.
+pub fn controller(program: &str, folder: &Path) -> Command {
+    let engines = Path::new(env!("CARGO_BIN_EXE_plyboard")).with_file_name("");
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([engines].into_iter().chain(env::split_paths(&inherited)));
+    let mut command = Command::new(program);
+    command.current_dir(folder).env("PATH", path.expect("a valid PATH")).env_remove("RUST_LOG");
+    command
+}
+
+/// Runs the scripting page's examples in one language, and returns their number. Each must print
+/// the block that follows it.
+pub fn run_examples(language: &str, interpreter: &[&str]) -> usize {
+    let blocks = include_str!("../../docs/scripting.md").split("```").skip(1).step_by(2);
+    let blocks: Vec<_> = blocks.filter_map(|block| block.split_once('\n')).collect();
+    let examples = blocks.windows(2).filter(|pair| pair[0].0 == language);
+    let check = |pair: &&[(&str, &str)]| {
+        let folder = tempfile::tempdir().expect("a folder");
+        let mut command = controller(interpreter[0], folder.path());
+        assert_eq!(output_of(command.args(&interpreter[1..]).args(["-c", pair[0].1])), pair[1].1);
+    };
+    examples.inspect(check).count()
 }
 
 /// Runs a program to its end on the given input.

@@ -48,6 +48,8 @@ pub(super) struct Deepening<'a, P, E> {
     breadth: Breadth,
     /// The last depth that was finished.
     depth: u8,
+    /// The best evaluations at that depth and at the one before, unless they were wins or losses.
+    recent: [Option<i32>; 2],
 }
 
 impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
@@ -62,7 +64,7 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
         };
         let mut moves: Vec<_> = root.moves.iter().map(unsearched).collect();
         rng.shuffle(&mut moves);
-        Self { worker, position: &root.position, moves, breadth, depth: 0 }
+        Self { worker, position: &root.position, moves, breadth, depth: 0, recent: [None; 2] }
     }
 
     /// Deepens until a limit or the end of the game, reporting after each iteration.
@@ -118,8 +120,18 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
             // The sort is stable, so a move that only ties stays behind.
             self.moves[..=index].sort_by_key(|searched| Reverse(searched.rank()));
         }
+        let best = self.moves[0].score;
+        self.recent = [best.final_vacancies().is_none().then(|| best.evaluation()), self.recent[0]];
         self.depth = depth;
         Ok(())
+    }
+
+    /// A move's evaluation without the swing between odd and even depths, each of which flatters the
+    /// side that moves last.
+    fn steady_evaluation(&self, searched: &RootMove) -> i32 {
+        let [Some(last), Some(before)] = self.recent else { return searched.score.evaluation() };
+        let swing = (last - before) / 2;
+        searched.score.evaluation() - if searched.depth == self.depth { swing } else { -swing }
     }
 
     fn report(&mut self) -> Report {
@@ -128,7 +140,10 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
             let value = searched.score.value(searched.bound, solved);
             let outlook = match value {
                 Value::Margin(margin, _) => Outlook::certain(margin as f32),
-                _ => self.worker.evaluation().outlook(self.position, searched.score.evaluation()),
+                _ => self
+                    .worker
+                    .evaluation()
+                    .outlook(self.position, self.steady_evaluation(searched)),
             };
             Candidate {
                 mv: searched.mv,

@@ -123,13 +123,16 @@ impl<P: Heuristic, E: Evaluation<P>> Strategy<P> for AlphaBeta<E> {
             Goal::Analysis => Breadth { lines, to_solve: lines, variety: 0 },
         };
         let start = |mut rng| Deepening::new(Worker::new(&shared), root, breadth, &mut rng);
-        let mut report = team.run(
-            search.threads,
-            search.rng,
-            |rng| start(rng).lead(search.progress),
-            |rng| start(rng).help(),
-        );
-        report.nodes = shared.nodes.into_inner();
-        report
+        let mut last_whole = None;
+        let progress = &mut |report: &Report| {
+            last_whole = search.detail.map(|_| report.clone());
+            (search.progress)(report);
+        };
+        let lead = |rng| start(rng).lead(progress);
+        let latest = team.run(search.threads, search.rng, lead, |rng| start(rng).help());
+        // Scores from different depths cannot be compared, so part of an iteration is used only if it
+        // changes the move to be played.
+        let whole = last_whole.filter(|it| search.goal == Goal::Analysis || it.best == latest.best);
+        Report { nodes: shared.nodes.into_inner(), ..whole.unwrap_or(latest) }
     }
 }

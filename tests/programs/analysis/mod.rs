@@ -1,0 +1,8 @@
+//! Analysis as it is streamed, GoGui's menu, and pondering.
+
+mod arguments;
+mod gogui;
+mod info;
+mod pondering;
+mod streams;
+mod wire;

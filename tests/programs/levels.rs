@@ -1,0 +1,74 @@
+//! Opponents for people.
+
+use plyboard_protocol::Client;
+
+use crate::support::{GAMES, ask, check, command, engine, output_of, run, self_play};
+
+fn size(game: &str) -> &str {
+    match game {
+        "go" => "7",
+        "dots" => "4",
+        "othello" => "8",
+        "connect4" => "7x6",
+        _ => "3",
+    }
+}
+
+/// The first player's share of the points.
+fn score(game: &str, players: [&str; 2], games: usize) -> f64 {
+    let folder = tempfile::tempdir().expect("a folder");
+    let line =
+        format!("plyboard match {game} --size {} --games {games} --seed 1 --json", size(game));
+    let report = output_of(command(&line).args(players).arg("--out").arg(folder.path()));
+    let report: serde_json::Value = serde_json::from_str(&report).expect("JSON");
+    let pairing = &report["pairings"][0];
+    let score = pairing["score"]["value"].as_f64().expect("a score");
+    if pairing["player"] == players[0] { score } else { 1.0 - score }
+}
+
+#[test]
+fn the_lowest_level_beats_chance_and_loses_to_a_middling_one() {
+    for game in GAMES {
+        let over_chance = score(game, ["auto --level 1", "random"], 40);
+        let over_lowest = score(game, ["auto --level 5", "auto --level 1"], 40);
+        assert!(over_chance > 0.7 && over_lowest > 0.7, "{game}: {over_chance} {over_lowest}");
+    }
+}
+
+#[test]
+fn a_level_is_the_same_whatever_the_machine_or_an_analysis_adds() {
+    for game in GAMES {
+        let start =
+            |flags| engine(&format!("plyboard-{game} --size {} --level 4 {flags}", size(game)));
+        let play = |mut engine: Client, seed| {
+            ask(&mut engine, &format!("plyboard-set seed {seed}"));
+            self_play(&mut engine)
+        };
+        let mut primed = start("--threads 2 --hash 64 --ponder");
+        ask(
+            &mut primed,
+            "plyboard-set move-time 0.1; plyboard-best-moves; plyboard-set move-time 99",
+        );
+        let plain = play(start(""), 1);
+        assert_eq!(play(primed, 1), plain, "{game}");
+        assert_ne!(play(start(""), 2), plain, "{game}");
+    }
+}
+
+#[test]
+fn the_lowest_level_takes_a_win_that_it_sees() {
+    let mut engine = engine("plyboard-connect4 --level 1 --seed 1");
+    ask(&mut engine, "gogui-play_sequence b 1 w 2 b 1 w 2 b 1 w 3");
+    assert!((0..20).all(|_| ask(&mut engine, "reg_genmove b") == "A4"));
+}
+
+#[test]
+fn levels_are_from_one_to_ten() {
+    check(
+        "plyboard-go",
+        "plyboard-set level 11 -> ? syntax error: '11': expected a whole number from 1 to 10",
+    );
+    let output = run(&mut command("plyboard-othello --level 0"), b"");
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("from 1 to 10"));
+}

@@ -1,0 +1,99 @@
+//! `plyboard review`.
+
+use std::fs;
+use std::process::Output;
+
+use tempfile::TempDir;
+
+use crate::support::{GAMES, ask, command, engine, run, self_play};
+
+struct Reviewed {
+    folder: TempDir,
+    output: Output,
+}
+
+impl Reviewed {
+    fn of(record: &str, game_and_flags: &str) -> Self {
+        let folder = tempfile::tempdir().expect("a folder");
+        fs::write(folder.path().join("my game.v2.txt"), record).expect("a file");
+        let mut review = command(&format!("plyboard review {game_and_flags} --seed 1"));
+        Self { output: run(review.arg("my game.v2.txt").current_dir(&folder), b""), folder }
+    }
+
+    /// The words of each row of the table of mistakes.
+    fn rows(&self) -> Vec<Vec<&str>> {
+        assert!(self.output.status.success(), "{:?}", self.output);
+        let lines = str::from_utf8(&self.output.stdout).expect("UTF-8").lines();
+        let rows = lines.filter(|line| line.starts_with(|c: char| c.is_ascii_digit()));
+        rows.map(|row| row.split_whitespace().collect()).collect()
+    }
+
+    fn file(&self, extension: &str) -> String {
+        let path = self.folder.path().join(format!("my game.v2-review.{extension}"));
+        fs::read_to_string(path).expect("the review's file")
+    }
+}
+
+#[test]
+fn exactly_the_moves_that_change_a_solved_result_are_mistakes() {
+    // White's edge loses, and Black's B3 hands back the draw.
+    let reviewed =
+        Reviewed::of("(;SZ[3];B[bb];W[bc];B[ba];W[ac];B[cc];W[aa];B[ab];W[cb];B[ca])", "tictactoe");
+    let mut rows = reviewed.rows();
+    rows.sort();
+    let moves: Vec<_> = rows.iter().map(|row| row[..3].join(" ")).collect();
+    assert_eq!(moves, ["2 White B1", "3 Black B3"]);
+    assert!(["A1", "A3", "C1", "C3"].contains(&rows[0][3]), "{rows:?}");
+    assert!(rows[1].ends_with(&["100.0%", "to", "50.0%", "50.0%"]), "{rows:?}");
+    assert_eq!(reviewed.file("sgf").matches("BM[2]").count(), 2);
+}
+
+#[test]
+fn a_blunder_in_go_is_found_and_graphed_for_sabaki() {
+    // White's three stones at the centre are in atari, and Black plays in the corner.
+    let record = "(;SZ[7]KM[0.5]PB[<b>&\"\\]]AB[bc][cb][db][eb][cd][dd][ed]AW[cc][dc][ec][fd][fe][ee][de][ce][fb][be]\
+        ;B[ag];W[fc])";
+    let reviewed = Reviewed::of(record, "go --nodes 3000");
+    assert_eq!(reviewed.rows()[0][..4], ["1", "Black", "A1", "F5"]);
+    let sgf = reviewed.file("sgf");
+    let rates = sgf.split("SBKV[").skip(1).map(|it| it.split(']').next().unwrap().parse().unwrap());
+    let rates: Vec<f64> = rates.collect();
+    assert!(rates.len() == 2 && rates.iter().all(|rate| (0.0..40.0).contains(rate)), "{sgf}");
+    assert!(sgf.contains("(;B[fc]"), "{sgf}");
+
+    let svg = reviewed.file("svg");
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    let texts: Vec<_> = svg.descendants().filter_map(|it| it.text()).map(str::trim).collect();
+    assert!(texts.contains(&"Black (<b>&\"]) against White") && texts.contains(&"Black's lead"));
+}
+
+#[test]
+fn an_annotated_game_is_still_the_same_game() {
+    for (game, size) in GAMES.into_iter().zip(["5", "6", "7x6", "3", "3"]) {
+        let mut engine =
+            engine(&format!("plyboard-{game} --size {size} --strategy random --seed 3"));
+        self_play(&mut engine);
+        let record = ask(&mut engine, "printsgf");
+        let reviewed = Reviewed::of(&record, &format!("{game} --nodes 2000 --top 2 --out ."));
+        assert!((1..=2).contains(&reviewed.rows().len()), "{game}");
+        let annotated = reviewed.folder.path().join("my game.v2-review.sgf");
+        ask(&mut engine, &format!("clear_board; loadsgf {}", annotated.display()));
+        assert_eq!(ask(&mut engine, "printsgf"), record);
+    }
+}
+
+#[test]
+fn a_faulty_record_or_flag_is_refused_before_any_work() {
+    for (record, game_and_flags, cause) in [
+        ("f5d6a1", "othello", "move 3"),
+        ("(;SZ[9];B[aa];W[aa])", "go", "move 2, white A9, is illegal"),
+        ("(;SZ[9])", "go", "it has no moves"),
+        ("f5", "othello --komi 3", "Othello has no --komi"),
+        ("f5", "othello --strategy rave", "unknown strategy"),
+    ] {
+        let Reviewed { folder, output } = Reviewed::of(record, game_and_flags);
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
