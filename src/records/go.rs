@@ -72,13 +72,13 @@ fn rules_named(name: &str) -> Option<Rules> {
 }
 
 /// As many of the `stated` stones as Black puts down before White's first move. Old servers leave
-/// the fixed ones out, and those are added to the record.
+/// the fixed ones out, and those are added to the record. Ours may stop before a free handicap.
 fn stated_handicap(record: &mut Record, stated: usize) -> usize {
     let is_bare = matches!(
         record.steps.iter().find(|step| !matches!(step, Step::Turn(_))),
         None | Some(Step::Move(Color::White, _))
     );
-    if stated >= LEAST_HANDICAP {
+    if stated >= LEAST_HANDICAP && !is_ours(record) {
         let fixed = fixed_handicap(record.grid, stated).filter(|_| is_bare).unwrap_or_default();
         let stones = fixed.into_iter().map(|vertex| (Some(Color::Black), vertex));
         record.steps.splice(..0, Step::setup(stones, Color::White));

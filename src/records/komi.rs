@@ -2,9 +2,11 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
-use nom::combinator::{all_consuming, opt, value};
+use nom::character::complete::char;
+use nom::combinator::{all_consuming, opt, peek, value};
 use nom::multi::many0_count;
 use nom::number::complete::recognize_float;
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use plyboard_go::Komi;
 
@@ -12,46 +14,51 @@ use plyboard_go::Komi;
 const KOMIS_IN_STONES: [f64; 3] = [2.75, 3.25, 3.75];
 /// The Fox server writes hundredths. From here on, a whole number of quarters is taken for those.
 const LEAST_HUNDREDTHS: f64 = 200.0;
+const CHINESE_DIGITS: &str = "零一二三四五六七八九";
 
 /// Text such as `?` gives no komi, and is no fault.
 pub(super) fn has_a_number(text: &str) -> bool {
-    text.contains(char::is_numeric)
+    text.chars().map(narrowed).any(|c| c.is_numeric() || c == '十')
 }
 
-/// Reads `6.5`, `6,5`, `6½`, `6 1/2`, `6目半`, `6.5 points`, `650` and `3.25子` alike.
+/// Reads `6.5`, `6,5`, `6½`, `6 1/2`, `六目半`, `6.5 points`, `650` and `3又1/4子` alike.
 pub(super) fn read(text: &str) -> Option<Komi> {
     let text: String = text.chars().filter(|c| !c.is_whitespace()).map(narrowed).collect();
-    let text = text.replace("1/2", "½");
-    let (_, (digits, has_half, in_stones)) = quantity(&text).ok()?;
+    let text = text.replace("1/2", "½").replace("1/4", "¼").replace("3/4", "¾");
+    let (_, (digits, fraction, in_stones)) = quantity(&text).ok()?;
     let mut number: f64 = digits.parse().ok()?;
     if !digits.contains('.') && number.abs() >= LEAST_HUNDREDTHS && number % 25.0 == 0.0 {
         number /= 100.0;
     }
-    if has_half {
-        number += 0.5_f64.copysign(number);
-    }
+    number += fraction.copysign(number);
     if in_stones || KOMIS_IN_STONES.contains(&number) {
         number *= 2.0;
     }
     number.to_string().parse().ok()
 }
 
-/// The number, whether a half is added, and whether it counts stones.
-fn quantity(text: &str) -> IResult<&str, (&str, bool, bool), ()> {
+/// The number, the fraction that is added to it, and whether it counts stones.
+fn quantity(text: &str) -> IResult<&str, (&str, f64, bool), ()> {
     let points = || {
         let words = alt((tag_no_case("points"), tag_no_case("pts"), tag_no_case("moku")));
         many0_count(alt((words, tag("目"), tag("点"), tag("집"))))
     };
-    let half = opt(alt((tag("½"), tag("半"), tag("반"))));
+    let digits = alt((recognize_float, value("0", peek(char('½')))));
+    let fraction = alt((value(0.25, char('¼')), value(0.5, char('½')), value(0.75, char('¾'))));
+    let fraction = opt(preceded(opt(char('又')), fraction));
     let unit = alt((value(true, tag("子")), value(false, points())));
-    all_consuming((recognize_float, points(), half, unit))
-        .map(|(digits, _, half, in_stones)| (digits, half.is_some(), in_stones))
+    all_consuming((digits, points(), fraction, unit))
+        .map(|(digits, _, fraction, in_stones)| (digits, fraction.unwrap_or(0.0), in_stones))
         .parse(text)
 }
 
-/// ASCII for a full-width character, a decimal comma or a typeset minus.
+/// The plainest way to write a digit, a half, a decimal point, a minus or a full-width character.
 fn narrowed(character: char) -> char {
+    if let Some((digit, _)) = ('0'..='9').zip(CHINESE_DIGITS.chars()).find(|it| it.1 == character) {
+        return digit;
+    }
     match character {
+        '半' | '반' => '½',
         ',' | '，' => '.',
         '−' | '–' => '-',
         '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),

@@ -131,7 +131,7 @@ pub fn sgf_of<G: Dialect>(game: &G) -> String {
 
 /// Tells SGF from a list of moves, in which `#` starts a comment that may hold anything.
 pub(crate) fn is_sgf(text: &str) -> bool {
-    holds_a_game(&text.lines().map(without_comment).collect::<String>())
+    holds_a_game(&text.split(['\n', '\r']).map(without_comment).collect::<String>())
 }
 
 pub(crate) fn without_comment(line: &str) -> &str {

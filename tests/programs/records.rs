@@ -82,14 +82,21 @@ fn stones_are_set_up_in_mid_game_and_go_with_the_move_before() {
 #[test]
 fn komi_is_read_however_it_is_spelt() {
     let mut desk = Desk::new("go");
-    let spellings = "6.50|+6.5| 6,5 |6½|6 1/2|６．５|6目半|6집 반|6.5 points|650|325|3.25|3.25子";
+    let spellings = "6.50|+6.5| 6,5 |6½|6 1/2|６．５|6目半|6집 반|6.5 points|650|325|3.25|3.25子\
+                     |六目半|3¼|3又1/4子";
     for spelling in spellings.split('|') {
         desk.ask("komi 0");
         desk.load(format!("(;KM[{spelling}])"));
         assert_eq!(desk.ask("get_komi"), "6.5", "{spelling}");
     }
-    for (root, komi) in [("", "6.5"), ("KM[?]", "6.5"), ("KM[-5目半]", "-5.5"), ("KM[90]", "90")]
-    {
+    for (root, komi) in [
+        ("", "6.5"),
+        ("KM[?]", "6.5"),
+        ("KM[-5目半]", "-5.5"),
+        ("KM[90]", "90"),
+        ("KM[半目]", "0.5"),
+        ("KM[3 3/4]", "7.5"),
+    ] {
         desk.load(format!("(;{root})"));
         assert_eq!(desk.ask("get_komi"), komi, "{root}");
     }
@@ -106,6 +113,8 @@ fn handicap_and_rules_decide_the_count() {
         ("HA[2];B[cc];B[gg]", "white", "HA[2]\n;B[cc];B[gg])"),
         ("HA[0]AB[cc][gg]PL[W]", "white", "HA[0]\nAB"),
         ("AB[cc][gg]", "black", "KM[7.5]\nAB"),
+        (";PL[B]B[cc]", "white", ";B[cc])"),
+        (";B[tt]PL[B]", "black", ";B[];PL[B])"),
         ("HA[4294967297];B[cc];W[gg]", "black", "KM[7.5]\n;B"),
         ("RU[JPN]", "black", "RU[Japanese]"),
         ("RU[Pair go]", "black", "RU[Japanese]"),
@@ -116,6 +125,9 @@ fn handicap_and_rules_decide_the_count() {
         assert_has(&sgf, facts);
         assert_eq!(desk.ask("printsgf out;clear_board;loadsgf out;printsgf"), sgf);
     }
+    desk.load("(;SZ[9]HA[2];B[cc];B[gg])");
+    let empty = desk.ask("loadsgf file 1;showboard");
+    assert_eq!(desk.ask("printsgf out;loadsgf out;showboard"), empty);
 }
 
 #[test]
@@ -131,7 +143,7 @@ fn every_spelling_of_a_game_of_othello_is_the_same_game() {
         "# Two games (;-)\nf5d6c3\nf5f6\n",
         "[Event \"x\"]\n1. F5 D6\n2. C3 *\n\n[Event \"y\"]\n1. A1",
         "(;GM[2]AB[ed][de]AW[dd][ee];B[fe];W[df];B[cc])",
-        "(;SZ[8];B[fd];W[dc];B[cf])",
+        "# From an old Mac\r(;SZ[8];B[fd];W[dc];B[cf])",
         &ggf,
     ];
     let mut desk = Desk::new("othello");
@@ -208,6 +220,7 @@ fn a_refusal_names_the_cause_and_changes_nothing() {
         ("go", "(;SZ[9]\n;B[a", "line 2: the file ends in the middle of a game"),
         ("go", "(;SZ[30])", "Go is not played on 30x30"),
         ("go", "(;KM[6 or 7])", "'6 or 7' is not a komi"),
+        ("go", "(;KM[十目])", "'十目' is not a komi"),
         ("go", "(;KM[1e999])", "'1e999' is not a komi"),
         ("go", "(;B[aa];AW[ab][ba])", "the setup before move 2 cannot be used"),
         ("go", "(;GM[Othello]B[f5];)", "it is a record of othello, not of go"),

@@ -76,6 +76,8 @@ impl<'a> Draft<'a> {
         let (steps, count) = match verb {
             Verb::Move(_) => (&mut self.node_moves, &mut self.moves),
             _ if raw.trim().is_empty() => return Ok(()),
+            // In `B[]PL[B]`, the turn is the one after the move.
+            Verb::Turn if !self.node_moves.is_empty() => (&mut self.node_moves, &mut self.setups),
             _ => (&mut self.steps, &mut self.setups),
         };
         steps.push((verb, raw));
