@@ -8,6 +8,7 @@ TWOGTP ?= $(shell command -v gogui-twogtp)
 RINGMASTER ?= $(shell command -v ringmaster)
 NODE_MODULES ?=
 DATA ?=
+REGRESSION ?=
 
 .PHONY: build demo test install lint bench interop weights trainer
 
@@ -77,12 +78,14 @@ trainer:
 	$(CARGO) build --release --locked --bin plyboard
 
 # Runs the tests whose names contain $(2), if the variable $(1) says where their peer is.
+# $(3) is any other setting that they need.
 interop-check = $(if $($(1)), \
-	$(1)="$($(1))" $(CARGO) test --workspace --locked --test interop -- --ignored $(2), \
+	$(1)="$($(1))" $(3) $(CARGO) test --workspace --locked --test interop -- --ignored $(2), \
 	@echo 'Left out, since $(1) is not set: $(2)')
 
 interop:
 	$(call interop-check,GNUGO,gnugo)
+	$(call interop-check,REGRESSION,regression_positions,GNUGO="$(GNUGO)")
 	$(call interop-check,RHINO,rhino)
 	$(call interop-check,DATA,public_data)
 	$(call interop-check,NODE_MODULES,sabaki)

@@ -1,5 +1,6 @@
 //! Our records in other programs' readers, and other people's records in `loadsgf`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::arena::{Scratch, assert_has};
 use crate::setting;
-use crate::support::{ask, engine, output_of, self_play};
+use crate::support::{TIMEOUT, ask, command, engine, output_of, run, self_play};
 
 const AWKWARD_TEXT: &str = "a]b\\\n(;B[aa]) 碁: \\";
 /// Each is played to its end.
@@ -31,6 +32,11 @@ const STARTS: [(&str, &str); 9] = [
 ];
 /// GoGui has only square boards.
 const RECTANGLE: (&str, &str) = ("go", "(;SZ[7:5])");
+
+/// One of GoGui's programs, which are kept beside gogui-twogtp.
+fn gogui(name: &str) -> Command {
+    Command::new(Path::new(&setting("TWOGTP")).with_file_name(format!("gogui-{name}")))
+}
 
 fn load(program: &mut Client, path: &Path) -> String {
     ask(program, &format!("loadsgf {};printsgf", path.display()))
@@ -89,8 +95,7 @@ fn sabaki_reads_our_records_as_we_do() {
 #[ignore = "needs gogui-convert, beside gogui-twogtp"]
 fn twogtps_sibling_reads_our_records_as_we_do() {
     let convert = |scratch: &Scratch, output: &str| {
-        let mut convert =
-            Command::new(Path::new(&setting("TWOGTP")).with_file_name("gogui-convert"));
+        let mut convert = gogui("convert");
         output_of(convert.args(["-werror", "ours.sgf", output]).current_dir(scratch.path("")));
         scratch.read(output)
     };
@@ -100,6 +105,64 @@ fn twogtps_sibling_reads_our_records_as_we_do() {
     for part in ["<P>a]b\\</P>", "<P>(;B[aa]) 碁: \\</P>", "<Variation>"] {
         assert_eq!(xml.matches(part).count(), 2, "{xml}");
     }
+}
+
+/// In the form of GNU Go's regression files. The last test expects the wrong move, so that a failure
+/// is seen to count.
+#[test]
+#[ignore = "needs gogui-regress, beside gogui-twogtp"]
+fn twogtps_sibling_runs_a_regression_file() {
+    let scratch = Scratch::new();
+    scratch.write("a game.sgf", "(;SZ[5];B[ba];W[aa];B[ee];W[cc])");
+    let tests = "loadsgf a game.sgf 3\n10 reg_genmove black\n#? [A4]\n\n\
+                 20 loadsgf a game.sgf 4\n#? [white]\n\n\
+                 loadsgf a game.sgf\n30 reg_genmove black\n#? [!A4]\n";
+    scratch.write("capture.tst", tests);
+    let program = command("plyboard-go").get_program().to_string_lossy().into_owned();
+    let mut regress = gogui("regress");
+    regress.args(["-long", &format!("\"{program}\" --strategy greedy"), "capture.tst"]);
+    let output = run(regress.current_dir(scratch.path("")), b"");
+    let report = String::from_utf8_lossy(&output.stdout);
+    for verdict in ["10 passed", "20 passed", "30 FAILED"] {
+        assert_has(&report, verdict);
+    }
+}
+
+/// Every position that one of GNU Go's regression files loads.
+#[test]
+#[ignore = "needs GNU Go, and the regression folder of its source"]
+fn regression_positions_are_loaded_as_their_authors_meant() {
+    let folder = PathBuf::from(setting("REGRESSION"));
+    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let scripts = files.filter(|path| path.extension().is_some_and(|it| it == "tst"));
+    let text: Vec<u8> = scripts.flat_map(|path| fs::read(path).unwrap()).collect();
+    let text = String::from_utf8_lossy(&text);
+    let loads: BTreeSet<_> =
+        text.lines().map(str::trim).filter(|line| line.starts_with("loadsgf ")).collect();
+
+    let mut commands = [command("plyboard-go"), Command::new(setting("GNUGO"))];
+    commands[1].args(["--mode", "gtp"]);
+    let mut programs =
+        commands.map(|mut it| Client::spawn(it.current_dir(&folder), TIMEOUT).unwrap());
+    let (mut agreed, mut disputed) = (0, Vec::new());
+    for load in loads {
+        match programs.each_mut().map(|program| position_after(program, load)) {
+            [None, None] => {}
+            [ours, theirs] if ours == theirs => agreed += 1,
+            _ => disputed.push(load),
+        }
+    }
+    println!("{agreed} positions agree, and these do not: {disputed:?}");
+    // That file is cut short, which GNU Go overlooks.
+    disputed.retain(|load| !load.contains("owl42.sgf"));
+    assert!(agreed > 3000 && disputed.is_empty());
+}
+
+/// The side to move, and each side's legal moves and captures, unless `load` is refused.
+fn position_after(program: &mut Client, load: &str) -> Option<[BTreeSet<String>; 5]> {
+    program.ask(load).ok()?;
+    let questions = [load, "all_legal b", "all_legal w", "captures b", "captures w"];
+    Some(questions.map(|it| ask(program, it).split_whitespace().map(str::to_owned).collect()))
 }
 
 #[test]
@@ -127,34 +190,33 @@ pub fn awkward_files() -> Vec<PathBuf> {
     paths
 }
 
-/// Every 35th game and the collection's own oddities, or with `ALL_PRO_GAMES` every one.
 #[test]
 #[ignore = "needs the data folder"]
 fn public_data_of_professional_games_loads_but_for_illegal_moves() {
-    let (stride, expected) =
-        if std::env::var("ALL_PRO_GAMES").is_ok() { (1, 37) } else { (35, 14) };
     let file = File::open(format!("{}/go/pro-games-70210.tar.gz", setting("DATA"))).unwrap();
     let mut archive = tar::Archive::new(GzDecoder::new(file));
     let (scratch, mut program) = (Scratch::new(), engine("plyboard-go"));
-    let (mut loaded, mut refused) = (0, 0);
-    for (index, entry) in archive.entries().unwrap().enumerate() {
-        let (mut entry, mut bytes) = (entry.unwrap(), Vec::new());
-        let name = entry.path().unwrap().display().to_string();
-        if !name.ends_with(".sgf") || index % stride != 0 && !name.contains("unusual") {
+    let (mut loaded, mut refused) = (0, BTreeMap::<_, usize>::new());
+    for mut entry in archive.entries().unwrap().map(Result::unwrap) {
+        let (name, mut bytes) = (entry.path().unwrap().display().to_string(), Vec::new());
+        if !name.ends_with(".sgf") {
             continue;
         }
         entry.read_to_end(&mut bytes).unwrap();
         scratch.write("game", bytes);
+        // A record that names no rules would get those of the one before.
         ask(&mut program, "kata-set-rules chinese");
         match program.ask(&format!("loadsgf {}", scratch.path("game").display())) {
             Ok(_) => loaded += 1,
             Err(error) => {
+                let error = error.to_string();
                 println!("{name}: {error}");
-                assert_has(&error.to_string(), "is illegal: the ");
-                refused += 1;
+                assert_has(&error, "cannot load file: move ");
+                let (_, cause) = error.split_once("is illegal: ").unwrap();
+                *refused.entry(cause.to_owned()).or_default() += 1;
             }
         }
     }
-    println!("{loaded} loaded, and {refused} refused");
-    assert!(refused == expected && loaded + refused >= 70_210 / stride);
+    println!("{loaded} loaded, and refused: {refused:?}");
+    assert_eq!((loaded, refused.values().sum::<usize>()), (70_173, 37));
 }
