@@ -6,7 +6,9 @@ GNUGO ?= $(shell PATH="$$PATH:/usr/games"; command -v gnugo)
 RHINO ?= $(shell PATH="$$PATH:/usr/games"; command -v gtp-rhino)
 TWOGTP ?= $(shell command -v gogui-twogtp)
 RINGMASTER ?= $(shell command -v ringmaster)
+PYTHON ?= $(shell command -v python3)
 NODE_MODULES ?=
+SABAKI ?=
 DATA ?=
 REGRESSION ?=
 
@@ -89,5 +91,7 @@ interop:
 	$(call interop-check,RHINO,rhino)
 	$(call interop-check,DATA,public_data)
 	$(call interop-check,NODE_MODULES,sabaki)
+	$(call interop-check,SABAKI,analysis_parser,NODE_MODULES="$(NODE_MODULES)")
+	$(call interop-check,PYTHON,python_examples)
 	$(call interop-check,RINGMASTER,ringmaster)
 	$(call interop-check,TWOGTP,twogtp)

@@ -59,7 +59,7 @@ const LADDER: [Rung; FULL_STRENGTH as usize - 1] = [
 ];
 
 impl Rung {
-    /// The moves that a search has to value for there to be a choice.
+    /// It chooses among so many of the best moves, all of which the search has to value.
     pub const DETAIL: Detail = Detail::of_lines(6);
     /// Ample for the work, and little enough to be set up afresh for every move.
     pub const MEMORY: Mebibytes = Mebibytes(16);
@@ -102,7 +102,8 @@ impl Rung {
             return report.best;
         }
         // The largest of these sums is a draw from the softmax of the merits.
-        let draws = report.candidates.iter().filter_map(|it| Some((merit(it)? + rng.gumbel(), it)));
+        let in_mind = report.candidates.iter().take(Self::DETAIL.lines);
+        let draws = in_mind.filter_map(|it| Some((merit(it)? + rng.gumbel(), it)));
         draws.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(report.best, |(_, picked)| picked.mv)
     }
 }

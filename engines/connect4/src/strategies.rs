@@ -13,7 +13,7 @@ const THREAT_ON_OWN_ROW: i32 = 40;
 /// For each of the nested bands of central columns that a disc lies in.
 const CENTRAL_DISC: i32 = 4;
 /// The evaluation that multiplies the odds of winning by e.
-const SPREAD: f32 = 60.0;
+const SPREAD: f32 = 32.0;
 
 impl Connect4 {
     /// The worth of one side's threats and central discs.

@@ -10,7 +10,7 @@ use crate::edges::Edges;
 /// A box, on the evaluation's scale.
 const BOX: i32 = 16;
 /// The boxes that multiply the odds of winning by e, over the square root of the edges left.
-const SPREAD: f32 = 0.4;
+const SPREAD: f32 = 0.21;
 
 /// The boxes of `open` that the side to move can take one after another, and the edges left then.
 #[inline]

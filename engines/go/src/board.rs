@@ -16,7 +16,7 @@ use crate::{Go, naive, rave};
 
 const MIN_SIDE: u8 = 2;
 /// The points that multiply the odds of winning by e, over the square root of the empty points.
-const SPREAD: f32 = 0.9;
+const SPREAD: f32 = 0.95;
 /// The playouts behind an estimate of territory, and the fewest if there is no time for them.
 const TERRITORY_PLAYOUTS: usize = 256;
 const LEAST_PLAYOUTS: usize = 8;

@@ -10,6 +10,7 @@ use plyboard_search::{alphabeta, mcts, one_ply};
 use crate::kernel::dispatch;
 use crate::perft::Perft;
 use crate::position::ROW;
+use crate::strategies::SPREAD;
 use crate::{Othello, genetic};
 
 impl Encode for Othello {}
@@ -58,7 +59,7 @@ impl Board for Othello {
     }
 
     fn spread(&self) -> Option<f32> {
-        Some(self.disc_spread())
+        Some(SPREAD)
     }
 
     fn mark(&self, vertex: Vertex) -> Mark {

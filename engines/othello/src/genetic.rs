@@ -11,6 +11,7 @@ use plyboard_search::policy::Stored;
 use crate::Othello;
 use crate::features::{FEATURES, Regions};
 use crate::kernel::{Job, Kernel, dispatch};
+use crate::strategies::SPREAD;
 
 pub(crate) const ENTRY: StrategyEntry<Othello> = StrategyEntry {
     name: Genome::STRATEGY,
@@ -25,7 +26,7 @@ const TENSOR: &str = "weights";
 /// The evaluation for a weighted sum of 1. No sum then comes near [`alphabeta::DECISIVE`].
 const SCALE: f32 = 150.0;
 /// The evaluation that comes to one disc of the final margin, with the built-in weights.
-const DISC: f32 = 10.0;
+const DISC: f32 = 14.0;
 
 /// A weight from -1 to 1 for each feature in each phase.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,8 +94,8 @@ impl Evaluation<Othello> for Weighted {
         dispatch(Evaluate(self, position))
     }
 
-    fn outlook(&self, root: &Othello, evaluation: i32) -> Outlook {
-        Outlook::of_lead(evaluation as f32 / DISC, root.disc_spread())
+    fn outlook(&self, _: &Othello, evaluation: i32) -> Outlook {
+        Outlook::of_lead(evaluation as f32 / DISC, SPREAD)
     }
 }
 

@@ -19,16 +19,11 @@ const MOBILITY: i32 = 10;
 /// A vacant cell next to one of our discs, where the opponent may later get a move.
 const FRONTIER: i32 = -4;
 /// The evaluation that comes to one disc of the final margin.
-const DISC: f32 = 10.0;
-/// The discs that multiply the odds of winning by e, over the square root of the empty cells.
-const SPREAD: f32 = 1.5;
+const DISC: f32 = 13.0;
+/// The expected discs that multiply the odds of winning by e.
+pub(crate) const SPREAD: f32 = 6.0;
 
 impl Othello {
-    /// See [`Board::spread`](plyboard_core::Board::spread).
-    pub(crate) fn disc_spread(&self) -> f32 {
-        SPREAD * (self.vacancies().max(1) as f32).sqrt()
-    }
-
     /// The worth of one side's discs and moves.
     #[inline(always)]
     fn standing(&self, discs: u64, moves: u64) -> i32 {
@@ -60,7 +55,7 @@ impl Heuristic for Othello {
     }
 
     fn outlook(&self, evaluation: i32) -> Outlook {
-        Outlook::of_lead(evaluation as f32 / DISC, self.disc_spread())
+        Outlook::of_lead(evaluation as f32 / DISC, SPREAD)
     }
 
     #[inline]
