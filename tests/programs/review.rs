@@ -51,7 +51,7 @@ fn exactly_the_moves_that_change_a_solved_result_are_mistakes() {
 #[test]
 fn a_blunder_in_go_is_found_and_graphed_for_sabaki() {
     // White's three stones at the centre are in atari, and Black plays in the corner.
-    let record = "(;SZ[7]KM[0.5]PB[<b>&\"\\]]AB[bc][cb][db][eb][cd][dd][ed]AW[cc][dc][ec][fd][fe][ee][de][ce][fb][be]\
+    let record = "(;SZ[7]KM[-8]PB[<b>&\"\\]]AB[bc][cb][db][eb][cd][dd][ed]AW[cc][dc][ec][fd][fe][ee][de][ce][fb][be]\
         ;B[ag];W[fc])";
     let reviewed = Reviewed::of(record, "go --nodes 3000");
     assert_eq!(reviewed.rows()[0][..4], ["1", "Black", "A1", "F5"]);
