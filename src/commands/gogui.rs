@@ -10,6 +10,7 @@ use crate::analysis::gfx::{self, Live, MOST_LABELS};
 use crate::analysis::{Findings, Inquiry};
 use crate::engine::{FULL_STRENGTH, Occasion, Session, Settings, refusal};
 use crate::games::Dialect;
+use crate::text::counted;
 
 const SEARCHES: [&str; 2] =
     ["gfx/Best Moves/plyboard-best-moves", "gfx/Principal Variation/plyboard-variation"];
@@ -88,7 +89,7 @@ pub(crate) fn flips<G: Dialect>(session: &mut Session<G>, request: &Request) -> 
     let turned: Vec<_> = turned.map(|(_, at)| at).collect();
     let commands = [
         gfx::shape("CIRCLE", [vertex]),
-        Some(format!("TEXT {vertex} flips {}", turned.len())),
+        Some(format!("TEXT {}", counted(turned.len() as u64, "disc"))),
         gfx::shape("MARK", turned),
     ];
     Ok(gfx::drawing(&session.game, commands.into_iter().flatten()))

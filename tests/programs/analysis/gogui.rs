@@ -37,11 +37,11 @@ fn best_moves_are_labelled_and_the_variation_is_drawn_over_the_scenery() {
 fn flips_are_marked_and_not_played() {
     check(
         "plyboard-othello",
-        "plyboard-flips f5 -> = CIRCLE F5|TEXT F5 flips 1|MARK E5
+        "plyboard-flips f5 -> = CIRCLE F5|TEXT 1 disc|MARK E5
         plyboard-flips A1 -> ? illegal move
         plyboard-flips Z25 -> ? illegal move
         gogui-play_sequence b F5 w F6 b E6
-        plyboard-flips F4 -> = CIRCLE F4|TEXT F4 flips 2|MARK E4 F5",
+        plyboard-flips F4 -> = CIRCLE F4|TEXT 2 discs|MARK E4 F5",
     );
 }
 

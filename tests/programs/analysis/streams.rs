@@ -54,7 +54,7 @@ fn any_line_ends_an_analysis_and_then_runs() {
         wire.send("4 lz-analyze 100000");
         assert_eq!(wire.line(), "=4");
         wire.send(line);
-        assert_eq!(wire.rest().iter().map(|line| Info::parse(line)).count(), 1);
+        assert!(matches!(&wire.rest()[..], [info] if Info::parse(info).best("visits") > 0.0));
     }
     assert_eq!(wire.rest(), ["=5 2"]);
 }

@@ -74,7 +74,7 @@ impl Aim {
 }
 
 #[inline]
-fn result(margin: f32) -> f32 {
+pub(super) fn result(margin: f32) -> f32 {
     0.5 + 0.5 * (f32::from(margin > 0.0) - f32::from(margin < 0.0))
 }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use plyboard_core::{
-    Candidate, Color, Goal, Move, Position, Report, Root, Search, Strategy, Value,
+    Bound, Candidate, Color, Goal, Move, Outlook, Position, Report, Root, Search, Strategy, Value,
 };
 use plyboard_search::mcts::Choice;
 use plyboard_search::mcts::rave::Rave;
 
 use super::ambition::{Aim, Ambition};
-use super::simulation::{Scene, Simulation, near_the_end};
+use super::simulation::{Scene, Simulation};
 use crate::Go;
 use crate::field::{Field, Ladders};
 use crate::manners::without_pass;
@@ -102,7 +102,8 @@ impl Player {
         let margin = margin_of(root, settled);
         let wins_by_passing = root.position.state.passes > 0 && margin > 0.0 && !settled.has_doubts;
         if wins_by_passing && search.goal != Goal::Analysis {
-            let (value, outlook) = near_the_end(margin);
+            let (value, outlook) =
+                (Value::Estimate(margin.round() as i32, Bound::Exact), Outlook::certain(margin));
             let pass = search.detail.map(|_| Candidate {
                 value,
                 outlook,

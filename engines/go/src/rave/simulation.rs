@@ -4,7 +4,7 @@ use plyboard_core::{Bound, Color, Detail, Move, Outlook, Report, Rng, Value};
 use plyboard_search::mcts::rave::Simulator;
 use plyboard_search::mcts::{Choice, seen_by};
 
-use super::ambition::{Aim, Ambition, SharedAim};
+use super::ambition::{Aim, Ambition, SharedAim, result};
 use super::tally::Tally;
 use crate::field::{Field, Ladders};
 use crate::patterns::Knowledge;
@@ -12,17 +12,6 @@ use crate::playout::Playout;
 use crate::point::Point;
 use crate::position::MOST_MOVES_BESIDE_PASS;
 use crate::scoring::sign;
-
-/// In a game that is all but over, the points that multiply the odds of winning by e.
-const FINISHED_SPREAD: f32 = 0.5;
-
-/// The value of a move in a game that is all but over, and should end with this margin.
-pub(super) fn near_the_end(margin: f32) -> (Value, Outlook) {
-    (
-        Value::Estimate(margin.round() as i32, Bound::Exact),
-        Outlook::of_lead(margin, FINISHED_SPREAD),
-    )
-}
 
 /// What the threads of one search share.
 pub(super) struct Scene<'a> {
@@ -108,17 +97,20 @@ impl Simulator for Simulation<'_> {
     }
 
     fn interpret(&self, mut report: Report) -> Report {
-        let (aim, leads) = (self.scene.aim.get(), self.tally.as_ref().map(Tally::leads));
+        let (aim, averages) = (self.scene.aim.get(), self.tally.as_ref().map(Tally::averages));
         for candidate in &mut report.candidates {
             let Value::WinRate(reward) = candidate.value else { continue };
-            (candidate.value, candidate.outlook) = if let Some(margin) = aim.margin_worth(reward) {
-                near_the_end(margin)
+            let average = averages.as_ref().map(|average| average(candidate.mv));
+            let win_rate;
+            (candidate.value, win_rate) = if let Some(margin) = aim.margin_worth(reward) {
+                let value = Value::Estimate(margin.round() as i32, Bound::Exact);
+                (value, average.map_or(result(margin), |it| it.win_rate as f32))
             } else {
                 let rate = self.ambition.as_ref().map_or(reward, |it| it.win_rate(reward));
-                let mut outlook = Outlook::of_win_rate(rate);
-                outlook.lead = leads.as_ref().map(|lead| lead(candidate.mv));
-                (Value::WinRate(rate), outlook)
+                (Value::WinRate(rate), rate)
             };
+            candidate.outlook = Outlook::of_win_rate(win_rate);
+            candidate.outlook.lead = average.map(|it| it.lead as f32);
         }
         let (size, mover) = (self.playout.field().size(), self.mover_at_root());
         Report { territory: self.tally.as_ref().and_then(|it| it.territory(size, mover)), ..report }

@@ -2,23 +2,60 @@
 
 use plyboard_core::{Color, Move, Size, Territory};
 
+use super::ambition::result;
 use crate::ownership::territory;
 use crate::playout::Playout;
 use crate::point::Grid;
 
-/// A move's mean margin starts from this many playouts that went as all do, since a
-/// few margins say little.
+/// A move's figures start from this many playouts that went as all do, since a few say little.
 const ASSUMED_PLAYOUTS: f64 = 32.0;
+/// The part of the playouts, about their median, whose mean margin is the lead. The mean of them
+/// all is dragged far off by the few in which a large group dies.
+const MIDDLE_SHARE: f64 = 0.2;
 
-#[derive(Clone, Copy, Default)]
-struct Margins {
-    playouts: f64,
-    total: f64,
+/// Each margin that has come up, in rising order, and how often it has.
+#[derive(Clone, Default)]
+struct Margins(Vec<(f32, u64)>);
+
+/// What some playouts come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Average {
+    pub lead: f64,
+    pub win_rate: f64,
+}
+
+impl Margins {
+    fn add(&mut self, margin: f32) {
+        match self.0.binary_search_by(|(seen, _)| seen.total_cmp(&margin)) {
+            Ok(index) => self.0[index].1 += 1,
+            Err(index) => self.0.insert(index, (margin, 1)),
+        }
+    }
+
+    fn playouts(&self) -> f64 {
+        self.0.iter().map(|&(_, count)| count as f64).sum()
+    }
+
+    /// All zero, if there are no playouts.
+    fn average(&self) -> Average {
+        let (playouts, mut below) = (self.playouts(), 0.0);
+        let middle = |share: f64| share.clamp(0.5 - MIDDLE_SHARE / 2.0, 0.5 + MIDDLE_SHARE / 2.0);
+        let mut average = Average { lead: 0.0, win_rate: 0.0 };
+        for &(margin, count) in &self.0 {
+            let share = count as f64 / playouts;
+            average.lead +=
+                f64::from(margin) * (middle(below + share) - middle(below)) / MIDDLE_SHARE;
+            average.win_rate += share * f64::from(result(margin));
+            below += share;
+        }
+        average
+    }
 }
 
 pub(super) struct Tally {
-    /// By the move at the root, for the side that makes it.
-    margins: Vec<Margins>,
+    /// For the side to move at the root.
+    all: Margins,
+    by_first_move: Vec<Margins>,
     /// The playouts that left each point to Black, less those for White, if that is wanted.
     balance: Option<Box<Grid<i64>>>,
 }
@@ -26,35 +63,54 @@ pub(super) struct Tally {
 impl Tally {
     pub fn new(counts_points: bool) -> Self {
         let balance = counts_points.then(|| Box::new(Grid::filled(0)));
-        Self { margins: vec![Margins::default(); Move::LIMIT], balance }
+        Self {
+            all: Margins::default(),
+            by_first_move: vec![Margins::default(); Move::LIMIT],
+            balance,
+        }
     }
 
     pub fn count(&mut self, first: Move, margin: f32, end: &Playout) {
-        let margins = &mut self.margins[first.index()];
-        margins.playouts += 1.0;
-        margins.total += f64::from(margin);
+        self.all.add(margin);
+        self.by_first_move[first.index()].add(margin);
         if let Some(balance) = &mut self.balance {
             end.field().points().for_each(|point| balance[point] += i64::from(end.owner(point)));
         }
     }
 
-    fn all(&self) -> Margins {
-        let sum = |part: fn(&Margins) -> f64| self.margins.iter().map(part).sum();
-        Margins { playouts: sum(|it| it.playouts), total: sum(|it| it.total) }
-    }
-
-    /// The margin that each move at the root leads to.
-    pub fn leads(&self) -> impl Fn(Move) -> f32 {
-        let all = self.all();
-        let usual = all.total / all.playouts.max(1.0);
+    /// What each move at the root leads to.
+    pub fn averages(&self) -> impl Fn(Move) -> Average {
+        let usual = self.all.average();
         move |mv| {
-            let Margins { playouts, total } = self.margins[mv.index()];
-            ((total + ASSUMED_PLAYOUTS * usual) / (playouts + ASSUMED_PLAYOUTS)) as f32
+            let margins = &self.by_first_move[mv.index()];
+            let (own, playouts) = (margins.average(), margins.playouts());
+            let blend = |own, usual| {
+                (playouts * own + ASSUMED_PLAYOUTS * usual) / (playouts + ASSUMED_PLAYOUTS)
+            };
+            Average {
+                lead: blend(own.lead, usual.lead),
+                win_rate: blend(own.win_rate, usual.win_rate),
+            }
         }
     }
 
     pub fn territory(&self, size: Size, mover: Color) -> Option<Territory> {
-        let (balance, playouts) = (self.balance.as_ref()?, self.all().playouts.max(1.0));
+        let (balance, playouts) = (self.balance.as_ref()?, self.all.playouts().max(1.0));
         Some(territory(size, mover, |point| (balance[point] as f64 / playouts) as f32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rare_disaster_lowers_the_win_rate_and_not_the_lead() {
+        let mut margins = Margins::default();
+        [4.5, -80.5, 2.5, 4.5, 2.5, 6.5, 2.5, 4.5, 0.0, 4.5]
+            .into_iter()
+            .for_each(|it| margins.add(it));
+        let Average { lead, win_rate } = margins.average();
+        assert!((lead - 3.5).abs() < 1e-9 && (win_rate - 0.85).abs() < 1e-9, "{lead} {win_rate}");
     }
 }
