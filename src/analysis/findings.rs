@@ -53,6 +53,7 @@ impl Findings {
         Self::of_candidates(position, report, work).unwrap_or_else(|| {
             let (mut report, mv) = (report.clone(), report.best);
             let (opinion, work) = appraise(&Root { moves: vec![mv], ..root.clone() }, limits);
+            report.depth = opinion.depth;
             report.candidates.extend(opinion.candidates.into_iter().find(|it| it.mv == mv));
             let no_opinion = || Self::of_one(position, position.to_move(), mv, Outlook::EVEN);
             Self::of_candidates(position, &report, work).unwrap_or_else(no_opinion)
@@ -156,7 +157,10 @@ fn is_sound(candidate: &Candidate, best: &Candidate, work: Work) -> bool {
 
 fn lead(position: &impl Board, outlook: Outlook) -> f32 {
     outlook.lead.unwrap_or_else(|| match position.spread() {
-        Some(spread) => spread * outlook.log_odds().clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS),
+        Some(spread) => {
+            let most = (MOST_LOG_ODDS * spread).min(position.size().area() as f32);
+            (spread * outlook.log_odds()).clamp(-most, most)
+        }
         None => 2.0 * outlook.win_rate() - 1.0,
     })
 }

@@ -10,6 +10,15 @@ use super::{Findings, Inquiry};
 use crate::values::{Count, Seconds, Switch};
 
 const KEYS: &str = "interval, minmoves, maxmoves, allow, avoid, ownership or rootInfo";
+/// Switches for extras that only KataGo has. A GUI that asks for them is better off with the rest.
+const EXTRAS: [&str; 6] = [
+    "pvvisits",
+    "pvedgevisits",
+    "ownershipstdev",
+    "movesownership",
+    "movesownershipstdev",
+    "noresultvalue",
+];
 const USUAL_INTERVAL: Duration = Duration::from_millis(500);
 const LEAST_INTERVAL: Duration = Duration::from_millis(10);
 const USUAL_MOST_MOVES: usize = 20;
@@ -89,6 +98,7 @@ impl Terms {
                         .extend(regions);
                 }
             }
+            extra if EXTRAS.contains(&extra) => Switch(_) = parse(value()?)?,
             _ => return Err(Failure::bad_word(key, Expected(KEYS))),
         }
         Ok(())

@@ -10,18 +10,19 @@ use crate::values::Within;
 pub(crate) const FULL_STRENGTH: u64 = 10;
 pub(crate) type Level = Within<1, FULL_STRENGTH>;
 
+const RUNGS: usize = FULL_STRENGTH as usize - 1;
 /// The visits that the priors count for, so that a few simulations do not rule out all other moves.
 const PRIOR_VISITS: f32 = 2.0;
 
 /// What a level below full strength may do.
 #[derive(Clone, Copy)]
-pub(super) struct Rung {
-    deepening: Deepening,
-    tree: Tree,
+pub(super) enum Rung {
+    Deepening(Deepening),
+    Tree(Tree),
 }
 
 #[derive(Clone, Copy)]
-struct Deepening {
+pub(super) struct Deepening {
     depth: u8,
     /// Holds the work down in a game with many moves.
     nodes: u64,
@@ -30,32 +31,34 @@ struct Deepening {
 }
 
 #[derive(Clone, Copy)]
-struct Tree {
+pub(super) struct Tree {
     simulations: u64,
     /// A move is played in proportion to its visits, raised to the inverse of this.
     temperature: f32,
 }
 
-const fn rung(
-    (depth, nodes, blur): (u8, u64, f32),
-    (simulations, temperature): (u64, f32),
-) -> Rung {
-    Rung {
-        deepening: Deepening { depth, nodes, temperature: blur },
-        tree: Tree { simulations, temperature },
-    }
-}
+const DEEPENING: [Deepening; RUNGS] = [
+    Deepening { depth: 1, nodes: 1_000, temperature: 1.0 },
+    Deepening { depth: 2, nodes: 4_000, temperature: 0.8 },
+    Deepening { depth: 2, nodes: 4_000, temperature: 0.25 },
+    Deepening { depth: 3, nodes: 10_000, temperature: 0.2 },
+    Deepening { depth: 4, nodes: 25_000, temperature: 0.15 },
+    Deepening { depth: 6, nodes: 100_000, temperature: 0.08 },
+    Deepening { depth: 8, nodes: 250_000, temperature: 0.04 },
+    Deepening { depth: 10, nodes: 600_000, temperature: 0.02 },
+    Deepening { depth: 14, nodes: 1_500_000, temperature: 0.005 },
+];
 
-const LADDER: [Rung; FULL_STRENGTH as usize - 1] = [
-    rung((1, 1_000, 1.0), (2, 3.0)),
-    rung((2, 4_000, 0.8), (6, 1.5)),
-    rung((2, 4_000, 0.25), (16, 1.0)),
-    rung((3, 10_000, 0.2), (45, 0.75)),
-    rung((4, 25_000, 0.15), (120, 0.6)),
-    rung((6, 100_000, 0.08), (300, 0.5)),
-    rung((8, 250_000, 0.04), (700, 0.4)),
-    rung((10, 600_000, 0.02), (1_600, 0.3)),
-    rung((14, 1_500_000, 0.005), (4_000, 0.2)),
+const TREES: [Tree; RUNGS] = [
+    Tree { simulations: 2, temperature: 3.0 },
+    Tree { simulations: 6, temperature: 1.5 },
+    Tree { simulations: 16, temperature: 1.0 },
+    Tree { simulations: 45, temperature: 0.75 },
+    Tree { simulations: 120, temperature: 0.6 },
+    Tree { simulations: 300, temperature: 0.5 },
+    Tree { simulations: 700, temperature: 0.4 },
+    Tree { simulations: 1_600, temperature: 0.3 },
+    Tree { simulations: 4_000, temperature: 0.2 },
 ];
 
 impl Rung {
@@ -65,46 +68,54 @@ impl Rung {
     pub const MEMORY: Mebibytes = Mebibytes(16);
 
     /// `None` at full strength, and for a strategy that has no work to limit.
-    pub fn of(Within(level): Level, work: Work) -> Option<Self> {
-        LADDER.get(level as usize - 1).copied().filter(|_| work != Work::Glance)
+    pub fn of(level: Level, work: Work) -> Option<Self> {
+        match work {
+            Work::Glance => None,
+            Work::Deepening => DEEPENING.get(level.count() - 1).copied().map(Self::Deepening),
+            Work::Simulations => TREES.get(level.count() - 1).copied().map(Self::Tree),
+        }
     }
 
     /// `limits`, or this level's wherever they are tighter.
-    pub fn restrain<'a>(&self, work: Work, limits: Limits<'a>) -> Limits<'a> {
-        let Deepening { depth, nodes, .. } = self.deepening;
-        let nodes = if work == Work::Simulations { self.tree.simulations } else { nodes };
+    pub fn restrain<'a>(self, limits: Limits<'a>) -> Limits<'a> {
+        let (nodes, depth) = match self {
+            Self::Deepening(Deepening { nodes, depth, .. }) => (nodes, Some(depth)),
+            Self::Tree(Tree { simulations, .. }) => (simulations, None),
+        };
         Limits {
-            nodes: Some(limits.nodes.map_or(nodes, |own| own.min(nodes))),
-            depth: Some(limits.depth.map_or(depth, |own| own.min(depth))),
+            nodes: limits.nodes.into_iter().chain([nodes]).min(),
+            depth: limits.depth.into_iter().chain(depth).min(),
             ..limits
         }
     }
 
     /// The move to play, given a search within this level's limits.
-    pub fn pick(&self, work: Work, report: &Report, rng: &mut Rng) -> Move {
+    pub fn pick(self, report: &Report, rng: &mut Rng) -> Move {
         let all_priors: f32 = report.candidates.iter().filter_map(|it| it.prior).sum();
-        // `None` for a move that is not a matter of judgement. A level that has seen a forced win
-        // takes it, and one that has seen a trap keeps out of it.
-        let merit = |candidate: &Candidate| match (work, candidate.value) {
-            _ if candidate.mv == Move::PASS => None,
-            (Work::Simulations, Value::WinRate(_)) => {
-                let prior = candidate.prior.map_or(0.0, |prior| prior / all_priors);
-                Some((candidate.visits as f32 + PRIOR_VISITS * prior).ln() / self.tree.temperature)
-            }
-            (Work::Deepening, value @ (Value::Estimate(..) | Value::Margin(0, _))) => {
-                // The same loss is harder to see in a lopsided position.
-                let worth = candidate.outlook.log_odds().asinh();
-                value.is_exact().then_some(worth / self.deepening.temperature)
-            }
-            _ => None,
-        };
+        let merit = |candidate| self.merit(candidate, all_priors);
         if report.candidates.first().and_then(merit).is_none() {
             return report.best;
         }
         // The largest of these sums is a draw from the softmax of the merits.
         let in_mind = report.candidates.iter().take(Self::DETAIL.lines);
-        let draws = in_mind.filter_map(|it| Some((merit(it)? + rng.gumbel(), it)));
-        draws.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(report.best, |(_, picked)| picked.mv)
+        let draws = in_mind.filter_map(|it| Some((merit(it)? + rng.gumbel(), it.mv)));
+        draws.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(report.best, |(_, mv)| mv)
+    }
+
+    /// `None` for a move that is no matter of judgement: a pass, or one that wins or loses by force.
+    fn merit(self, candidate: &Candidate, all_priors: f32) -> Option<f32> {
+        match (self, candidate.value) {
+            _ if candidate.mv == Move::PASS => None,
+            (Self::Tree(tree), Value::WinRate(_)) => {
+                let prior = candidate.prior.map_or(0.0, |prior| prior / all_priors);
+                Some((candidate.visits as f32 + PRIOR_VISITS * prior).ln() / tree.temperature)
+            }
+            (Self::Deepening(it), value @ (Value::Estimate(..) | Value::Margin(0, _))) => {
+                // The same loss is harder to see in a lopsided position.
+                value.is_exact().then(|| candidate.outlook.log_odds().asinh() / it.temperature)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -124,7 +135,7 @@ mod tests {
         let report = Report { candidates, ..Report::unsearched(Move::new(0)) };
         let (mut rng, mut counts) = (Rng::new(1), [0; 4]);
         for _ in 0..1000 {
-            counts[LADDER[0].pick(Work::Deepening, &report, &mut rng).index()] += 1;
+            counts[Rung::Deepening(DEEPENING[0]).pick(&report, &mut rng).index()] += 1;
         }
         counts
     }

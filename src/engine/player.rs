@@ -125,7 +125,7 @@ impl<B: Board> Player<B> {
         let rung = Rung::of(self.settings.level, work);
         let task = match rung {
             None => self.task(Goal::Move, self.limits(position, occasion, Some(G::MOVE_TIME))),
-            Some(rung) => self.task_at(rung, work, self.limits(position, occasion, None)),
+            Some(rung) => self.task_at(rung, self.limits(position, occasion, None)),
         };
         let report = match root.moves[..] {
             [forced] => Report::unsearched(forced),
@@ -138,7 +138,7 @@ impl<B: Board> Player<B> {
         if self.may_resign && restriction.is_none() && game.is_hopeless(&root, &report) {
             return Decision::Resign;
         }
-        let mv = rung.map_or(report.best, |rung| rung.pick(work, &report, &mut self.rng));
+        let mv = rung.map_or(report.best, |rung| rung.pick(&report, &mut self.rng));
         Decision::Play(position.action(mv))
     }
 
@@ -214,11 +214,11 @@ impl<B: Board> Player<B> {
     }
 
     /// A level is the same everywhere only if neither threads nor earlier searches add to it.
-    fn task_at<'a>(&mut self, rung: Rung, work: Work, limits: Limits<'a>) -> Task<'a> {
+    fn task_at<'a>(&mut self, rung: Rung, limits: Limits<'a>) -> Task<'a> {
         self.repertoire.forget();
         Task {
             goal: Goal::Move,
-            limits: rung.restrain(work, limits),
+            limits: rung.restrain(limits),
             detail: Some(Rung::DETAIL),
             threads: NonZeroUsize::MIN,
             memory: Mebibytes(Rung::MEMORY.0.min(self.settings.effort.memory().0)),
@@ -229,10 +229,11 @@ impl<B: Board> Player<B> {
         let Task { goal, limits, detail, threads, memory } = task;
         let (position, work) = (&root.position, self.work(&root.position));
         let restriction = inquiry.as_ref().map_or(Restriction::NONE, |it| it.restriction);
-        // Being watched must not change what a level does with its work.
-        let watched = inquiry.as_ref().map(|it| it.detail);
-        let detail =
-            watched.map(|it| Detail { lines: detail.unwrap_or(it).lines, ..it }).or(detail);
+        let detail = match (detail, &inquiry) {
+            // Being watched must not change what a level does with its work.
+            (Some(own), Some(inquiry)) => Some(Detail { lines: own.lines, ..inquiry.detail }),
+            (own, inquiry) => own.or(inquiry.as_ref().map(|it| it.detail)),
+        };
         let progress = &mut |report: &Report| {
             log_report(Level::Debug, position, report);
             if let Some(inquiry) = &mut inquiry {

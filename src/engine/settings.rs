@@ -49,7 +49,8 @@ pub(crate) struct Settings {
     #[command(flatten)]
     pub effort: Effort,
 
-    /// An opponent for people, from 1 for a beginner to 10 for full strength
+    /// An opponent for people, from 1 for a beginner to 10 for full strength; it weakens any
+    /// strategy that searches
     #[arg(long, value_name = "1..10", default_value = "10")]
     pub level: Level,
 

@@ -20,7 +20,7 @@ pub(crate) struct PassWhenSettled<S>(pub S);
 
 impl<S: Strategy<Go>> Strategy<Go> for PassWhenSettled<S> {
     fn choose(&mut self, root: &Root<Go>, search: Search<'_>) -> Report {
-        if root.position.state.passes == 0 || !root.position.rules.removes_dead {
+        if !may_end_the_game(root) || !root.position.rules.removes_dead {
             return self.0.choose(root, search);
         }
         let policy = &Knowledge::built_in().policy;
@@ -30,6 +30,11 @@ impl<S: Strategy<Go>> Strategy<Go> for PassWhenSettled<S> {
         }
         self.0.choose(&without_pass(root.clone()), search)
     }
+}
+
+/// Whether the opponent has passed, and nobody has ruled out a pass in reply.
+pub(crate) fn may_end_the_game(root: &Root<Go>) -> bool {
+    root.position.state.passes > 0 && root.moves.contains(&Move::PASS)
 }
 
 /// The same root, but with a pass only if every other move would break a seki.

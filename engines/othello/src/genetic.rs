@@ -11,7 +11,6 @@ use plyboard_search::policy::Stored;
 use crate::Othello;
 use crate::features::{FEATURES, Regions};
 use crate::kernel::{Job, Kernel, dispatch};
-use crate::strategies::SPREAD;
 
 pub(crate) const ENTRY: StrategyEntry<Othello> = StrategyEntry {
     name: Genome::STRATEGY,
@@ -94,8 +93,8 @@ impl Evaluation<Othello> for Weighted {
         dispatch(Evaluate(self, position))
     }
 
-    fn outlook(&self, _: &Othello, evaluation: i32) -> Outlook {
-        Outlook::of_lead(evaluation as f32 / DISC, SPREAD)
+    fn outlook(&self, root: &Othello, evaluation: i32) -> Outlook {
+        root.outlook_of(evaluation as f32 / DISC)
     }
 }
 

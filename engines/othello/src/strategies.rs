@@ -1,6 +1,6 @@
 //! What the general strategies know about Othello.
 
-use plyboard_core::{Move, Outlook, Position};
+use plyboard_core::{Board, Move, Outlook, Position};
 use plyboard_search::alphabeta::Heuristic;
 use plyboard_search::one_ply::Greed;
 
@@ -24,6 +24,12 @@ const DISC: f32 = 13.0;
 pub(crate) const SPREAD: f32 = 6.0;
 
 impl Othello {
+    /// What an evaluation that is worth so many discs says, on a board that may not hold them.
+    pub(crate) fn outlook_of(&self, discs: f32) -> Outlook {
+        let cells = self.size().area() as f32;
+        Outlook::of_lead(discs.clamp(-cells, cells), SPREAD)
+    }
+
     /// The worth of one side's discs and moves.
     #[inline(always)]
     fn standing(&self, discs: u64, moves: u64) -> i32 {
@@ -55,7 +61,7 @@ impl Heuristic for Othello {
     }
 
     fn outlook(&self, evaluation: i32) -> Outlook {
-        Outlook::of_lead(evaluation as f32 / DISC, SPREAD)
+        self.outlook_of(evaluation as f32 / DISC)
     }
 
     #[inline]

@@ -51,6 +51,30 @@ fn a_restriction_overrules_the_manners_of_go() {
 }
 
 #[test]
+fn a_forbidden_pass_is_replaced_by_a_search() {
+    let walls = (1..=7).map(|row| format!("b D{row} w E{row} ")).collect::<String>();
+    let settled = format!("komi 0.5; set_position {walls} b B2 b B4 b B6 w F4 w G4; play w pass");
+    for strategy in ["rave", "mcts"] {
+        let mut wire =
+            Wire::to(&format!("plyboard-go --size 7 --nodes 900 --strategy {strategy}"), &settled);
+        assert_eq!(wire.ask("reg_genmove b"), "pass");
+        let (info, mv) =
+            wire.genmove("kata-genmove_analyze b avoid b pass 1 minmoves 5 pvVisits true");
+        assert!(mv != "pass" && info.candidates.len() >= 5, "{strategy}: {info:?}");
+    }
+}
+
+#[test]
+fn a_restriction_leaves_no_bias_behind() {
+    for engine in ["go --size 7", "connect4 --strategy mcts"] {
+        let mut wire = Wire::to(&format!("plyboard-{engine} --nodes 1000 --seed 1"), "");
+        wire.analyze("lz-analyze b 1 allow b A1 1", |info| info.best("visits") > 3000.0);
+        let (info, mv) = wire.genmove("lz-genmove_analyze b");
+        assert!(mv != "A1" && info.best("visits") <= 1100.0, "{engine}: {info:?}");
+    }
+}
+
+#[test]
 fn bad_arguments_are_refused_before_the_reply_begins() {
     check(
         "plyboard-othello",

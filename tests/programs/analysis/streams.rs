@@ -130,6 +130,14 @@ fn ownership_and_lead_are_for_the_mover_whatever_the_strategy() {
 }
 
 #[test]
+fn a_lopsided_game_of_go_looks_so_from_the_first_playouts_of_the_next_search() {
+    let mut wire = Wire::to("plyboard-go --size 9 --nodes 3000 --seed 1", "fixed_handicap 4");
+    assert!(wire.genmove("kata-genmove_analyze w").0.best("winrate") < 0.2);
+    wire.ask("plyboard-set nodes 20");
+    assert!(wire.genmove("kata-genmove_analyze b").0.best("winrate") > 0.8);
+}
+
+#[test]
 fn the_top_row_of_ownership_comes_first() {
     let walls = "boardsize 5; set_position b A4 b B4 b C4 b D4 b E4 b B5 b D5 w A2 w B2 w C2 w D2 w E2 w B1 w D1";
     let info = Wire::to("plyboard-go", walls).analyze("kata-analyze b 1 ownership true", |_| true);

@@ -78,6 +78,11 @@ pub(super) fn result(margin: f32) -> f32 {
     0.5 + 0.5 * (f32::from(margin > 0.0) - f32::from(margin < 0.0))
 }
 
+fn odds(share: f32) -> f32 {
+    let share = share.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
+    share / (1.0 - share)
+}
+
 /// An [`Aim`] that one thread revises and all read.
 ///
 /// `is for margin alone (1) | spread (16) | center (16) | line (16)`, in quarter points.
@@ -113,14 +118,23 @@ pub(super) struct Ambition {
     playouts: f32,
     wins: f32,
     rewards: f32,
+    /// The [`odds_factor`](Self::odds_factor) until there are enough playouts to tell.
+    assumed_factor: f32,
 }
 
 impl Ambition {
-    pub fn new(field: &Field) -> Self {
+    pub fn new(field: &Field, assumed_factor: f32) -> Self {
         let (area, [black, white]) = (field.size().area() as f32, field.moment.stones);
         let patience =
             PATIENCE_SHARE * (area - f32::from(black + white) / IMPATIENT_SHARE).max(0.0);
-        Self { patience, margins: Vec::new(), playouts: 0.0, wins: 0.0, rewards: 0.0 }
+        Self {
+            patience,
+            margins: Vec::new(),
+            playouts: 0.0,
+            wins: 0.0,
+            rewards: 0.0,
+            assumed_factor,
+        }
     }
 
     #[inline]
@@ -139,18 +153,18 @@ impl Ambition {
     }
 
     /// The chance of winning at the real komi. The odds of every move are moved by as much as those
-    /// of the playouts as a whole, once there are enough to tell.
+    /// of the playouts as a whole.
     pub fn win_rate(&self, reward: f32) -> f32 {
-        if self.playouts < MEMORY * WINDOW as f32 {
-            return reward;
-        }
-        let odds = |share: f32| {
-            let share = share.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE);
-            share / (1.0 - share)
-        };
-        let real =
-            odds(reward) * odds(self.wins / self.playouts) / odds(self.rewards / self.playouts);
+        let real = odds(reward) * self.odds_factor();
         real / (1.0 + real)
+    }
+
+    /// The odds of winning at the real komi, over those that the rewards suggest.
+    pub fn odds_factor(&self) -> f32 {
+        if self.playouts < MEMORY * WINDOW as f32 {
+            return self.assumed_factor;
+        }
+        odds(self.wins / self.playouts) / odds(self.rewards / self.playouts)
     }
 
     /// Half way from `aim` to what suits the latest margins.
@@ -182,7 +196,8 @@ mod tests {
     /// The aim on an empty 19x19 board after playouts that end evenly within 16 points of `mean`, and
     /// the win rate of a move with their mean reward.
     fn settled_at(mean: f32) -> (Aim, f32) {
-        let mut ambition = Ambition::new(&Field::with_stones(Size::square(19), [].into_iter()));
+        let mut ambition =
+            Ambition::new(&Field::with_stones(Size::square(19), [].into_iter()), 1.0);
         let aim = SharedAim::new(Aim::FAIR);
         for margin in (-16..16_i8).map(|it| mean + f32::from(it) + 0.5).cycle().take(50 * WINDOW) {
             ambition.observe(margin, aim.get().reward(margin), &aim);

@@ -12,7 +12,7 @@ use super::ambition::{Aim, Ambition};
 use super::simulation::{Scene, Simulation};
 use crate::Go;
 use crate::field::{Field, Ladders};
-use crate::manners::without_pass;
+use crate::manners::{may_end_the_game, without_pass};
 use crate::patterns::Knowledge;
 use crate::point::Point;
 use crate::scoring::{area_komi, sign};
@@ -30,8 +30,28 @@ const MOST_KOMI: f64 = 4000.0;
 pub(super) struct Player {
     knowledge: Arc<Knowledge>,
     rave: Rave<Go>,
-    /// Where the last search left its aim, and the side and the number of moves that it was for.
-    last_aim: Option<(Aim, Color, usize)>,
+    legacy: Option<Legacy>,
+}
+
+/// The terms that a search ended on, which its tree's rewards are in.
+#[derive(Clone, Copy)]
+struct Legacy {
+    aim: Aim,
+    /// See [`Ambition::odds_factor`].
+    odds_factor: f32,
+    mover: Color,
+    moves_played: usize,
+}
+
+impl Legacy {
+    /// The terms for `root`, if the game has gone on to it by two moves at most.
+    fn for_root(self, root: &Root<Go>) -> Option<(Aim, f32)> {
+        let gap = root.history.len().checked_sub(self.moves_played)?;
+        (gap <= 2).then(|| match root.position.to_move() == self.mover {
+            true => (self.aim, self.odds_factor),
+            false => (self.aim.mirrored(), self.odds_factor.recip()),
+        })
+    }
 }
 
 impl Strategy<Go> for Player {
@@ -62,7 +82,7 @@ impl Strategy<Go> for Player {
 
 impl Player {
     pub fn new(knowledge: Arc<Knowledge>, rave: Rave<Go>) -> Self {
-        Self { knowledge, rave, last_aim: None }
+        Self { knowledge, rave, legacy: None }
     }
 
     /// Searches for the move that is likeliest to win.
@@ -74,23 +94,16 @@ impl Player {
     ) -> Report {
         let (field, mover) = (Field::of_root(root), root.position.to_move());
         let ranked = demoted(self.ranked(&field, root.moves.iter().copied()), is_quiet);
+        let (aim, odds_factor) =
+            self.legacy.and_then(|it| it.for_root(root)).unwrap_or((Aim::FAIR, 1.0));
         // What pondering finds has to be on the terms of the search that will inherit it.
-        let ambition = (search.goal != Goal::Ponder).then(|| Ambition::new(&field));
-        let scene = Scene::new(&self.knowledge, field, komi_of(root), self.inherited_aim(root));
+        let ambition = (search.goal != Goal::Ponder).then(|| Ambition::new(&field, odds_factor));
+        let scene = Scene::new(&self.knowledge, field, komi_of(root), aim);
         let lead = &mut Simulation::leading(&scene, ambition, search.detail);
         let report = self.rave.search(root, &ranked, search, lead, || Simulation::helping(&scene));
-        self.last_aim = Some((scene.aim.get(), mover, root.history.len()));
+        let (aim, odds_factor) = (scene.aim.get(), lead.odds_factor().unwrap_or(odds_factor));
+        self.legacy = Some(Legacy { aim, odds_factor, mover, moves_played: root.history.len() });
         report
-    }
-
-    /// The last search's aim, if the game has gone on from there by two moves at most.
-    fn inherited_aim(&self, root: &Root<Go>) -> Aim {
-        match self.last_aim.filter(|&(.., moves)| (moves..=moves + 2).contains(&root.history.len()))
-        {
-            Some((aim, color, _)) if color == root.position.to_move() => aim,
-            Some((aim, ..)) => aim.mirrored(),
-            None => Aim::FAIR,
-        }
     }
 
     fn pass_unless_needed(
@@ -100,7 +113,7 @@ impl Player {
         search: Search<'_>,
     ) -> Report {
         let margin = margin_of(root, settled);
-        let wins_by_passing = root.position.state.passes > 0 && margin > 0.0 && !settled.has_doubts;
+        let wins_by_passing = may_end_the_game(root) && margin > 0.0 && !settled.has_doubts;
         if wins_by_passing && search.goal != Goal::Analysis {
             let (value, outlook) =
                 (Value::Estimate(margin.round() as i32, Bound::Exact), Outlook::certain(margin));

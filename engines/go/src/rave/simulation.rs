@@ -53,6 +53,11 @@ impl<'a> Simulation<'a> {
         Self { scene, playout: scene.start.clone(), ladders: Ladders::default(), ambition, tally }
     }
 
+    /// See [`Ambition::odds_factor`].
+    pub fn odds_factor(&self) -> Option<f32> {
+        self.ambition.as_ref().map(Ambition::odds_factor)
+    }
+
     fn mover_at_root(&self) -> Color {
         self.scene.start.field().moment.to_move
     }

@@ -27,16 +27,20 @@ pub(super) fn replant<P: Position>(
     tree: &mut Tree,
     previous: Option<&P>,
     root: &Root<P>,
-    moves: impl ExactSizeIterator<Item = Move>,
+    moves: impl ExactSizeIterator<Item = Move> + Clone,
     limits: &Limits,
 ) {
     let old_root = previous.and_then(|previous| find(tree, previous, root));
     let old_root = old_root.filter(|node| node.visits() <= MAX_INHERITED_VISITS);
-    let is_same_root = old_root.is_some_and(|node| std::ptr::eq(node, tree.root()));
+    let mut is_same_root = old_root.is_some_and(|node| std::ptr::eq(node, tree.root()));
     let mut known = vec![None; Move::LIMIT];
     for index in old_root.map(Node::children).unwrap_or_default().range() {
         let child = tree.node(index);
         known[child.mv().index()] = Some((child.record(), tree.amaf(index), child.children()));
+    }
+    // Visits from a search of only some of these moves would put those first, however bad they are.
+    if is_same_root && moves.clone().any(|mv| known[mv.index()].is_none()) {
+        (known, is_same_root) = (vec![None; Move::LIMIT], false);
     }
 
     tree.root().reset(Record::unvisited(Choice::of(Move::PASS)));

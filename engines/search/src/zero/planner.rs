@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyboard_core::{Candidate, Encode, Move, Report, Rng, Root, Search, Strategy};
+use plyboard_core::{Candidate, Encode, Goal, Move, Report, Rng, Root, Search, Strategy};
 
 use super::Brain;
 use super::imagined::{Foresight, Imagined};
@@ -40,6 +40,10 @@ impl Planner {
     }
 
     pub fn choose(&mut self, root: &Root<impl Encode>, search: Search<'_>) -> Report {
+        // No tree is kept, so there is nothing to gain.
+        if let (Goal::Ponder, Some(&any)) = (search.goal, root.moves.first()) {
+            return Report::unsearched(any);
+        }
         let (root, legend) = self.imagine(root, search.rng);
         let progress = &mut |report: &Report| (search.progress)(&legend.report(report));
         legend.report(&self.search.choose(&root, Search { progress, ..search }))
