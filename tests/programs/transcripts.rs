@@ -7,13 +7,7 @@ use plyboard_protocol::{Reply, Status};
 use crate::support::{GAMES, replies};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/transcripts");
-const NOT_OFFERED: [&str; 5] = [
-    "gogui-version",
-    "gogui-rules_captured_count",
-    "gogui-analyze_commands",
-    "kata-analyze",
-    "kata-genmove_analyze",
-];
+const NOT_OFFERED: [&str; 2] = ["gogui-version", "gogui-rules_captured_count"];
 
 /// Each command of a transcript, with its reply.
 fn replay(name: &str) -> Vec<(String, Reply)> {
@@ -49,7 +43,7 @@ fn every_transcript_is_answered_and_refused_only_where_it_should_be() {
                 assert!(diverged && excused, "{name}: {command}: {text}");
             }
             match word {
-                "genmove" => diverged = true,
+                "genmove" | "kata-genmove_analyze" => diverged = true,
                 "clear_board" => (diverged, last_move) = (false, String::new()),
                 "play" => last_move = command,
                 _ => {}
