@@ -15,8 +15,8 @@ pub trait Element: Copy {
     /// Its bytes in a file.
     fn encode(self) -> impl IntoIterator<Item = u8>;
 
-    /// `None` for a value that no trainer writes, which is an infinity or a NaN.
-    fn decode(bytes: &[u8]) -> Option<Self>;
+    /// The numbers that `bytes` hold, or `None` if one is an infinity or a NaN, which no trainer writes.
+    fn decode(bytes: &[u8]) -> Option<Vec<Self>>;
 }
 
 macro_rules! elements {
@@ -28,8 +28,10 @@ macro_rules! elements {
                 self.to_le_bytes()
             }
 
-            fn decode(bytes: &[u8]) -> Option<Self> {
-                Some(Self::from_le_bytes(bytes.try_into().ok()?)).filter(|&it| $is_valid(it))
+            fn decode(bytes: &[u8]) -> Option<Vec<Self>> {
+                let (numbers, _) = bytes.as_chunks();
+                let values: Vec<_> = numbers.iter().copied().map(Self::from_le_bytes).collect();
+                values.iter().copied().all($is_valid).then_some(values)
             }
         }
     )*};
@@ -93,8 +95,7 @@ impl Tensors {
             let (found, wanted) = (tensor.dtype, T::DTYPE);
             return Err(damaged(&format!("is {found} {:?}, not {wanted} {shape:?}", tensor.shape)));
         }
-        let values: Option<_> = tensor.bytes.chunks_exact(size_of::<T>()).map(T::decode).collect();
-        values.ok_or_else(|| damaged("holds a number that is not finite"))
+        T::decode(&tensor.bytes).ok_or_else(|| damaged("holds a number that is not finite"))
     }
 
     pub(crate) fn copied_from(file: &SafeTensors) -> Self {

@@ -28,12 +28,14 @@ impl Lexicon {
     pub fn new(entries: impl ExactSizeIterator<Item = (PatternKey, Logit)>) -> Self {
         let homes = (2 * entries.len()).next_power_of_two().max(1 << WEIGHT_BITS);
         let shift = u32::BITS.saturating_sub(homes.ilog2());
-        let mut slots = Vec::with_capacity(homes + homes / 64);
+        // Room for every key to overflow. Pages that are not written cost nothing.
+        let (mut slots, mut free) = (vec![0; homes + entries.len() + 1], 0);
         for (key, weight) in entries {
-            slots.resize(slots.len().max((key.bits() >> shift) as usize), 0);
-            slots.push(key.bits() << WEIGHT_BITS | u32::from(weight.byte()));
+            let slot = free.max((key.bits() >> shift) as usize);
+            slots[slot] = key.bits() << WEIGHT_BITS | u32::from(weight.byte());
+            free = slot + 1;
         }
-        slots.resize(slots.len().max(homes) + 1, 0);
+        slots.truncate(free.max(homes) + 1);
         Self { slots, shift }
     }
 

@@ -41,14 +41,16 @@ pub(crate) struct Policy {
 
 impl Policy {
     pub fn new(tensors: &Tensors) -> Result<Self, FileError> {
-        let urgency = Table::Urgency.read(tensors)?;
+        let mut urgency = Table::Urgency.read(tensors)?;
+        for shape in Shape::all().filter(|shape| !shape.is_playable()) {
+            urgency[shape.index()] = Logit::NEVER;
+        }
         let (beside, diagonal) = (Table::Beside.read(tensors)?, Table::Diagonal.read(tensors)?);
         let entry = |shape: Shape| {
             let views = Color::BOTH.map(|color| shape.seen_by(color));
             let replier = |last: Option<Color>| views[!last.unwrap_or(Color::White)].index();
             Entry {
-                urgency: views
-                    .map(|it| if it.is_playable() { urgency[it.index()] } else { Logit::NEVER }),
+                urgency: views.map(|it| urgency[it.index()]),
                 beside: beside[replier(shape.sides()[0].color())],
                 diagonal: diagonal[replier(shape.first_corner())],
             }
