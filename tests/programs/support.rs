@@ -75,7 +75,9 @@ pub fn replies(line: &str, script: impl AsRef<[u8]>) -> Vec<Reply> {
     );
     let text = String::from_utf8(output.stdout).expect("replies are UTF-8");
     let replies: Vec<_> = text.split_terminator("\n\n").filter_map(Reply::parse).collect();
-    assert_eq!(replies.iter().map(Reply::to_string).collect::<String>(), text);
+    // An analysis has no space after its `=`.
+    let framed = replies.iter().map(|reply| reply.to_string().replace(" \ninfo ", "\ninfo "));
+    assert_eq!(framed.collect::<String>(), text);
     replies
 }
 
