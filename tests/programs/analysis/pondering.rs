@@ -1,26 +1,37 @@
 //! Thinking on the opponent's time.
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{fs, thread};
 
 use super::wire::Wire;
-use crate::support::TIMEOUT;
+use crate::arena::wait_until;
+use crate::support::command;
 
-const PAUSE: Duration = Duration::from_millis(100);
+const PAUSE: Duration = Duration::from_millis(300);
 
 fn cpu_seconds(wire: &mut Wire) -> f64 {
     wire.ask("cputime").parse().expect("seconds")
 }
 
-/// The visits that Black's second search reports, without pondering and with a CPU second of it.
-fn visits(engine: &str, [first, reply]: [&str; 2]) -> [f64; 2] {
-    [("", 0.0), ("--ponder", 1.0)].map(|(flag, seconds)| {
-        let mut wire = Wire::to(&format!("plyboard-{engine} --seed 1 {flag}"), "");
+/// The visits that Black's second search reports, without pondering and with it. White replies
+/// only once a line that pondering has logged is `enough`, so the machine's speed does not count.
+fn visits(engine: &str, moves: &[&str], enough: impl Fn(&str) -> bool) -> [f64; 2] {
+    let [opening @ .., first, reply] = moves else { panic!("too few moves") };
+    [false, true].map(|ponders| {
+        let folder = tempfile::tempdir().expect("a folder");
+        let path = folder.path().join("log");
+        let mut engine = command(&format!("plyboard-{engine} --seed 1"));
+        engine.args(ponders.then_some("--ponder")).arg("--log-file").arg(&path);
+        let mut wire = Wire::spawn(engine.env("RUST_LOG", "debug"));
+        for (color, mv) in ["b", "w"].iter().cycle().zip(opening) {
+            wire.ask(&format!("play {color} {mv}"));
+        }
         wire.genmove(&format!("lz-genmove_analyze b allow b {first} 1"));
-        let (started, before) = (Instant::now(), cpu_seconds(&mut wire));
-        while cpu_seconds(&mut wire) < before + seconds {
-            assert!(started.elapsed() < TIMEOUT, "{engine} does not ponder");
-            thread::sleep(PAUSE);
+        if ponders {
+            wait_until(|| {
+                let log = fs::read_to_string(&path).expect("a log");
+                log.lines().skip_while(|line| !line.contains(&format!("play {first}"))).any(&enough)
+            });
         }
         wire.ask(&format!("play w {reply}"));
         let (info, _) = wire.genmove("lz-genmove_analyze b maxmoves 1 rootInfo true");
@@ -31,16 +42,35 @@ fn visits(engine: &str, [first, reply]: [&str; 2]) -> [f64; 2] {
 #[test]
 fn a_tree_that_was_pondered_is_kept() {
     let trees = [("go --size 7", ["A1", "D4"]), ("connect4 --strategy mcts", ["D1", "D2"])];
-    for (engine, moves) in trees {
-        let [cold, warm] = visits(&format!("{engine} --nodes 20"), moves);
-        assert!(cold <= 30.0 && warm > 200.0, "{engine}: {cold} and {warm}");
+    for (engine, moves @ [_, reply]) in trees {
+        let visits_of_reply = |line: &str| {
+            let (visits, variation) = line.split_once(" visits ")?.1.split_once(" pv ")?;
+            visits.parse::<u64>().ok().filter(|_| variation.starts_with(reply))
+        };
+        let enough = |line: &str| visits_of_reply(line) > Some(300);
+        let [cold, warm] = visits(&format!("{engine} --nodes 20"), &moves, enough);
+        assert!(cold <= 30.0 && warm > 300.0, "{engine}: {cold} and {warm}");
     }
 }
 
+/// What a table saves depends on the reply and on where its search was cut off. So White has to
+/// block, and pondering runs through all 15 cells that are left.
 #[test]
 fn a_table_that_was_pondered_saves_nodes() {
-    let [cold, warm] = visits("connect4 --depth 10", ["D1", "D2"]);
+    let engine = "connect4 --size 5x4 --strategy alphabeta --depth 20";
+    let moves = ["C1", "B1", "C2", "D1", "C3", "C4"];
+    let [cold, warm] = visits(engine, &moves, |line| line.contains(" depth 15 nodes "));
     assert!(warm < cold / 2.0, "{cold} and {warm}");
+}
+
+#[test]
+fn it_goes_on_after_a_command_that_leaves_the_game_as_it_is() {
+    let mut wire = Wire::to("plyboard-connect4 --strategy mcts --ponder --nodes 20", "genmove b");
+    let before = cpu_seconds(&mut wire);
+    wait_until(|| {
+        thread::sleep(PAUSE);
+        cpu_seconds(&mut wire) > before + 0.5
+    });
 }
 
 #[test]
@@ -55,7 +85,7 @@ fn it_rests_unless_its_opponent_is_to_move_in_a_game_at_full_strength() {
     for setup in idle {
         let mut wire = Wire::to("plyboard-connect4 --ponder --depth 2", setup);
         let before = cpu_seconds(&mut wire);
-        thread::sleep(3 * PAUSE);
+        thread::sleep(PAUSE);
         assert!(cpu_seconds(&mut wire) < before + 0.05, "{setup}");
     }
 }

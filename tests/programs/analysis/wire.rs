@@ -1,7 +1,7 @@
 //! An engine that is read a line at a time, as a GUI reads an analysis.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -17,7 +17,13 @@ impl Wire {
     /// An engine that has obeyed `setup`, whose commands are separated by semicolons.
     #[track_caller]
     pub fn to(line: &str, setup: &str) -> Self {
-        let mut command = command(line);
+        let mut wire = Self::spawn(&mut command(line));
+        setup.split_terminator(';').for_each(|command| _ = wire.ask(command));
+        wire
+    }
+
+    #[track_caller]
+    pub fn spawn(command: &mut Command) -> Self {
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.expect("the engine starts");
         let output = BufReader::new(child.stdout.take().expect("a pipe"));
@@ -25,9 +31,7 @@ impl Wire {
         thread::spawn(move || {
             output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
         });
-        let mut wire = Self { child, lines };
-        setup.split_terminator(';').for_each(|command| _ = wire.ask(command));
-        wire
+        Self { child, lines }
     }
 
     pub fn send(&mut self, line: &str) {
