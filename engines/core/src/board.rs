@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use crate::perft::{self, EarlyEnd, Interrupted};
 use crate::time::Horizon;
 use crate::{
-    Action, Color, Expected, Limits, Move, Position, Size, Strategy, StrategyEntry, Territory,
-    Vertex,
+    Action, Color, Expected, Limits, Move, Position, Size, Solver, SolverSetup, Strategy,
+    StrategyEntry, Territory, Vertex,
 };
 
 /// What a diagram shows at a vertex.
@@ -51,6 +51,11 @@ pub trait Board: Position {
 
     /// The strongest strategy for a board of this size.
     fn strongest(size: Size) -> StrategyEntry<Self>;
+
+    /// What finds exact scores, if the game has that.
+    fn solver(_setup: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
+        None
+    }
 
     /// A tree search, under any rules of the game's own that it cannot see, such as when to pass.
     fn with_manners(search: impl Strategy<Self> + 'static) -> Box<dyn Strategy<Self>> {

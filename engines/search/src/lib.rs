@@ -4,10 +4,10 @@
 
 pub mod alphabeta;
 pub mod mcts;
-mod memory;
+pub mod memory;
 pub mod neural;
 pub mod one_ply;
 pub mod policy;
 pub mod q_table;
-mod team;
+pub mod team;
 pub mod zero;

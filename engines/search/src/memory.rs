@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 ///
 /// The system hands out zeroed pages only as they are touched, so this is instant at any size, and
 /// a short search costs little memory.
-pub(crate) fn zeroed_table<T: Zeroable>(wanted: usize, least: usize) -> Box<[T]> {
+pub fn zeroed_table<T: Zeroable>(wanted: usize, least: usize) -> Box<[T]> {
     let mut length = wanted;
     while length > least {
         match bytemuck::try_zeroed_slice_box(length) {

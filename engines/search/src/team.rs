@@ -7,13 +7,15 @@ use std::thread;
 use plyboard_core::{Limits, Rng};
 
 /// A leading thread, which decides when the search is done, and its helpers.
-pub(crate) struct Team<'a> {
+pub struct Team<'a> {
+    /// What they may spend between them.
     pub limits: Limits<'a>,
     claimed: AtomicU64,
     dismissed: AtomicBool,
 }
 
 impl<'a> Team<'a> {
+    /// A team that has spent nothing yet.
     pub fn new(limits: Limits<'a>) -> Self {
         Self { limits, claimed: AtomicU64::new(0), dismissed: AtomicBool::new(false) }
     }

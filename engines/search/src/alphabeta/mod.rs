@@ -61,14 +61,16 @@ impl<P: Heuristic> Evaluation<P> for HandSet {
     }
 }
 
-const LINES: OptionSpec = OptionSpec {
+/// The option `lines`.
+pub const LINES: OptionSpec = OptionSpec {
     name: "lines",
     summary: "moves that get an exact score; the rest get an upper bound",
     default: 1.0,
     domain: Domain::WholeNumbers(1, 128),
 };
 
-const fn variety<P: Heuristic>() -> OptionSpec {
+/// The option `variety`.
+pub const fn variety<P: Heuristic>() -> OptionSpec {
     OptionSpec {
         name: "variety",
         summary: "evaluation that may be given up to vary the play, never a proven result",
