@@ -22,3 +22,40 @@ pub fn zeroed_table<T: Zeroable>(wanted: usize, least: usize) -> Box<[T]> {
     }
     bytemuck::zeroed_slice_box(least)
 }
+
+/// Asks the system to back what is still untouched of `items` with huge pages, where it has them.
+///
+/// Probes of a large table then miss the TLB far less. The first touch of such a page clears all of
+/// it, so a table should come into use from one end, and not all at once.
+pub fn prefer_huge_pages<T>(items: &[T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = items.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = size_of_val(items).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        let start = start.wrapping_add(skipped).cast_mut().cast();
+        #[allow(unsafe_code, reason = "there is no safe way to give this advice")]
+        // SAFETY: the range is empty or lies within `items`, and this advice changes no contents.
+        // If it is refused, the table only stays on small pages.
+        let _ = unsafe { rustix::mm::madvise(start, length, rustix::mm::Advice::LinuxHugepage) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = items;
+}
+
+/// Starts to fetch `item` into the cache, so that other work can go on meanwhile.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        #[allow(unsafe_code, reason = "the intrinsic has no safe form")]
+        // SAFETY: it needs only SSE, which is part of x86-64, and it neither reads nor writes.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
