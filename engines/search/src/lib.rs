@@ -9,5 +9,6 @@ pub mod neural;
 pub mod one_ply;
 pub mod policy;
 pub mod q_table;
+pub mod table;
 pub mod team;
 pub mod zero;

@@ -3,9 +3,9 @@
 //! Threads search the same root independently, and help each other only through the table.
 
 mod deepening;
+mod entry;
 mod ordering;
 mod score;
-mod table;
 mod worker;
 
 use std::sync::atomic::AtomicU64;
@@ -16,8 +16,8 @@ use plyboard_core::{
 };
 
 use self::deepening::{Breadth, Deepening};
-use self::table::Table;
 use self::worker::{Shared, Worker};
+use crate::table::Table;
 use crate::team::Team;
 
 /// The evaluation of a position that is as good as won.

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::{Bound, Limits, Move};
 
+use super::entry::Entry;
 use super::ordering::MoveStack;
 use super::score::{Score, Window};
-use super::table::{Entry, Table};
 use super::{Evaluation, Heuristic};
+use crate::table::Table;
 use crate::team::Team;
 
 /// The nodes between looks at the clock.
@@ -130,7 +131,7 @@ impl<'a, E> Worker<'a, E> {
             self.renew_allowance()?;
         }
         let key = (depth >= LEAST_TABLE_DEPTH).then(|| position.key());
-        let known = key.and_then(|key| self.shared.table.get(key));
+        let known = key.and_then(|key| self.shared.table.get::<Entry>(key));
         if let Some(entry) = known
             && entry.depth >= depth
             && (entry.bound == Bound::Exact || entry.bound == window.bound(entry.score))
@@ -169,7 +170,7 @@ impl<'a, E> Worker<'a, E> {
     /// The table's best moves from `position` on.
     pub fn expected_line<P: Heuristic>(&self, mut position: P) -> Vec<Move> {
         let mut line = Vec::new();
-        while let Some(entry) = self.shared.table.get(position.key())
+        while let Some(entry) = self.shared.table.get::<Entry>(position.key())
             && position.legal_moves().any(|mv| mv == entry.best)
         {
             line.push(entry.best);

@@ -1,4 +1,4 @@
-//! The transposition table, which threads share without locks.
+//! A transposition table, which threads share without locks.
 //!
 //! It grows a bucket at a time as it is written to (linear hashing). Scattering a short search over
 //! all the memory that it may use would cost two page faults a store, more than the search itself.
@@ -7,10 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use bytemuck::Zeroable;
-use plyboard_core::{Bound, Key, Mebibytes, Move};
+use plyboard_core::{Key, Mebibytes};
 
-use super::score::Score;
-use crate::memory::zeroed_table;
+use crate::memory::{prefer_huge_pages, prefetch, zeroed_table};
 
 const CACHE_LINE_BYTES: usize = 64;
 const SLOTS_PER_BUCKET: usize = CACHE_LINE_BYTES / size_of::<Slot>();
@@ -18,57 +17,42 @@ const INITIAL_BUCKETS: usize = 256;
 /// The table grows at the pace that keeps it half full.
 const STORES_PER_NEW_BUCKET: usize = SLOTS_PER_BUCKET / 2;
 
-/// What an earlier search of a position found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
-    pub score: Score,
-    pub bound: Bound,
-    pub best: Move,
-    pub depth: u8,
+/// What a search keeps about a position.
+pub trait Record: Copy {
+    /// All but its worth, in the low 48 bits, which must not all be zero.
+    fn pack(self) -> u64;
+
+    /// The record that [`pack`](Self::pack) and [`worth`](Self::worth) gave these for.
+    fn unpack(bits: u64, worth: u8) -> Self;
+
+    /// How much work it saves. The record that saves least is the first to be replaced.
+    fn worth(self) -> u8;
 }
 
-/// An entry in one word, which is never zero:
+/// A record in one word, which is never zero:
 ///
 /// ```text
-/// generation (8) | depth (8) | bound (6) | move (10) | score (32)
+/// generation (8) | worth (8) | the record's own bits (48)
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Packed(u64);
 
 impl Packed {
     const VACANT: Self = Self(0);
 
     #[inline]
-    fn new(entry: Entry, generation: u8) -> Self {
-        let bound = match entry.bound {
-            Bound::Exact => 1,
-            Bound::AtMost => 2,
-            Bound::AtLeast => 3,
-        };
-        Self(
-            u64::from(generation) << 56
-                | u64::from(entry.depth) << 48
-                | bound << 42
-                | (entry.best.index() as u64) << 32
-                | u64::from(entry.score.0 as u32),
-        )
+    fn new(record: impl Record, generation: u8) -> Self {
+        Self(u64::from(generation) << 56 | u64::from(record.worth()) << 48 | record.pack())
     }
 
     /// `None` for a slot that was never written.
     #[inline]
-    fn entry(self) -> Option<Entry> {
-        let bound = match (self.0 >> 42) & 3 {
-            0 => return None,
-            1 => Bound::Exact,
-            2 => Bound::AtMost,
-            _ => Bound::AtLeast,
-        };
-        let best = Move::new((self.0 >> 32) as usize);
-        Some(Entry { score: Score(self.0 as i32), bound, best, depth: self.depth() })
+    fn record<R: Record>(self) -> Option<R> {
+        (self != Self::VACANT).then(|| R::unpack(self.0 & ((1 << 48) - 1), self.worth()))
     }
 
     #[inline]
-    fn depth(self) -> u8 {
+    fn worth(self) -> u8 {
         (self.0 >> 48) as u8
     }
 
@@ -99,7 +83,8 @@ impl Slot {
     }
 }
 
-pub(super) struct Table {
+/// Records by their keys. Those of different types must have different keys.
+pub struct Table {
     slots: Box<[Slot]>,
     /// The first slot that starts a cache line. An over-aligned allocation would do without this,
     /// but is zeroed eagerly.
@@ -111,12 +96,20 @@ pub(super) struct Table {
 }
 
 impl Table {
+    /// An empty table that will grow to `memory` at most.
     pub fn new(memory: Mebibytes) -> Self {
         let slots = zeroed_table::<Slot>(memory.bytes() / size_of::<Slot>(), 2 * SLOTS_PER_BUCKET);
         let first = slots.as_ptr().align_offset(CACHE_LINE_BYTES) % SLOTS_PER_BUCKET;
         let max_buckets = (slots.len() - first) / SLOTS_PER_BUCKET;
         let buckets = INITIAL_BUCKETS.min(max_buckets).into();
         Self { slots, first, max_buckets, buckets, generation: 0 }
+    }
+
+    /// The same, on huge pages where the system has them.
+    pub fn on_huge_pages(memory: Mebibytes) -> Self {
+        let table = Self::new(memory);
+        prefer_huge_pages(&table.slots);
+        table
     }
 
     /// Makes room for as many entries as `stores` may have added. A race with another thread can
@@ -145,22 +138,29 @@ impl Table {
         self.generation = self.generation.wrapping_add(1);
     }
 
+    /// Starts to fetch what [`get`](Self::get) will read.
     #[inline]
-    pub fn get(&self, key: Key) -> Option<Entry> {
-        let found =
-            self.bucket_for(key).iter().map(Slot::read).find(|&(bits, _)| bits == key.bits());
-        found?.1.entry()
+    pub fn prefetch(&self, key: Key) {
+        prefetch(&self.bucket_for(key)[0]);
     }
 
-    /// Replaces the entry for this key, or else the shallowest of the stalest.
+    /// The record for this key, unless it has been replaced.
     #[inline]
-    pub fn put(&self, key: Key, entry: Entry) {
+    pub fn get<R: Record>(&self, key: Key) -> Option<R> {
+        let found =
+            self.bucket_for(key).iter().map(Slot::read).find(|&(bits, _)| bits == key.bits());
+        found?.1.record()
+    }
+
+    /// Replaces the record for this key, or else the one of least worth among the stalest.
+    #[inline]
+    pub fn put(&self, key: Key, record: impl Record) {
         let worth = |slot: &&Slot| {
             let (bits, old) = slot.read();
-            (bits != key.bits(), old.generation() == self.generation, old.depth())
+            (bits != key.bits(), old.generation() == self.generation, old.worth())
         };
         if let Some(slot) = self.bucket_for(key).iter().min_by_key(worth) {
-            slot.write(key.bits(), Packed::new(entry, self.generation));
+            slot.write(key.bits(), Packed::new(record, self.generation));
         }
     }
 
@@ -187,8 +187,28 @@ fn bucket_index(bits: u64, buckets: usize) -> usize {
 mod tests {
     use super::*;
 
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Entry {
+        bits: u64,
+        depth: u8,
+    }
+
+    impl Record for Entry {
+        fn pack(self) -> u64 {
+            self.bits
+        }
+
+        fn unpack(bits: u64, depth: u8) -> Self {
+            Self { bits, depth }
+        }
+
+        fn worth(self) -> u8 {
+            self.depth
+        }
+    }
+
     fn entry(depth: u8) -> Entry {
-        Entry { score: Score(-77), bound: Bound::AtMost, best: Move::PASS, depth }
+        Entry { bits: 1 << 47 | 1, depth }
     }
 
     #[test]
@@ -198,8 +218,8 @@ mod tests {
         table.put(key(9), entry(9));
         table.age();
         (1..=5).for_each(|depth| table.put(key(depth), entry(depth)));
-        assert_eq!(table.get(key(9)), None);
-        assert_eq!(table.get(key(1)), None);
+        assert_eq!(table.get::<Entry>(key(9)), None);
+        assert_eq!(table.get::<Entry>(key(1)), None);
         (2..=5).for_each(|depth| assert_eq!(table.get(key(depth)), Some(entry(depth))));
     }
 
