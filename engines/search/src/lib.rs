@@ -3,6 +3,7 @@
 //! This crate is internal to Plyboard: its API may change in any release.
 
 pub mod alphabeta;
+pub mod buckets;
 pub mod mcts;
 pub mod memory;
 pub mod neural;

@@ -1,15 +1,13 @@
 //! A transposition table, which threads share without locks.
-//!
-//! It grows a bucket at a time as it is written to (linear hashing). Scattering a short search over
-//! all the memory that it may use would cost two page faults a store, more than the search itself.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use bytemuck::Zeroable;
 use plyboard_core::{Key, Mebibytes};
 
-use crate::memory::{prefer_huge_pages, prefetch, zeroed_table};
+use crate::buckets::{Buckets, Split};
+use crate::memory::prefetch;
 
 const CACHE_LINE_BYTES: usize = 64;
 const SLOTS_PER_BUCKET: usize = CACHE_LINE_BYTES / size_of::<Slot>();
@@ -85,49 +83,32 @@ impl Slot {
 
 /// Records by their keys. Those of different types must have different keys.
 pub struct Table {
-    slots: Box<[Slot]>,
-    /// The first slot that starts a cache line. An over-aligned allocation would do without this,
-    /// but is zeroed eagerly.
-    first: usize,
-    max_buckets: usize,
-    /// How many buckets are in use.
-    buckets: AtomicUsize,
+    buckets: Buckets<Slot, SLOTS_PER_BUCKET>,
     generation: u8,
 }
 
 impl Table {
     /// An empty table that will grow to `memory` at most.
     pub fn new(memory: Mebibytes) -> Self {
-        let slots = zeroed_table::<Slot>(memory.bytes() / size_of::<Slot>(), 2 * SLOTS_PER_BUCKET);
-        let first = slots.as_ptr().align_offset(CACHE_LINE_BYTES) % SLOTS_PER_BUCKET;
-        let max_buckets = (slots.len() - first) / SLOTS_PER_BUCKET;
-        let buckets = INITIAL_BUCKETS.min(max_buckets).into();
-        Self { slots, first, max_buckets, buckets, generation: 0 }
+        Self { buckets: Buckets::new(memory, 1, INITIAL_BUCKETS), generation: 0 }
     }
 
     /// The same, on huge pages where the system has them.
     pub fn on_huge_pages(memory: Mebibytes) -> Self {
-        let table = Self::new(memory);
-        prefer_huge_pages(&table.slots);
-        table
+        Self { buckets: Self::new(memory).buckets.on_huge_pages(), generation: 0 }
     }
 
     /// Makes room for as many entries as `stores` may have added. A race with another thread can
     /// lose an entry, but cannot corrupt one.
     pub fn grow(&self, stores: usize) {
-        let grown = |buckets: usize| self.max_buckets.min(buckets + stores / STORES_PER_NEW_BUCKET);
-        let advance = |buckets| Some(grown(buckets)).filter(|&grown| grown > buckets);
-        let Ok(before) = self.buckets.fetch_update(Relaxed, Relaxed, advance) else { return };
-        for new in before..grown(before) {
-            let split = new - (1 << new.ilog2());
-            for (from, to) in self.bucket(split).iter().zip(self.bucket(new)) {
+        for Split { old, new, bit } in self.buckets.grow(stores / STORES_PER_NEW_BUCKET) {
+            for (from, to) in old.iter().zip(new) {
                 let (bits, packed) = from.read();
-                if bucket_index(bits, new + 1) == new {
+                if bits & bit == 0 {
+                    to.write(0, Packed::VACANT);
+                } else {
                     to.write(bits, packed);
                     from.write(0, Packed::VACANT);
-                } else {
-                    // So that the page's first touch is a write, which takes one fault and not two.
-                    to.write(0, Packed::VACANT);
                 }
             }
         }
@@ -165,22 +146,9 @@ impl Table {
     }
 
     #[inline]
-    fn bucket_for(&self, key: Key) -> &[Slot] {
-        self.bucket(bucket_index(key.bits(), self.buckets.load(Relaxed)))
+    fn bucket_for(&self, key: Key) -> &[Slot; SLOTS_PER_BUCKET] {
+        self.buckets.of(key.bits())
     }
-
-    #[inline]
-    fn bucket(&self, index: usize) -> &[Slot] {
-        &self.slots[self.first + index * SLOTS_PER_BUCKET..][..SLOTS_PER_BUCKET]
-    }
-}
-
-/// A key's low bits, less the top one of them if that bucket has not been split off yet.
-#[inline]
-fn bucket_index(bits: u64, buckets: usize) -> usize {
-    let span = buckets.next_power_of_two();
-    let index = bits as usize & (span - 1);
-    std::hint::select_unpredictable(index < buckets, index, index ^ (span / 2))
 }
 
 #[cfg(test)]
@@ -232,6 +200,6 @@ mod tests {
             table.grow(777);
             assert!(keys().all(|key| table.get(key) == Some(entry(3))));
         }
-        assert_eq!(table.buckets.load(Relaxed), table.max_buckets);
+        assert!(table.buckets.in_use().abs_diff((1 << 20) / CACHE_LINE_BYTES) <= 1);
     }
 }
