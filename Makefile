@@ -52,13 +52,14 @@ bench: build
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
 # Go's need DATA, for the games that they are fitted to.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
-	dots/alphazero dots/exact-win dots/muzero $(if $(DATA),go/patterns)
+	connect4/book dots/alphazero dots/exact-win dots/muzero $(if $(DATA),go/patterns)
 TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
 	--alpha-decay 0.8 --loss -20
 weights/connect4/q-learning: SETTINGS = --games 30000000 --opponent random --symmetry \
 	--epsilon 0.15 --alpha 1 --alpha-decay 0.7 --keep 55000
+weights/connect4/book: SETTINGS = --full 3 --varied 8 --easy 100000
 weights/tictactoe/neural: SETTINGS = --games 2000000 --width 64 --batch 128 --epsilon 0.2 \
 	--both-sides
 weights/othello/genetic: SETTINGS = --fitness population --population 64 --trials 200 \

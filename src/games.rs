@@ -10,7 +10,7 @@ use plyboard_protocol::{Failure, Handler};
 use plyboard_search::zero::{Brain, Method};
 
 use crate::arena::Rulebook;
-use crate::commands::{go, gogui, quarry, strict};
+use crate::commands::{go, gogui, quarry, solving, strict};
 use crate::engine::Session;
 use crate::records::Recordable;
 use crate::terminal::Look;
@@ -117,11 +117,12 @@ impl Dialect for OthelloGame {
 impl Dialect for Connect4Game {
     type Flags = NoFlags;
 
+    const MENU: &[&str] = &["gfx/Column Values/plyboard-columns"];
     const LOOK: Look = Look::RACK;
     const BENCH_PERFT_DEPTH: u8 = 9;
 
     fn handlers() -> Vec<Handler<Session<Self>>> {
-        strict::handlers()
+        [strict::handlers(), vec![("plyboard-columns", solving::columns)]].concat()
     }
 }
 

@@ -26,6 +26,11 @@ impl Bar {
         self.0.set_message(message);
     }
 
+    /// For work whose end comes into view only as it goes on.
+    pub fn resize(&self, total: u64) {
+        self.0.set_length(total);
+    }
+
     /// Counts one more as done.
     pub fn step(&self) {
         self.0.inc(1);

@@ -20,6 +20,8 @@ const MOST_LOG_ODDS: f32 = 5.0;
 pub(crate) struct Line {
     pub action: Action,
     pub visits: u64,
+    /// Its worth, as the strategy counts.
+    pub value: Value,
     pub win_rate: f32,
     /// A win rate that it is very likely to have at least.
     pub lower_bound: f32,
@@ -74,6 +76,7 @@ impl Findings {
         let win_rate = 1.0 - reply.win_rate;
         let best = Line {
             action: Action::Pass,
+            value: Value::WinRate(win_rate),
             win_rate,
             lower_bound: win_rate,
             lead: -reply.lead,
@@ -106,6 +109,7 @@ impl Findings {
         let best = Line {
             action,
             visits: 1,
+            value: Value::WinRate(win_rate),
             win_rate,
             lower_bound: win_rate,
             lead: lead(position, outlook),
@@ -124,12 +128,13 @@ impl Findings {
         let line = |it: &Candidate, is_sound| Line {
             action: position.action(it.mv),
             visits: it.visits,
+            value: it.value,
             win_rate: it.outlook.win_rate(),
             lower_bound: lower_bound(it),
             lead: lead(position, it.outlook),
             prior: weight(it) / all_weights,
             is_sound,
-            is_solved: matches!(it.value, Value::Margin(..)) && it.value.is_exact(),
+            is_solved: it.value.is_solved(),
             play: play_of(position, it),
         };
         Some(Self {

@@ -14,7 +14,7 @@ use crate::text::{Fixed, joined};
 const PADDING_COLOR: &str = "#909090";
 const DOT_COLOR: &str = "#202020";
 const EDGE_COLOR: &str = "#2060c0";
-const BEST_COLOR: &str = "#40c060";
+pub(crate) const BEST_COLOR: &str = "#40c060";
 const GOOD_COLOR: &str = "#b8e0a0";
 
 /// More labels than this hide the position.
@@ -80,7 +80,8 @@ fn label(board: &impl Board, line: &Line) -> String {
     }
 }
 
-fn summary(board: &impl Board, findings: &Findings) -> String {
+/// A line for the status bar.
+pub(crate) fn summary(board: &impl Board, findings: &Findings) -> String {
     let Findings { mover, best, depth, .. } = findings;
     let rate = Fixed(100.0 * best.win_rate, 1);
     let parts = [

@@ -37,7 +37,7 @@ pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
 }
 
 /// Analyses for as long as a move would take with no clock.
-fn search<G: Dialect>(
+pub(super) fn search<G: Dialect>(
     Session { game, player, .. }: &mut Session<G>,
     request: &Request,
     lines: usize,

@@ -10,6 +10,7 @@ mod kata_rules;
 mod own;
 pub(crate) mod quarry;
 mod records;
+pub(crate) mod solving;
 mod standard;
 pub(crate) mod strict;
 

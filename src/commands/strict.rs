@@ -1,10 +1,10 @@
-//! What the games other than Go add: a komi that is ignored, and GoGui's rules commands.
+//! What the games other than Go add: a komi that is ignored, a solver, and GoGui's rules commands.
 
 use plyboard_core::{Board, Position, Vertex};
 use plyboard_go::Komi;
 use plyboard_protocol::{Answer, Handler, Request, parse};
 
-use super::{DONE, joined, tell};
+use super::{DONE, joined, solving, tell};
 use crate::analysis::gfx;
 use crate::diagram::{square, stone_letter, title};
 use crate::engine::Session;
@@ -13,6 +13,7 @@ use crate::games::Dialect;
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
     vec![
         ("komi", komi),
+        ("plyboard-solve", solving::solve),
         ("gogui-rules_game_id", |_, request| tell(request, G::Board::ID)),
         ("gogui-rules_board_size", |session, request| {
             tell(request, square(session.game.board()).width)

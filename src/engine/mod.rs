@@ -24,7 +24,7 @@ pub(crate) use self::level::FULL_STRENGTH;
 pub(crate) use self::player::{Decision, Occasion, Player, fresh_seed};
 pub(crate) use self::repertoire::{AUTO, Repertoire};
 pub use self::session::Session;
-pub(crate) use self::session::{Commit, refusal, start_position};
+pub(crate) use self::session::{Commit, refusal, solver, start_position};
 pub(crate) use self::settings::{Effort, Settings};
 use crate::commands;
 use crate::exit::{BadUsage, finish};

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 use log::Level;
 use plyboard_core::time::{Clock, TimeBudget};
 use plyboard_core::{
-    Action, Board, Detail, Goal, Limits, Mebibytes, Report, Rng, Root, Search, Turn, Work, mix,
+    Action, Board, Detail, Goal, Limits, Mebibytes, Report, Rng, Root, Search, SolverSetup, Turn,
+    Work, mix,
 };
 use plyboard_protocol::Failure;
 use rand::TryRng;
@@ -91,6 +92,13 @@ impl<B: Board> Player<B> {
     pub fn suggest_move_time(&mut self, time: Option<Duration>) {
         let own = &mut self.settings.effort.move_time;
         *own = own.or(time.map(Seconds));
+    }
+
+    /// Gives up its memory to a solver with these settings.
+    pub fn make_room_to_solve(&mut self) -> SolverSetup {
+        self.repertoire.forget();
+        let effort = &self.settings.effort;
+        SolverSetup { memory: effort.memory(), threads: effort.threads.0, uses_book: true }
     }
 
     pub fn settings(&self) -> &Settings {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use plyboard_core::{Board, Color, Detail, IllegalMove, Position, Size, Turn};
+use plyboard_core::{Board, Color, Detail, IllegalMove, Position, Size, Solver, SolverSetup, Turn};
 use plyboard_protocol::{Answer, Failure, Request, parse};
 use thiserror::Error;
 
@@ -49,6 +49,14 @@ impl From<BadSize> for Failure {
 
 pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
     B::start(size).ok_or(BadSize { title: B::TITLE, size, sizes: B::SIZES })
+}
+
+#[derive(Debug, Error)]
+#[error("{0} has no solver")]
+pub(crate) struct NoSolver(&'static str);
+
+pub(crate) fn solver<B: Board>(setup: SolverSetup) -> Result<Box<dyn Solver<B>>, NoSolver> {
+    B::solver(setup).ok_or(NoSolver(B::TITLE))
 }
 
 impl<G: Dialect> Session<G> {

@@ -7,6 +7,7 @@ mod matches;
 mod play;
 mod report;
 mod review;
+mod solve;
 mod study;
 mod table_flags;
 mod train;
@@ -21,7 +22,7 @@ use clap::Parser;
 
 use crate::exit::finish;
 
-/// Matches, play in the terminal, reviews, training, studies, benchmarks and set-up for the Plyboard engines
+/// Matches, play in the terminal, reviews, solving, training, studies, benchmarks and set-up for the Plyboard engines
 #[derive(Parser)]
 #[command(name = "plyboard", version)]
 enum Tool {
@@ -33,6 +34,8 @@ enum Tool {
     Report(report::Report),
     /// Go through a recorded game: its worst mistakes, an annotated SGF and a graph
     Review(Box<review::Review>),
+    /// Find the exact score and a best move of each position in a file
+    Solve(solve::Solve),
     /// Train what a strategy plays with; the same command resumes it
     #[command(subcommand)]
     Train(Box<train::Train>),
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         Tool::Match(matches) => matches.run(out),
         Tool::Report(report) => report.run(out),
         Tool::Review(review) => review.run(out),
+        Tool::Solve(solve) => solve.run(out),
         Tool::Train(train) => train.run(out),
         Tool::Study(study) => study.run(out),
         Tool::Bench(bench) => bench.run(out),

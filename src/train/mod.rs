@@ -1,5 +1,6 @@
 //! What joins the trainers to files, to the terminal and to the players of the arena.
 
+mod book;
 mod breed;
 mod curve;
 mod exchange;
@@ -11,6 +12,7 @@ mod records;
 mod run;
 mod sparring;
 
+pub(crate) use self::book::BookMaking;
 pub(crate) use self::breed::{Measure, othello_species};
 pub(crate) use self::curve::write_curve;
 pub(crate) use self::exchange::Exchange;

@@ -145,6 +145,7 @@ impl Run {
             let latest = course.curve.last().and_then(|point| point.readings.first());
             let headline = learner.series().first().zip(latest);
             let headline = headline.map(|(name, it)| format!("{name} {:.1}%", 100.0 * it.value));
+            bar.resize(learner.schedule().total);
             bar.show(course.done(), headline.unwrap_or_default());
 
             let is_interrupted = CTRL_C.load(Ordering::Relaxed);

@@ -6,7 +6,7 @@ use plyboard::games::{Connect4Game, OthelloGame};
 use plyboard_core::{Action, Board, Color, Game, Position, Vertex};
 
 use crate::setting;
-use crate::support::{ask, engine};
+use crate::support::{ask, command, engine, run};
 
 const WTHOR_HEADER_BYTES: usize = 16;
 const WTHOR_GAME_BYTES: usize = 68;
@@ -63,5 +63,34 @@ fn alphabeta_plays_connect4_endgames_perfectly() {
         }
         let sign = game.score().unwrap().margin(mover) as i32;
         assert_eq!((sign * (22 - game.steps().div_ceil(2) as i32)).to_string(), score);
+    }
+}
+
+/// The harder sets are sampled.
+#[test]
+#[ignore = "needs the data folder"]
+fn solve_gives_the_scores_of_pons_sets() {
+    let sets = [
+        ("L3_R1", 1000),
+        ("L2_R1", 1000),
+        ("L2_R2", 1000),
+        ("L1_R1", 1000),
+        ("L1_R2", 100),
+        ("L1_R3", 5),
+    ];
+    for (set, count) in sets {
+        let text = fs::read_to_string(format!("{}/connect4/Test_{set}", setting("DATA"))).unwrap();
+        let lines: Vec<_> = text.lines().take(count).collect();
+        for flags in ["--no-book", "--wdl --threads 2"] {
+            let mut tool = command(&format!("plyboard solve connect4 {flags}"));
+            let rows =
+                String::from_utf8(run(&mut tool, lines.join("\n").as_bytes()).stdout).unwrap();
+            assert_eq!(rows.lines().count(), count);
+            for (line, row) in lines.iter().zip(rows.lines()) {
+                let score: i32 = line.split_once(' ').unwrap().1.parse().unwrap();
+                let wanted = if flags.contains("wdl") { score.signum() } else { score };
+                assert!(row.starts_with(&format!("{wanted}\t")), "{line} {flags}: {row}");
+            }
+        }
     }
 }

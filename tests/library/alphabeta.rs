@@ -32,7 +32,7 @@ fn on_one_scale(value: Value) -> (i32, Bound) {
     match value {
         Value::Estimate(score, bound) => (score, bound),
         Value::Margin(margin, bound) => (margin * WIN, bound),
-        Value::WinRate(_) => panic!("alpha-beta has no win rates"),
+        other => panic!("alpha-beta has no such value as {other}"),
     }
 }
 

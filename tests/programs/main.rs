@@ -15,6 +15,7 @@ mod records;
 mod review;
 #[cfg(unix)]
 mod scripting;
+mod solving;
 mod studies;
 mod support;
 mod tool;

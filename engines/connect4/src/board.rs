@@ -5,13 +5,15 @@ use std::sync::atomic::AtomicBool;
 use plyboard_core::perft::{self, EarlyEnd, Interrupted};
 use plyboard_core::time::Horizon;
 use plyboard_core::{
-    Action, Board, Color, Expected, Mark, Move, Position, Size, StrategyEntry, Vertex,
+    Action, Board, Color, Expected, Mark, Move, Position, Size, Solver, SolverSetup, StrategyEntry,
+    Vertex,
 };
 use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
 use crate::layout::Layout;
-use crate::{Connect4, learned};
+use crate::solver::Exact;
+use crate::{Connect4, learned, perfect};
 
 impl Board for Connect4 {
     const ID: &str = "connect4";
@@ -23,6 +25,7 @@ impl Board for Connect4 {
         one_ply::greedy(),
         alphabeta::entry(),
         mcts::entry(),
+        perfect::ENTRY,
         learned::Q_LEARNING,
         zero::entry(Method::AlphaZero),
         zero::entry(Method::ExactWin),
@@ -30,7 +33,11 @@ impl Board for Connect4 {
     ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
-        alphabeta::entry()
+        perfect::ENTRY
+    }
+
+    fn solver(setup: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
+        Some(Box::new(Exact::new(setup)))
     }
 
     fn start(size: Size) -> Option<Self> {

@@ -15,6 +15,8 @@
 
 use plyboard_core::{Size, Vertex};
 
+use crate::word::Word;
+
 pub(crate) const MAX_WIDTH: u8 = 9;
 const MAX_HEIGHT: u8 = 7;
 const MIN_SIDE: u8 = 4;
@@ -29,16 +31,20 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    pub const USUAL: Self = Self::of(Size::new(7, 6));
+
     pub fn new(size: Size) -> Option<Self> {
         let stride = u32::from(size.height) + 1;
         let fits = (MIN_SIDE..=MAX_WIDTH).contains(&size.width)
             && (MIN_SIDE..=MAX_HEIGHT).contains(&size.height)
             && u32::from(size.width) * stride <= u64::BITS;
-        fits.then(|| {
-            let bottom: u64 =
-                (0..size.width.into()).map(|column: u32| 1 << (column * stride)).sum();
-            Self { size, bottom, cells: bottom * ((1 << size.height) - 1) }
-        })
+        fits.then(|| Self::of(size))
+    }
+
+    const fn of(size: Size) -> Self {
+        let (width, height) = (size.width as u32, size.height as u32);
+        let bottom = (u64::MAX >> (u64::BITS - width * (height + 1))) / ((2 << height) - 1);
+        Self { size, bottom, cells: bottom * ((1 << height) - 1) }
     }
 
     /// The distance from a cell to its right-hand neighbour.
@@ -63,32 +69,87 @@ impl Layout {
         Vertex::new(bit / stride, bit % stride)
     }
 
-    /// The distance between neighbours along a row and along each diagonal.
+    /// The spare bit of every column.
+    #[inline(always)]
+    fn spares(self) -> u64 {
+        self.bottom << self.size.height
+    }
+
+    /// The top row, and every second one below it.
+    #[inline(always)]
+    pub fn rows_from_top(self) -> u64 {
+        self.bottom * (0b1010_1010 >> (8 - self.size.height))
+    }
+
+    /// The lowest vacant cell of each column: adding the bottom row carries up to it.
+    #[inline(always)]
+    pub fn landings<W: Word>(self, occupied: W) -> W {
+        (occupied + self.bottom) & self.cells
+    }
+
+    /// All of each column that has one of `cells`.
+    #[inline(always)]
+    pub fn columns_of<W: Word>(self, cells: W) -> W {
+        let spares = (cells + self.cells) & self.spares();
+        spares - (spares >> u32::from(self.size.height))
+    }
+
+    /// Each column up to and including the lowest of `stops`, or all of it and its spare bit.
+    #[inline(always)]
+    pub fn up_to<W: Word>(self, stops: W) -> W {
+        let stops = stops | self.spares();
+        (stops - self.bottom) ^ stops
+    }
+
+    /// The same bits, with the columns in reverse.
     #[inline]
-    fn sideways_steps(self) -> [usize; 3] {
-        [self.stride(), self.stride() - 1, self.stride() + 1]
+    pub fn mirrored(self, bits: u64) -> u64 {
+        let stride = self.stride();
+        let column = |index: usize| bits >> (index * stride) & ((1 << stride) - 1);
+        (0..self.size.width.into()).fold(0, |image, index| image << stride | column(index))
+    }
+
+    /// The lesser of a position's code and its mirror image's.
+    #[inline]
+    pub fn canonical(self, code: u64) -> u64 {
+        code.min(self.mirrored(code))
+    }
+
+    /// The distance between neighbours along a row and along each diagonal.
+    #[inline(always)]
+    fn sideways_steps(self) -> [u32; 3] {
+        let stride = self.stride() as u32;
+        [stride, stride - 1, stride + 1]
+    }
+
+    /// The first cell of each line of four among `discs`.
+    #[inline(always)]
+    pub fn fours<W: Word>(self, discs: W) -> W {
+        let pairs = discs & discs >> 1;
+        let mut found = pairs & pairs >> 2;
+        for step in self.sideways_steps() {
+            let pairs = discs & discs >> step;
+            found = found | pairs & pairs >> (2 * step);
+        }
+        found
     }
 
     #[inline]
     pub fn has_four(self, discs: u64) -> bool {
-        let fours = |step: usize| {
-            let pairs = discs & discs >> step;
-            pairs & pairs >> (2 * step)
-        };
-        self.sideways_steps().into_iter().fold(fours(1), |found, step| found | fours(step)) != 0
+        self.fours(discs) != 0
     }
 
     /// The cells, vacant or not, where one more disc would give `discs` four in a line.
-    #[inline]
-    pub fn completions(self, discs: u64) -> u64 {
-        let on_top_of_three = discs << 1 & discs << 2 & discs << 3;
-        let along = |step: usize| {
+    #[inline(always)]
+    pub fn completions<W: Word>(self, discs: W) -> W {
+        let mut found = discs << 1 & discs << 2 & discs << 3;
+        for step in self.sideways_steps() {
             let two_behind = discs << step & discs << (2 * step);
             let two_ahead = discs >> step & discs >> (2 * step);
-            two_behind & (discs << (3 * step) | discs >> step)
-                | two_ahead & (discs >> (3 * step) | discs << step)
-        };
-        self.sideways_steps().into_iter().fold(on_top_of_three, |found, step| found | along(step))
-            & self.cells
+            found = found
+                | two_behind & (discs << (3 * step) | discs >> step)
+                | two_ahead & (discs >> (3 * step) | discs << step);
+        }
+        found & self.cells
     }
 }

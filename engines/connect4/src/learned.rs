@@ -32,15 +32,9 @@ impl Tabular for Connect4 {
         self.layout.size.width.into()
     }
 
-    /// No column of the code carries into the next, so the mirror image has them in reverse.
     #[inline]
     fn state(&self, symmetry: Symmetry) -> State {
-        let (code, stride) = (self.code(), self.layout.stride());
-        let column = |index: usize| code >> (index * stride) & ((1 << stride) - 1);
-        State(match symmetry {
-            MIRROR => (0..self.actions()).fold(0, |image, index| image << stride | column(index)),
-            _ => code,
-        })
+        State(if symmetry == MIRROR { self.layout.mirrored(self.code()) } else { self.code() })
     }
 
     #[inline]

@@ -3,10 +3,15 @@
 //! This crate is internal to Plyboard: its API may change in any release.
 
 mod board;
+mod book;
 mod layout;
 mod learned;
+mod perfect;
 mod position;
+mod solver;
 mod strategies;
+mod word;
 
+pub use book::{Book, BookBuilder, BookSettings};
 pub use learned::built_in_table;
 pub use position::Connect4;

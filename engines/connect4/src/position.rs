@@ -26,10 +26,10 @@ impl Connect4 {
         if color == self.to_move { self.own } else { self.own ^ self.occupied }
     }
 
-    /// The lowest vacant cell of each column: adding the bottom row carries up to it.
+    /// The lowest vacant cell of each column.
     #[inline]
     pub(crate) fn landings(&self) -> u64 {
-        (self.occupied + self.layout.bottom) & self.layout.cells
+        self.layout.landings(self.occupied)
     }
 
     /// The vacant cells where a disc of `color` would make a line.
@@ -39,10 +39,15 @@ impl Connect4 {
     }
 
     /// In each column, one less than the mover's discs under a bit that marks the height. It tells
-    /// every position on a board apart.
+    /// every position on a board apart. No column carries into the next, so it can be mirrored.
     #[inline]
     pub(crate) fn code(&self) -> u64 {
         self.own + self.occupied
+    }
+
+    /// The same for a position and its mirror image.
+    pub(crate) fn canonical_code(&self) -> u64 {
+        self.layout.canonical(self.code())
     }
 
     #[inline]

@@ -13,6 +13,14 @@ pub enum Value {
     Estimate(i32, Bound),
     /// A final margin that the search has reached by force.
     Margin(i32, Bound),
+    /// What is proven of its score on the scale of a [`Solver`](crate::Solver), in a game that is
+    /// only won or lost.
+    Proven {
+        /// It is no worse than this.
+        lower: i32,
+        /// It is no better than this.
+        upper: i32,
+    },
 }
 
 /// How a score relates to the move's true score at the depth searched.
@@ -29,10 +37,16 @@ pub enum Bound {
 impl Value {
     /// Whether it is the move's worth, and not only a bound on that.
     pub fn is_exact(self) -> bool {
-        matches!(
-            self,
-            Self::WinRate(_) | Self::Estimate(_, Bound::Exact) | Self::Margin(_, Bound::Exact)
-        )
+        match self {
+            Self::WinRate(_) => true,
+            Self::Estimate(_, bound) | Self::Margin(_, bound) => bound == Bound::Exact,
+            Self::Proven { lower, upper } => lower.signum() == upper.signum(),
+        }
+    }
+
+    /// Whether it tells how the game ends.
+    pub fn is_solved(self) -> bool {
+        matches!(self, Self::Margin(..) | Self::Proven { .. }) && self.is_exact()
     }
 }
 
@@ -40,6 +54,8 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (kind, amount, bound) = match *self {
             Self::WinRate(rate) => return write!(f, "winrate {rate:.3}"),
+            Self::Proven { lower, upper } if lower == upper => return write!(f, "solved {lower}"),
+            Self::Proven { lower, upper } => return write!(f, "proven {lower} to {upper}"),
             Self::Estimate(score, bound) => ("score", score, bound),
             Self::Margin(margin, bound) => ("margin", margin, bound),
         };

@@ -16,7 +16,7 @@ const NUMBERS_PER_READING: usize = 3;
 pub struct Schedule {
     /// What is counted, such as `game`.
     pub unit: &'static str,
-    /// How many in all.
+    /// How many in all, as far as can be told yet.
     pub total: u64,
     /// How many from one stop to the next: at least one.
     pub stride: u64,

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{Board, Key, Move, Position, StrategyEntry};
+use plyboard_core::{
+    Board, Key, Limits, Move, Position, Precision, Solution, Solver, StrategyEntry,
+};
 use plyboard_search::one_ply::Greed;
 use plyboard_search::policy::{Follower, Policy};
 
@@ -17,7 +19,7 @@ pub(crate) const ENTRY: StrategyEntry<TicTacToe> = StrategyEntry::new(
 
 /// What a position is worth to the side to move.
 #[derive(Clone, Copy, Debug)]
-struct Solution {
+struct Worth {
     /// Under best play: 0 for a draw, and for a win one more than the cells left empty.
     score: i8,
     /// The chance that the side to move wins, if it is perfect and the other is careless: one who
@@ -27,7 +29,7 @@ struct Solution {
     loses_if_careless: f32,
 }
 
-impl Solution {
+impl Worth {
     /// The worth of the move that led here. A chance is less than any step in the score.
     fn appeal(self) -> f32 {
         f32::from(-self.score) + self.loses_if_careless / 2.0
@@ -35,7 +37,7 @@ impl Solution {
 }
 
 /// Every position that a game can reach, solved.
-pub struct Perfect(HashMap<Key, Solution>);
+pub struct Perfect(HashMap<Key, Worth>);
 
 impl Perfect {
     /// The solution, which is worked out on first use.
@@ -50,7 +52,7 @@ impl Perfect {
         Arc::clone(&SOLVED)
     }
 
-    fn solve(&mut self, position: &TicTacToe) -> Solution {
+    fn solve(&mut self, position: &TicTacToe) -> Worth {
         if let Some(&known) = self.0.get(&position.key()) {
             return known;
         }
@@ -63,7 +65,7 @@ impl Perfect {
                 let urgency = replies.iter().map(|it| it.0).max();
                 let careless = || replies.iter().filter(|it| Some(it.0) == urgency);
                 let losses: f32 = careless().map(|it| it.1.wins_if_perfect).sum();
-                Solution {
+                Worth {
                     score: -best.score,
                     wins_if_perfect: best.loses_if_careless,
                     loses_if_careless: losses / careless().count() as f32,
@@ -72,11 +74,23 @@ impl Perfect {
             None => {
                 let is_lost = position.outcome().is_some_and(|it| it.winner().is_some());
                 let score = if is_lost { -1 - position.vacancies() as i8 } else { 0 };
-                Solution { score, wins_if_perfect: 0.0, loses_if_careless: is_lost.into() }
+                Worth { score, wins_if_perfect: 0.0, loses_if_careless: is_lost.into() }
             }
         };
         self.0.insert(position.key(), solution);
         solution
+    }
+}
+
+/// Reads its answers from the solved game.
+pub(crate) struct Oracle(pub Arc<Perfect>);
+
+impl Solver<TicTacToe> for Oracle {
+    fn solve(&mut self, position: &TicTacToe, _: Precision, _: Limits<'_>) -> Option<Solution> {
+        let moves: Vec<_> = position.legal_moves().collect();
+        let best = *self.0.best(position, &moves).0.first()?;
+        let score = self.0.0.get(&position.key())?.score.signum().into();
+        Some(Solution { score, best, nodes: moves.len() as u64 })
     }
 }
 

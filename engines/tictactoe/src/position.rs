@@ -1,7 +1,8 @@
 //! The rules and the notation.
 
 use plyboard_core::{
-    Action, Board, Color, Key, Mark, Move, Outcome, Position, Size, StrategyEntry, Vertex, set_bits,
+    Action, Board, Color, Key, Mark, Move, Outcome, Position, Size, Solver, SolverSetup,
+    StrategyEntry, Vertex, set_bits,
 };
 use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
@@ -90,6 +91,10 @@ impl Board for TicTacToe {
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
         alphabeta::entry()
+    }
+
+    fn solver(_: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
+        Some(Box::new(perfect::Oracle(perfect::Perfect::shared())))
     }
 
     fn start(size: Size) -> Option<Self> {

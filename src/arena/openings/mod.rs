@@ -7,6 +7,7 @@ mod sgf;
 use plyboard_core::{Action, Board, Game, Key, Position, Rng, Turn};
 
 pub(crate) use self::files::OpeningFiles;
+pub(crate) use self::move_list::{is_gap, transcript_of};
 use super::{Rulebook, Setup, Terms, Transcript};
 use crate::text::joined;
 

@@ -29,12 +29,19 @@ pub(super) fn read<G: Dialect>(
     let contents = lines.map(|line| without_comment(line).trim_matches(is_gap));
     let numbered = (1..).zip(contents).filter(|(_, line)| !line.is_empty());
     let read = |(number, line)| {
-        opening::<G>(line, terms, most_moves).with_context(|| format!("line {number}"))
+        transcript_of::<G>(line, terms, most_moves)
+            .and_then(playable)
+            .with_context(|| format!("line {number}"))
     };
     numbered.map(read).collect()
 }
 
-fn opening<G: Dialect>(line: &str, terms: &Terms, most_moves: usize) -> anyhow::Result<Opening> {
+/// The game after at most `most_moves` of those on a line.
+pub(crate) fn transcript_of<G: Dialect>(
+    line: &str,
+    terms: &Terms,
+    most_moves: usize,
+) -> anyhow::Result<Transcript<G>> {
     // In `4453 2`, the 2 is more likely a score than a move.
     if let Some((first, _)) = line.split_once(is_gap) {
         let is_run = first.len() > 1 && first.bytes().all(|byte| byte.is_ascii_digit());
@@ -55,7 +62,7 @@ fn opening<G: Dialect>(line: &str, terms: &Terms, most_moves: usize) -> anyhow::
         }
         rest = after.trim_start_matches(is_gap);
     }
-    playable(transcript)
+    Ok(transcript)
 }
 
 /// Moves need nothing between them: a letter takes the digits after it, and a digit stands alone.
@@ -67,6 +74,6 @@ fn word(text: &str) -> IResult<&str, &str, ()> {
 }
 
 /// Spreadsheets add separators and quotes, and joining files leaves byte-order marks inside.
-fn is_gap(c: char) -> bool {
+pub(crate) fn is_gap(c: char) -> bool {
     c.is_whitespace() || c.is_control() || matches!(c, ',' | ';' | '"' | '\u{feff}')
 }

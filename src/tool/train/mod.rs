@@ -1,5 +1,6 @@
 //! `plyboard train`.
 
+mod book;
 mod genetic;
 mod neural;
 mod patterns;
@@ -34,6 +35,8 @@ pub(super) enum Train {
     Genetic(genetic::Flags),
     /// The patterns and tactics that rave plays go by, from the moves of strong players
     Patterns(patterns::Flags),
+    /// The opening book that perfect plays connect4 from, by solving its positions
+    Book(book::Flags),
     /// A policy and value network for any game, from self-play alone
     Alphazero(zero::Flags),
     /// The same, with wins, draws and losses proven in its searches
@@ -49,6 +52,7 @@ impl Train {
             Self::Neural(flags) => flags.run(out),
             Self::Genetic(flags) => flags.run(out),
             Self::Patterns(flags) => flags.run(out),
+            Self::Book(flags) => flags.run(out),
             Self::Alphazero(flags) => flags.run(Method::AlphaZero, out),
             Self::ExactWin(flags) => flags.run(Method::ExactWin, out),
             Self::Muzero(flags) => flags.run(Method::MuZero, out),

@@ -194,7 +194,7 @@ fn demoted(mut ranked: Vec<Choice>, is_quiet: impl Fn(Move) -> bool) -> Vec<Choi
 fn prefer(mut review: Report, is_plain: impl Fn(Move) -> bool, tolerance: i32) -> Report {
     let points = |candidate: &Candidate| match candidate.value {
         Value::Estimate(points, _) | Value::Margin(points, _) => points,
-        Value::WinRate(_) => 0,
+        Value::WinRate(_) | Value::Proven { .. } => 0,
     };
     let candidates = &mut review.candidates;
     if let Some(plain) = candidates.iter().position(|it| it.visits > 0 && is_plain(it.mv))

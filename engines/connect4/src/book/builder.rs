@@ -1,0 +1,192 @@
+//! Making a book.
+//!
+//! First every position of a few discs is solved, the fullest first, so that the others follow from
+//! their children. Then the book's own moves are followed for either colour, against every reply,
+//! until the solver could do without it. What a position gets depends on nothing but the settings,
+//! so the book is the same however many threads made it, and wherever they were stopped.
+
+use std::collections::{BTreeSet, HashSet};
+use std::num::NonZeroUsize;
+
+use plyboard_core::{Limits, Mebibytes, Position, Precision};
+use plyboard_nn::{FileError, Tensors};
+use plyboard_search::policy::Stored;
+
+use super::{Book, Entry};
+use crate::Connect4;
+use crate::solver::{Prover, Stopped, Survey, Table};
+
+/// In a checkpoint: the positions that were found easy.
+const EASY: &str = "easy";
+const TRIAL_MEMORY: Mebibytes = Mebibytes(16);
+
+/// What goes into a book.
+#[derive(Clone, Copy, Debug)]
+pub struct BookSettings {
+    /// Every position with up to so many discs.
+    pub full: u32,
+    /// With fewer discs than this, every best move is followed, and otherwise one.
+    pub varied: u32,
+    /// A line ends where win, draw or loss is proven in so many nodes.
+    pub easy_nodes: u64,
+}
+
+/// A book in the making.
+pub struct BookBuilder {
+    start: Connect4,
+    settings: BookSettings,
+    threads: NonZeroUsize,
+    table: Table,
+    /// Emptied for each trial of whether a position is easy.
+    trial: Table,
+    book: Book,
+    /// Where lines end.
+    easy: BTreeSet<u64>,
+    /// The positions of a few discs that are left, the last first.
+    openings: Vec<Connect4>,
+    /// The positions that lines have reached and that are left, the last first.
+    frontier: Vec<Connect4>,
+    /// All that have been in the frontier.
+    reached: HashSet<u64>,
+}
+
+impl BookBuilder {
+    /// An empty book for the game that begins at `start`, and a solver with `memory`.
+    pub fn new(
+        start: &Connect4,
+        settings: BookSettings,
+        threads: NonZeroUsize,
+        memory: Mebibytes,
+    ) -> Self {
+        let (mut table, mut trial) = (Table::new(memory), Table::new(TRIAL_MEMORY));
+        table.turn_to(start.layout);
+        trial.turn_to(start.layout);
+        let mut builder = Self {
+            start: start.clone(),
+            settings,
+            threads,
+            table,
+            trial,
+            book: Book::new(start.layout),
+            easy: BTreeSet::new(),
+            openings: Vec::new(),
+            frontier: Vec::new(),
+            reached: HashSet::new(),
+        };
+        list_openings(start, settings.full, &mut HashSet::new(), &mut builder.openings);
+        builder.openings.reverse();
+        // The start is Black's to answer, and each first move White's.
+        successors(start).chain([start.clone()]).for_each(|position| builder.reach(position));
+        builder
+    }
+
+    /// The book so far.
+    pub fn book(&self) -> &Book {
+        &self.book
+    }
+
+    /// The positions that have been solved or found easy.
+    pub fn done(&self) -> u64 {
+        (self.book.positions() + self.easy.len()) as u64
+    }
+
+    /// The positions that are known to be left. Each may lead to more.
+    pub fn pending(&self) -> u64 {
+        (self.openings.len() + self.frontier.len()) as u64
+    }
+
+    /// Does one more position, if any is pending.
+    pub fn step(&mut self) {
+        self.trial.clear();
+        let is_opening = !self.openings.is_empty();
+        let Some(position) = self.openings.last().or(self.frontier.last()) else { return };
+        if !is_opening && self.is_easy(position) {
+            self.easy.insert(position.canonical_code());
+        } else if let Ok(entry) = self.solve(position) {
+            self.book.insert(position.code(), entry);
+        }
+        self.skip_what_is_done();
+    }
+
+    /// All that it needs to go on from here.
+    pub fn state(&self) -> Tensors {
+        let mut tensors = self.book.to_tensors();
+        tensors.put_vector(EASY, self.easy.iter().copied());
+        tensors
+    }
+
+    /// Takes a new builder to a [`state`](Self::state) that was saved with the same settings.
+    pub fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+        self.book = Book::from_tensors(state, &self.start)?;
+        self.easy = state.vector(EASY)?.into_iter().collect();
+        self.skip_what_is_done();
+        Ok(())
+    }
+
+    fn is_easy(&self, position: &Connect4) -> bool {
+        let limits = Limits { nodes: Some(self.settings.easy_nodes), ..Limits::none() };
+        let mut prover = Prover::new(&self.trial, None, NonZeroUsize::MIN, limits);
+        let mut survey = Survey::of(position, position.legal_moves(), &prover);
+        survey.settle(survey.all(), Precision::Sign, &mut prover).is_ok()
+    }
+
+    fn solve(&self, position: &Connect4) -> Result<Entry, Stopped> {
+        let limits = Limits::none();
+        let mut prover = Prover::new(&self.table, Some(&self.book), self.threads, limits);
+        let mut survey = Survey::of(position, position.legal_moves(), &prover);
+        let order: Vec<_> = survey.columns.iter().map(|column| column.mv).collect();
+        let score = survey.settle(survey.all(), Precision::Exact, &mut prover)?;
+        // The order that the search leaves depends on what the table held.
+        survey.columns.sort_by_key(|column| order.iter().position(|&mv| mv == column.mv));
+        let is_varied = position.occupied.count_ones() < self.settings.varied;
+        let mut cells = 0;
+        for column in &mut survey.columns {
+            if (cells == 0 || is_varied) && column.reaches(score, &mut prover)? {
+                cells |= 1 << column.mv.index();
+            }
+        }
+        Ok(Entry { score, cells: position.layout.columns_of(cells) })
+    }
+
+    /// Leaves a position that is not done at the end of `openings`, or else of `frontier`.
+    fn skip_what_is_done(&mut self) {
+        while self.openings.pop_if(|it| self.book.get(it.code()).is_some()).is_some() {}
+        while self.openings.is_empty()
+            && let Some(position) = self.frontier.pop()
+        {
+            if let Some(Entry { cells, .. }) = self.book.get(position.code()) {
+                let played = successors(&position)
+                    .filter(|next| (next.occupied ^ position.occupied) & cells != 0);
+                for next in played {
+                    successors(&next).for_each(|replied| self.reach(replied));
+                }
+            } else if !self.easy.contains(&position.canonical_code()) {
+                return self.frontier.push(position);
+            }
+        }
+    }
+
+    fn reach(&mut self, position: Connect4) {
+        if self.reached.insert(position.canonical_code()) {
+            self.frontier.push(position);
+        }
+    }
+}
+
+/// The unfinished positions one move on.
+fn successors(position: &Connect4) -> impl Iterator<Item = Connect4> {
+    position.legal_moves().map(|mv| position.after(mv)).filter(|next| next.outcome().is_none())
+}
+
+/// Lists the positions of up to `discs` from this one on, each after its children.
+fn list_openings(
+    position: &Connect4,
+    discs: u32,
+    seen: &mut HashSet<u64>,
+    list: &mut Vec<Connect4>,
+) {
+    if position.occupied.count_ones() <= discs && seen.insert(position.canonical_code()) {
+        successors(position).for_each(|next| list_openings(&next, discs, seen, list));
+        list.push(position.clone());
+    }
+}

@@ -1,0 +1,179 @@
+//! The thought on one position.
+//!
+//! The heuristic search and the solver take turns, each twice as long as its last, until win, draw
+//! or loss is proven. Whatever time is left then goes to the exact score, to other moves that have
+//! it, and to the traps that they set.
+
+use plyboard_core::{Goal, Limits, Move, Position, Precision, Report, Root, Search, Strategy};
+
+use super::traps;
+use super::verdict::{self, Opinion};
+use crate::Connect4;
+use crate::solver::{Prover, Score, Stopped, Survey};
+
+const FIRST_TURN_NODES: u64 = 1 << 13;
+/// One of the two has the whole of each turn, and the other one part in this many.
+const LESSER_PART: u64 = 8;
+
+/// The strategy's options.
+#[derive(Clone, Copy)]
+pub(super) struct Wishes {
+    /// How many moves need a value.
+    pub lines: usize,
+    /// Whether to choose at random among equal moves.
+    pub varies: bool,
+}
+
+pub(super) struct Deliberation<'a, 's> {
+    root: &'a Root<Connect4>,
+    prover: Prover<'a>,
+    heuristic: &'a mut dyn Strategy<Connect4>,
+    search: Search<'s>,
+    wishes: Wishes,
+    survey: Survey,
+    opinion: Opinion,
+}
+
+impl<'a, 's> Deliberation<'a, 's> {
+    pub fn new(
+        root: &'a Root<Connect4>,
+        prover: Prover<'a>,
+        heuristic: &'a mut dyn Strategy<Connect4>,
+        search: Search<'s>,
+        wishes: Wishes,
+    ) -> Self {
+        let survey = Survey::of(&root.position, root.moves.iter().copied(), &prover);
+        let lines = match search.goal {
+            Goal::Ponder => root.moves.len(),
+            _ => search.detail.map_or(1, |detail| detail.lines).max(wishes.lines),
+        };
+        let wishes = Wishes { lines: lines.clamp(1, root.moves.len().max(1)), ..wishes };
+        Self { root, prover, heuristic, search, wishes, survey, opinion: Opinion::default() }
+    }
+
+    pub fn run(mut self) -> Report {
+        let mut chosen = None;
+        if self.search.goal == Goal::Move {
+            chosen = self.book_move();
+            if chosen.is_none() && self.take_turns(1).is_ok() {
+                chosen = self.polish();
+            }
+        } else if self.take_turns(self.wishes.lines).is_ok() {
+            _ = self.rank(self.wishes.lines, Precision::Exact);
+        }
+        self.report(chosen)
+    }
+
+    fn report(&self, chosen: Option<Move>) -> Report {
+        verdict::report(&self.root.position, &self.survey, &self.opinion, &self.prover, chosen)
+    }
+
+    fn show(&mut self) {
+        let report = self.report(None);
+        (self.search.progress)(&report);
+    }
+
+    fn book_move(&mut self) -> Option<Move> {
+        let cells = self.prover.book()?.get(self.root.position.code())?.cells;
+        let moves = self.survey.columns.iter().map(|column| column.mv);
+        self.any_of(moves.filter(|mv| cells >> mv.index() & 1 != 0).collect())
+    }
+
+    fn any_of(&mut self, moves: Vec<Move>) -> Option<Move> {
+        if self.wishes.varies { self.search.rng.pick(&moves) } else { moves.first().copied() }
+    }
+
+    /// Proves win, draw or loss for the best `lines` moves.
+    fn take_turns(&mut self, lines: usize) -> Result<(), Stopped> {
+        let (limits, within_reach) = (self.search.limits, self.nodes_to_hope());
+        let mut turn = FIRST_TURN_NODES;
+        let outcome = loop {
+            let (to_guess, to_prove) = match turn >= within_reach {
+                true => (turn / LESSER_PART, turn),
+                false => (turn, turn / LESSER_PART),
+            };
+            self.consult(to_guess);
+            self.allow(to_prove);
+            if self.rank(lines, Precision::Sign).is_ok() {
+                break Ok(());
+            }
+            // Under a clock, a proof that is not in sight does not deserve more than its share.
+            let is_late = turn < within_reach && limits.has_spent(1.0);
+            if is_late || limits.must_stop() || self.nodes_left() == 0 {
+                break Err(Stopped);
+            }
+            turn = turn.saturating_mul(2);
+        };
+        self.allow(u64::MAX);
+        outcome
+    }
+
+    /// The least that a proof is likely to take. A typical one takes some twenty times as much, and
+    /// each vacancy multiplies that by about 1.7.
+    fn nodes_to_hope(&self) -> u64 {
+        1 << (3 * self.root.position.vacancies() / 4).saturating_sub(10)
+    }
+
+    fn nodes_left(&self) -> u64 {
+        let spent = self.prover.nodes + self.opinion.nodes;
+        self.search.limits.nodes.unwrap_or(u64::MAX).saturating_sub(spent)
+    }
+
+    /// Lets the solver search so many more nodes, if the limits do.
+    fn allow(&mut self, nodes: u64) {
+        let more = nodes.min(self.nodes_left());
+        self.prover.limits.nodes = Some(self.prover.nodes.saturating_add(more));
+    }
+
+    /// Has the heuristic search judge the moves whose results are open, and tries its choice first.
+    fn consult(&mut self, nodes: u64) {
+        let open =
+            self.survey.columns.iter().filter(|it| it.bounds.settled(Precision::Sign).is_none());
+        let root = Root { moves: open.map(|column| column.mv).collect(), ..self.root.clone() };
+        if root.moves.is_empty() {
+            return;
+        }
+        let Search { limits, goal, detail, threads, .. } = self.search;
+        let limits = Limits { nodes: Some(nodes.min(self.nodes_left())), depth: None, ..limits };
+        let (rng, progress) = (&mut *self.search.rng, &mut |_: &Report| {});
+        let report =
+            self.heuristic.choose(&root, Search { limits, goal, detail, threads, rng, progress });
+        self.survey.prefer(report.best);
+        self.opinion.update(report);
+        self.show();
+    }
+
+    /// Puts the best `lines` moves first, in order, and proves their scores.
+    fn rank(&mut self, lines: usize, precision: Precision) -> Result<(), Stopped> {
+        for first in 0..lines {
+            let before = self.prover.nodes;
+            self.survey.settle(first..self.survey.columns.len(), precision, &mut self.prover)?;
+            if self.prover.nodes > before {
+                self.show();
+            }
+        }
+        Ok(())
+    }
+
+    /// Chooses among the moves with the best exact score, if there is time to find that.
+    fn polish(&mut self) -> Option<Move> {
+        // The result is safe, so there is no call for more than the soft bound.
+        self.prover.limits.time = self.search.limits.time.map(|time| time.capped(time.soft));
+        self.rank(self.wishes.lines, Precision::Sign).ok()?;
+        self.rank(self.wishes.lines, Precision::Exact).ok()?;
+        let score = self.survey.columns.first()?.bounds.lower;
+        let mut equals = Vec::new();
+        if self.wishes.varies || score <= Score::DRAW {
+            for column in &mut self.survey.columns {
+                // One that there is no time for does not hide those after it that are known.
+                if column.reaches(score, &mut self.prover).unwrap_or(false) {
+                    equals.push(column.mv);
+                }
+            }
+        }
+        if score <= Score::DRAW && equals.len() > 1 {
+            traps::keep_trickiest(&mut equals, &self.root.position, score, &mut self.prover);
+        }
+        self.any_of(equals)
+    }
+}

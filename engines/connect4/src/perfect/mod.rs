@@ -1,0 +1,85 @@
+//! `perfect`: the book, then the solver, with a heuristic search for as long as nothing is proven.
+
+mod deliberation;
+mod judgement;
+#[cfg(test)]
+mod tests;
+mod traps;
+mod verdict;
+
+use std::error::Error;
+use std::sync::Arc;
+
+use plyboard_core::{
+    Board, Mebibytes, Model, OptionSpec, Report, Root, Search, Setup, Strategy, StrategyEntry, Work,
+};
+use plyboard_search::alphabeta::{self, AlphaBeta, LINES};
+use plyboard_search::policy::Stored;
+
+use self::deliberation::{Deliberation, Wishes};
+use self::judgement::Judgement;
+use crate::solver::{Prover, Table};
+use crate::{Book, Connect4};
+
+const VARIETY: OptionSpec = alphabeta::variety::<Connect4>();
+/// The heuristic search has one part in this many of the memory, and the solver the rest.
+const HEURISTIC_MEMORY_PART: u32 = 4;
+
+pub(crate) const ENTRY: StrategyEntry<Connect4> = StrategyEntry {
+    options: &[LINES, VARIETY],
+    work: Work::Deepening,
+    load: Some(load),
+    ..StrategyEntry::new(
+        "perfect",
+        "solved play from a book and an exact solver, or a heuristic search if time is short",
+        |setup| Library(Book::built_in()).strategy(setup),
+    )
+};
+
+struct Library(Arc<Book>);
+
+impl Model<Connect4> for Library {
+    fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Connect4>> {
+        let book = Arc::clone(&self.0);
+        Box::new(Perfect { book, setup: setup.clone(), shallow: None, deep: None })
+    }
+}
+
+fn load(
+    bytes: &[u8],
+    start: &Connect4,
+) -> Result<Arc<dyn Model<Connect4>>, Box<dyn Error + Send + Sync>> {
+    Ok(Arc::new(Library(Arc::new(Book::from_file(bytes, start)?))))
+}
+
+/// Only one of `shallow` and `deep` exists at a time, since each may use all the memory.
+struct Perfect {
+    book: Arc<Book>,
+    setup: Setup,
+    /// For a search that may look only so far ahead, which rules out the book and every proof.
+    shallow: Option<Box<dyn Strategy<Connect4>>>,
+    deep: Option<(Table, AlphaBeta<Judgement>)>,
+}
+
+impl Strategy<Connect4> for Perfect {
+    fn choose(&mut self, root: &Root<Connect4>, search: Search<'_>) -> Report {
+        let setup = &self.setup;
+        if search.limits.depth.is_some_and(|it| usize::from(it) < root.position.size().area()) {
+            self.deep = None;
+            let shallow = self.shallow.get_or_insert_with(|| (alphabeta::entry().build)(setup));
+            return shallow.choose(root, search);
+        }
+        self.shallow = None;
+        let (table, heuristic) = self.deep.get_or_insert_with(|| {
+            let memory = Mebibytes(setup.memory.0 / HEURISTIC_MEMORY_PART);
+            let heuristic =
+                AlphaBeta::new::<Connect4>(Judgement, &Setup { memory, ..setup.clone() });
+            (Table::new(Mebibytes(setup.memory.0 - memory.0)), heuristic)
+        });
+        table.turn_to(root.position.layout);
+        let prover = Prover::new(table, Some(&self.book), search.threads, search.limits);
+        let lines = setup.options.get(&LINES) as usize;
+        let wishes = Wishes { lines, varies: setup.options.get(&VARIETY) > 0.0 };
+        Deliberation::new(root, prover, heuristic, search, wishes).run()
+    }
+}

@@ -1,0 +1,129 @@
+//! One ranking of the moves, from what is proven and what is only estimated.
+
+use plyboard_core::{Bound, Candidate, Move, Outlook, Position, Precision, Report, Value};
+
+use crate::Connect4;
+use crate::solver::{Bounds, Column, Prover, Score, Survey};
+
+/// The log-odds that keep a move that cannot lose above a proven draw, and one that cannot win below.
+const EDGE: f32 = 0.01;
+
+/// What the heuristic search has made of the moves.
+#[derive(Default)]
+pub(super) struct Opinion {
+    /// Best first.
+    candidates: Vec<Candidate>,
+    depth: u8,
+    /// Over all its turns.
+    pub nodes: u64,
+}
+
+impl Opinion {
+    /// Takes a turn's report, unless the limits kept that shallower than the one before.
+    pub fn update(&mut self, report: Report) {
+        self.nodes += report.nodes;
+        if report.depth >= self.depth {
+            let earlier = std::mem::replace(&mut self.candidates, report.candidates);
+            for candidate in &mut self.candidates {
+                candidate.visits +=
+                    earlier.iter().find(|it| it.mv == candidate.mv).map_or(0, |it| it.visits);
+            }
+            self.depth = report.depth;
+        }
+    }
+}
+
+/// The `chosen` move comes first, or else the one with the best prospects.
+pub(super) fn report(
+    position: &Connect4,
+    survey: &Survey,
+    opinion: &Opinion,
+    prover: &Prover,
+    chosen: Option<Move>,
+) -> Report {
+    let mut ranked = Vec::new();
+    let mut ceiling = f32::INFINITY;
+    // The heuristic search's order stands, though it may have put a move first for variety.
+    for estimate in &opinion.candidates {
+        let column = survey.columns.iter().find(|column| column.mv == estimate.mv);
+        if let Some(column) = column.filter(|it| it.bounds.settled(Precision::Sign).is_none()) {
+            ceiling = ceiling.min(estimate.outlook.log_odds());
+            let merit = within(ceiling, column.bounds);
+            ranked.push((merit, 0, estimated(column, estimate)));
+        }
+    }
+    for column in &survey.columns {
+        if ranked.iter().all(|(.., candidate)| candidate.mv != column.mv) {
+            let candidate = proven(position, column, prover);
+            ranked.push((candidate.outlook.log_odds(), column.standing(), candidate));
+        }
+    }
+    // A proven result leads any estimate that it is as good as.
+    let best = survey.bounds(survey.all());
+    let leader = chosen.or_else(|| {
+        best.settled(Precision::Sign).filter(|&result| result >= Score::DRAW)?;
+        survey.columns.iter().find(|column| column.bounds.lower == best.lower).map(|it| it.mv)
+    });
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+    ranked.sort_by_key(|(.., candidate)| Some(candidate.mv) != leader);
+
+    let candidates: Vec<_> = ranked.into_iter().map(|(.., candidate)| candidate).collect();
+    let is_solved = best.settled(Precision::Sign).is_some();
+    Report {
+        best: candidates.first().map_or(Move::PASS, |candidate| candidate.mv),
+        candidates,
+        nodes: prover.nodes + opinion.nodes,
+        depth: if is_solved { position.vacancies() as u8 } else { opinion.depth },
+        territory: None,
+    }
+}
+
+/// Estimated log-odds, as far as `bounds` allow them.
+fn within(log_odds: f32, bounds: Bounds) -> f32 {
+    if bounds.lower >= Score::DRAW {
+        log_odds.max(EDGE)
+    } else if bounds.upper <= Score::DRAW {
+        log_odds.min(-EDGE)
+    } else {
+        log_odds
+    }
+}
+
+fn estimated(column: &Column, estimate: &Candidate) -> Candidate {
+    let mut candidate = Candidate { visits: estimate.visits + column.nodes, ..estimate.clone() };
+    let log_odds = estimate.outlook.log_odds();
+    if matches!(estimate.value, Value::Estimate(_, Bound::Exact)) {
+        candidate.outlook = Outlook::of_log_odds(within(log_odds, column.bounds));
+    }
+    candidate
+}
+
+fn proven(position: &Connect4, column: &Column, prover: &Prover) -> Candidate {
+    let Column { mv, bounds, nodes, .. } = *column;
+    let result = bounds.settled(Precision::Sign);
+    let unknown = Outlook::of_log_odds(within(0.0, bounds));
+    Candidate {
+        mv,
+        visits: nodes.max(1),
+        value: Value::Proven { lower: bounds.lower.0, upper: bounds.upper.0 },
+        outlook: result.map_or(unknown, |Score(sign)| Outlook::certain(sign as f32)),
+        prior: None,
+        continuation: result.map_or(Vec::new(), |it| known_line(position.after(mv), -it, prover)),
+    }
+}
+
+/// The best play from a position with this `result`, for as far as the book and the table tell it.
+fn known_line(mut position: Connect4, mut result: Score, prover: &Prover) -> Vec<Move> {
+    let mut line = Vec::new();
+    loop {
+        let survey = Survey::of(&position, position.legal_moves(), prover);
+        let keeping =
+            survey.columns.iter().filter(|it| it.bounds.rounded(Precision::Sign).lower >= result);
+        let Some(column) = keeping.rev().max_by_key(|column| column.standing()) else {
+            return line;
+        };
+        line.push(column.mv);
+        position.play(column.mv);
+        result = -result;
+    }
+}

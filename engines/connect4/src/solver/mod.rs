@@ -1,0 +1,56 @@
+//! The exact solver.
+//!
+//! From the bottom up: a [`Node`] knows its threats and its safe moves, and `zugzwang` sees some
+//! results without a search. `search` tests a node against a target, and a [`Prover`] runs that on
+//! threads. A [`Survey`] chooses the targets that find a position's score and its best moves.
+
+mod brood;
+mod busy;
+mod node;
+mod ordering;
+mod prover;
+mod score;
+mod search;
+mod survey;
+mod table;
+#[cfg(test)]
+pub(crate) mod tests;
+mod zugzwang;
+
+use plyboard_core::{Limits, Position, Precision, Solution, Solver, SolverSetup};
+
+pub(crate) use self::node::Node;
+pub(crate) use self::prover::{Prover, Stopped};
+pub(crate) use self::score::{Bounds, Score};
+pub(crate) use self::survey::{Column, Survey};
+pub(crate) use self::table::Table;
+use crate::{Book, Connect4};
+
+/// Solves positions that have nothing to do with one another.
+pub(crate) struct Exact {
+    setup: SolverSetup,
+    table: Table,
+}
+
+impl Exact {
+    pub fn new(setup: SolverSetup) -> Self {
+        Self { setup, table: Table::new(setup.memory) }
+    }
+}
+
+impl Solver<Connect4> for Exact {
+    fn solve(
+        &mut self,
+        position: &Connect4,
+        precision: Precision,
+        limits: Limits<'_>,
+    ) -> Option<Solution> {
+        self.table.turn_to(position.layout);
+        self.table.shrink();
+        let book = self.setup.uses_book.then(Book::built_in);
+        let mut prover = Prover::new(&self.table, book.as_deref(), self.setup.threads, limits);
+        let mut survey = Survey::of(position, position.legal_moves(), &prover);
+        let Score(score) = survey.settle(survey.all(), precision, &mut prover).ok()?;
+        Some(Solution { score, best: survey.columns.first()?.mv, nodes: prover.nodes })
+    }
+}

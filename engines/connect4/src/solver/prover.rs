@@ -1,0 +1,110 @@
+//! Proofs about one position at a time, on any number of threads and within limits.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::Level;
+use plyboard_core::{Limits, Rng};
+use plyboard_search::team::Team;
+
+use super::busy::Busy;
+use super::search::{self, Shared};
+use super::table::{Key, Table};
+use super::{Bounds, Node, Score};
+use crate::book::Book;
+use crate::layout::Layout;
+
+/// A proof that takes fewer nodes is over before other threads could help.
+const SOLO_NODES: u64 = 4096;
+
+/// A limit was reached. What was proven on the way is in the table.
+#[derive(Debug)]
+pub(crate) struct Stopped;
+
+pub(crate) struct Prover<'a> {
+    table: &'a Table,
+    book: Option<&'a Book>,
+    threads: NonZeroUsize,
+    /// Its limit on nodes is for the count in `nodes`.
+    pub limits: Limits<'a>,
+    pub nodes: u64,
+}
+
+impl<'a> Prover<'a> {
+    /// A `book` for another board than the table's is ignored.
+    pub fn new(
+        table: &'a Table,
+        book: Option<&'a Book>,
+        threads: NonZeroUsize,
+        limits: Limits<'a>,
+    ) -> Self {
+        let book = book.filter(|book| book.layout() == table.layout);
+        Self { table, book, threads, limits, nodes: 0 }
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.table.layout
+    }
+
+    pub fn book(&self) -> Option<&'a Book> {
+        self.book
+    }
+
+    /// All that can be said of a node's score without a search.
+    pub fn known(&self, node: &Node) -> Bounds {
+        let recalled = self.table.get(Key::of(self.layout(), node.own, node.occupied));
+        let booked = self.book.map_or(Bounds::UNKNOWN, |book| book.bounds(node.code()));
+        node.evident_bounds(self.layout()).and(recalled).and(booked)
+    }
+
+    /// Bounds on a node's score that say whether it reaches `target`.
+    pub fn test(&mut self, node: &Node, target: Score) -> Result<Bounds, Stopped> {
+        let known = self.known(node);
+        if known.answer(target).is_some() {
+            return Ok(known);
+        }
+        let found = if self.threads == NonZeroUsize::MIN {
+            self.search_alone(node, target, None)
+        } else {
+            let solo = self.search_alone(node, target, Some(SOLO_NODES));
+            solo.or_else(|Stopped| self.search_together(node, target))
+        };
+        Ok(known.and(Bounds::of_test(target, found?)))
+    }
+
+    fn team(&self, most_nodes: Option<u64>) -> Team<'a> {
+        let left = self.limits.nodes.map(|limit| limit.saturating_sub(self.nodes));
+        Team::new(Limits { nodes: left.into_iter().chain(most_nodes).min(), ..self.limits })
+    }
+
+    fn shared<'s>(&'s self, team: &'s Team) -> Shared<'s> {
+        Shared { level: Level::new(), table: self.table, book: self.book, team, busy: None }
+    }
+
+    fn search_alone(
+        &mut self,
+        node: &Node,
+        target: Score,
+        most_nodes: Option<u64>,
+    ) -> Result<Score, Stopped> {
+        let team = &self.team(most_nodes);
+        let (found, nodes) = search::test(self.shared(team), node, target);
+        self.nodes += nodes;
+        found
+    }
+
+    /// Every thread searches the whole node, and the leader meets the others' work in the table.
+    fn search_together(&mut self, node: &Node, target: Score) -> Result<Score, Stopped> {
+        let (team, busy, nodes) = (&self.team(None), Box::new(Busy::new()), AtomicU64::new(0));
+        let shared = Shared { busy: Some(&busy), ..self.shared(team) };
+        let search = |_: Rng| {
+            let (found, searched) = search::test(shared, node, target);
+            nodes.fetch_add(searched, Relaxed);
+            found
+        };
+        let found = team.run(self.threads, &mut Rng::new(0), search, |rng| _ = search(rng));
+        self.nodes += nodes.into_inner();
+        found
+    }
+}

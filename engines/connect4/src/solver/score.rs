@@ -1,0 +1,107 @@
+//! What a position is worth.
+
+use std::ops::Neg;
+
+use plyboard_core::Precision;
+
+/// Pascal Pons' scale, for the side to move: 0 for a draw, and for a win the discs that the winner
+/// still has to play just before the winning one, that one included. A loss is the negation.
+///
+/// So a quicker win is higher, and a score does not depend on where the search began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Score(pub i32);
+
+impl Score {
+    pub const DRAW: Self = Self(0);
+    /// Above the quickest win on the largest board.
+    pub const INFINITE: Self = Self(31);
+
+    /// For winning with the last of `plies` more discs. A draw, if they do not fit the `vacancies`.
+    #[inline(always)]
+    pub fn of_win(vacancies: u32, plies: u32) -> Self {
+        Self(((vacancies + 2).saturating_sub(plies) / 2) as i32)
+    }
+
+    #[inline(always)]
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    /// As much of it as `precision` tells apart.
+    pub fn rounded(self, precision: Precision) -> Self {
+        match precision {
+            Precision::Exact => self,
+            Precision::Sign => Self(self.0.signum()),
+        }
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+/// What has been proven of a score: that it is from `lower` to `upper`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub lower: Score,
+    pub upper: Score,
+}
+
+impl Bounds {
+    pub const UNKNOWN: Self = Self { lower: Score(-Score::INFINITE.0), upper: Score::INFINITE };
+
+    #[inline(always)]
+    pub fn exactly(score: Score) -> Self {
+        Self { lower: score, upper: score }
+    }
+
+    /// What is proven by a search for `target` that returns `found`.
+    #[inline(always)]
+    pub fn of_test(target: Score, found: Score) -> Self {
+        if found >= target {
+            Self { lower: found, ..Self::UNKNOWN }
+        } else {
+            Self { upper: found, ..Self::UNKNOWN }
+        }
+    }
+
+    /// All that the two prove.
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
+    }
+
+    /// What a search for `target` could return, if these make it needless.
+    #[inline(always)]
+    pub fn answer(self, target: Score) -> Option<Score> {
+        if self.lower >= target {
+            Some(self.lower)
+        } else {
+            (self.upper < target).then_some(self.upper)
+        }
+    }
+
+    pub fn rounded(self, precision: Precision) -> Self {
+        Self { lower: self.lower.rounded(precision), upper: self.upper.rounded(precision) }
+    }
+
+    /// The score, if they leave only one as far as `precision` tells.
+    pub fn settled(self, precision: Precision) -> Option<Score> {
+        let Self { lower, upper } = self.rounded(precision);
+        (lower >= upper).then_some(lower)
+    }
+}
+
+impl Neg for Bounds {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { lower: -self.upper, upper: -self.lower }
+    }
+}

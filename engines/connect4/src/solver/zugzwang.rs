@@ -1,0 +1,37 @@
+//! Results that the side which has just moved can force by only answering.
+//!
+//! The follower answers each disc with one on top of it, so it is given every second cell. A column
+//! with an odd number of vacancies has one to spare; the follower answers a disc in the lowest cell
+//! of such a column with one in the lowest of another. These are Allis' claimeven and baseinverse.
+//!
+//! With an even number of vacancies the spare cells pair off, and the follower gets the top row and
+//! every second one below it. With an odd number it needs a threat on one of the other rows. It then
+//! takes those rows in that one column, where play ends at the threat. On 7x6 this is the first
+//! player's odd threat.
+//!
+//! The mover cannot get above a threat that the follower is given. If all that is left to it holds
+//! no line, it cannot win.
+
+use super::Node;
+use crate::layout::Layout;
+use crate::word::Word;
+
+/// One more than a score that the follower is sure of, which is at least a draw. Or else 0.
+#[inline(always)]
+pub(super) fn assured<W: Word>(layout: Layout, node: &Node<W>, vacancies: u32) -> W {
+    let (vacant, landings) = (!node.occupied & layout.cells, layout.landings(node.occupied));
+    // A landing on the follower's rows is a spare cell, which the mover may get.
+    let above = vacant & !landings;
+    let (given, is_paired) = if vacancies.is_multiple_of(2) {
+        (above & layout.rows_from_top(), vacant | u64::MAX)
+    } else {
+        let threats = node.other_threats & above & !layout.rows_from_top();
+        let column = layout.columns_of(threats ^ threats.but_lowest());
+        (above & (column ^ layout.rows_from_top()), !threats.if_empty())
+    };
+    let reach = layout.up_to(node.other_threats & given);
+    let holds = layout.fours((node.own | vacant & !given) & reach).if_empty() & is_paired;
+    let wins = !layout.fours(node.own ^ node.occupied | given).if_empty();
+    // The game ends at the latest when the cells within reach are used up.
+    (((vacant & !reach).count() >> 1) + (wins & 1) + 1) & holds
+}

@@ -1,0 +1,69 @@
+//! Bitboards, one at a time or several at once.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
+
+/// One bitboard, or a vector of them that are all treated alike. Code that is generic over this
+/// cannot branch on a value, so it works with masks.
+pub(crate) trait Word:
+    Copy
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitAnd<u64, Output = Self>
+    + BitOr<Output = Self>
+    + BitOr<u64, Output = Self>
+    + BitXor<Output = Self>
+    + BitXor<u64, Output = Self>
+    + Add<Output = Self>
+    + Add<u64, Output = Self>
+    + Sub<Output = Self>
+    + Sub<u64, Output = Self>
+    + Mul<u64, Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// Every bit if none is set, and otherwise none.
+    fn if_empty(self) -> Self;
+
+    /// Without its lowest bit.
+    fn but_lowest(self) -> Self;
+
+    /// How many bits are set.
+    fn count(self) -> Self;
+}
+
+impl Word for u64 {
+    #[inline(always)]
+    fn if_empty(self) -> Self {
+        u64::from(self == 0).wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn but_lowest(self) -> Self {
+        self & self.wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn count(self) -> Self {
+        self.count_ones().into()
+    }
+}
+
+impl<S: Simd> Word for u64x4<S> {
+    #[inline(always)]
+    fn if_empty(self) -> Self {
+        self.simd_eq(0).to_vector().cast_unsigned()
+    }
+
+    #[inline(always)]
+    fn but_lowest(self) -> Self {
+        self & (self - 1)
+    }
+
+    #[inline(always)]
+    fn count(self) -> Self {
+        self.count_ones()
+    }
+}

@@ -1,0 +1,43 @@
+//! The making of a Connect 4 book, as a run of training.
+
+use std::ops::Range;
+
+use plyboard_connect4::BookBuilder;
+use plyboard_learn::{Learner, Schedule, TrainError};
+use plyboard_nn::{FileError, Tensors};
+use plyboard_stats::Estimate;
+
+/// Few enough that a checkpoint is never long in coming.
+const POSITIONS_PER_STOP: u64 = 32;
+
+pub(crate) struct BookMaking(pub BookBuilder);
+
+impl Learner for BookMaking {
+    /// The total grows as lines are followed.
+    fn schedule(&self) -> Schedule {
+        let total = self.0.done() + self.0.pending();
+        Schedule { unit: "position", total, stride: POSITIONS_PER_STOP }
+    }
+
+    fn series(&self) -> &'static [&'static str] {
+        &["positions kept"]
+    }
+
+    fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
+        span.for_each(|_| self.0.step());
+        let value = self.0.book().positions() as f64 / self.0.done().max(1) as f64;
+        Ok(vec![Estimate { value, low: value, high: value }])
+    }
+
+    fn weights(&self) -> Tensors {
+        self.0.book().to_tensors()
+    }
+
+    fn state(&self) -> Tensors {
+        self.0.state()
+    }
+
+    fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+        self.0.restore(state)
+    }
+}
