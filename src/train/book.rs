@@ -7,8 +7,9 @@ use plyboard_learn::{Learner, Schedule, TrainError};
 use plyboard_nn::{FileError, Tensors};
 use plyboard_stats::Estimate;
 
-/// Few enough that a checkpoint is never long in coming.
-const POSITIONS_PER_STOP: u64 = 32;
+/// The first positions take seconds each, and later ones milliseconds. So a stop comes after one
+/// part in this many of those that are done, but after at most so many.
+const PACE: u64 = 64;
 
 pub(crate) struct BookMaking(pub BookBuilder);
 
@@ -16,7 +17,7 @@ impl Learner for BookMaking {
     /// The total grows as lines are followed.
     fn schedule(&self) -> Schedule {
         let total = self.0.done() + self.0.pending();
-        Schedule { unit: "position", total, stride: POSITIONS_PER_STOP }
+        Schedule { unit: "position", total, stride: (self.0.done() / PACE).clamp(1, PACE) }
     }
 
     fn series(&self) -> &'static [&'static str] {

@@ -20,7 +20,7 @@ fn solve(arguments: &str, input: impl AsRef<[u8]>) -> (Option<i32>, Vec<String>)
         }
         _ => panic!("{row}"),
     };
-    (output.status.code(), String::from_utf8(output.stdout).unwrap().lines().map(row).collect())
+    (output.status.code(), String::from_utf8_lossy(&output.stdout).lines().map(row).collect())
 }
 
 #[track_caller]

@@ -117,7 +117,7 @@ impl Layout {
 
     /// The distance between neighbours along a row and along each diagonal.
     #[inline(always)]
-    fn sideways_steps(self) -> [u32; 3] {
+    pub fn sideways_steps(self) -> [u32; 3] {
         let stride = self.stride() as u32;
         [stride, stride - 1, stride + 1]
     }

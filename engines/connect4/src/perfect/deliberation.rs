@@ -99,12 +99,14 @@ impl<'a, 's> Deliberation<'a, 's> {
             }
             // Under a clock, a proof that is not in sight does not deserve more than its share.
             let is_late = turn < within_reach && limits.has_spent(1.0);
-            if is_late || limits.must_stop() || self.nodes_left() == 0 {
+            let is_deep_enough = limits.depth.is_some_and(|depth| self.opinion.depth >= depth);
+            if is_late || is_deep_enough || limits.must_stop() || self.nodes_left() == 0 {
                 break Err(Stopped);
             }
             turn = turn.saturating_mul(2);
         };
-        self.allow(u64::MAX);
+        // Depth means nothing to the solver, so it is held to what the heuristic search took.
+        self.allow(if limits.depth.is_some() { turn } else { u64::MAX });
         outcome
     }
 
@@ -134,7 +136,7 @@ impl<'a, 's> Deliberation<'a, 's> {
             return;
         }
         let Search { limits, goal, detail, threads, .. } = self.search;
-        let limits = Limits { nodes: Some(nodes.min(self.nodes_left())), depth: None, ..limits };
+        let limits = Limits { nodes: Some(nodes.min(self.nodes_left())), ..limits };
         let (rng, progress) = (&mut *self.search.rng, &mut |_: &Report| {});
         let report =
             self.heuristic.choose(&root, Search { limits, goal, detail, threads, rng, progress });

@@ -10,8 +10,10 @@ mod verdict;
 use std::error::Error;
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use plyboard_core::{
-    Board, Mebibytes, Model, OptionSpec, Report, Root, Search, Setup, Strategy, StrategyEntry, Work,
+    Board, Goal, Mebibytes, Model, OptionSpec, Report, Root, Search, Setup, Strategy,
+    StrategyEntry, Work,
 };
 use plyboard_search::alphabeta::{self, AlphaBeta, LINES};
 use plyboard_search::policy::Stored;
@@ -56,15 +58,16 @@ fn load(
 struct Perfect {
     book: Arc<Book>,
     setup: Setup,
-    /// For a search that may look only so far ahead, which rules out the book and every proof.
+    /// For a move that may look only so far ahead, which rules out the book and every proof.
     shallow: Option<Box<dyn Strategy<Connect4>>>,
     deep: Option<(Table, AlphaBeta<Judgement>)>,
 }
 
 impl Strategy<Connect4> for Perfect {
-    fn choose(&mut self, root: &Root<Connect4>, search: Search<'_>) -> Report {
+    fn choose(&mut self, root: &Root<Connect4>, mut search: Search<'_>) -> Report {
         let setup = &self.setup;
-        if search.limits.depth.is_some_and(|it| usize::from(it) < root.position.size().area()) {
+        search.limits.depth.take_if(|depth| usize::from(*depth) >= root.position.size().area());
+        if search.goal == Goal::Move && search.limits.depth.is_some() {
             self.deep = None;
             let shallow = self.shallow.get_or_insert_with(|| (alphabeta::entry().build)(setup));
             return shallow.choose(root, search);
@@ -72,8 +75,10 @@ impl Strategy<Connect4> for Perfect {
         self.shallow = None;
         let (table, heuristic) = self.deep.get_or_insert_with(|| {
             let memory = Mebibytes(setup.memory.0 / HEURISTIC_MEMORY_PART);
-            let heuristic =
-                AlphaBeta::new::<Connect4>(Judgement, &Setup { memory, ..setup.clone() });
+            let heuristic = AlphaBeta::new::<Connect4>(
+                Judgement(Level::new()),
+                &Setup { memory, ..setup.clone() },
+            );
             (Table::new(Mebibytes(setup.memory.0 - memory.0)), heuristic)
         });
         table.turn_to(root.position.layout);

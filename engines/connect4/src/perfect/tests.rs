@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use plyboard_core::{Detail, Goal, Limits, Move, Options, Position, Rng, Value};
+use plyboard_core::{Detail, Limits, Move, Options, Position, Rng, Value};
 
 use super::*;
 use crate::solver::tests::{Minimax, endgames};

@@ -13,7 +13,7 @@ const EDGE: f32 = 0.01;
 pub(super) struct Opinion {
     /// Best first.
     candidates: Vec<Candidate>,
-    depth: u8,
+    pub depth: u8,
     /// Over all its turns.
     pub nodes: u64,
 }

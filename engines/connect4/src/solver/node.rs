@@ -32,7 +32,7 @@ impl<W: Word> Node<W> {
         Self { own, occupied, own_threats, other_threats, moves: allowed & !(other_threats >> 1) }
     }
 
-    /// The node after a disc lands on `cell`.
+    /// The node after a disc lands on `cell`. With none, the same board from the other side.
     #[inline(always)]
     pub fn after(&self, layout: Layout, cell: W) -> Self {
         let (own, occupied) = (self.own ^ self.occupied, self.occupied | cell);
@@ -41,6 +41,7 @@ impl<W: Word> Node<W> {
 }
 
 impl Node {
+    #[inline(always)]
     pub fn of(position: &Connect4) -> Self {
         let mover = position.to_move();
         let (own, own_threats) = (position.discs(mover), position.threats(mover));
@@ -71,7 +72,7 @@ impl Node {
     }
 
     /// What can be seen of the score without a search.
-    #[inline]
+    #[inline(always)]
     pub fn evident_bounds(&self, layout: Layout) -> Bounds {
         let vacancies = self.vacancies(layout);
         if self.can_win(layout) {
