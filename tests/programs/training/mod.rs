@@ -1,5 +1,6 @@
 //! `plyboard train`, and playing with what it writes.
 
+mod book;
 mod experts;
 mod learning;
 mod patterns;
@@ -15,7 +16,7 @@ use plyboard_nn::{Label, TrainedFile};
 use crate::arena::Scratch;
 use crate::support::output_of;
 
-/// A short run of every kind of trainer.
+/// A short run of every kind of trainer that learns by chance.
 fn short_runs() -> Vec<&'static str> {
     let batches = [
         "neural tictactoe --games 600 --batch 8",
@@ -27,7 +28,6 @@ fn short_runs() -> Vec<&'static str> {
         "q-learning tictactoe --games 3000",
         "q-learning connect4 --size 5x4 --games 500 --symmetry --max-states 300 --keep 100",
         "neural tictactoe --type B --layers 1 --games 600 --epsilon 0.1 --both-sides",
-        "book connect4 --size 5x4 --full 2 --varied 4 --easy 100 --hash 4",
         "genetic othello --size 6 --generations 3 --population 4 --trials 4 --depth 1",
     ];
     runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()

@@ -17,6 +17,7 @@ fn longer_runs() -> Vec<&'static str> {
     let runs = [
         "q-learning connect4 --games 100000 --opponent random --alpha-decay 0.5 --max-states 5000",
         "neural tictactoe --games 150000",
+        "book connect4 --size 5x5 --full 2 --varied 4 --easy 300 --hash 4",
         "genetic othello --generations 20 --population 8 --trials 16",
     ];
     runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
