@@ -10,7 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::Zeroable;
 use plyboard_core::Mebibytes;
 
-use crate::memory::{prefer_huge_pages, zeroed_table};
+use crate::memory::{HUGE_PAGE_BYTES, prefer_huge_pages, zeroed_table};
+
+const PAGES_TO_SPARE_ONE: usize = 32;
 
 /// Buckets of `N` slots, each aligned to its size, which must be a power of two.
 pub struct Buckets<Slot, const N: usize> {
@@ -42,9 +44,15 @@ impl<Slot: Zeroable, const N: usize> Buckets<Slot, N> {
         Self { slots, first, capacity, in_use: initial.min(capacity).into() }
     }
 
-    /// The same, for a search that is bound by its probes.
+    /// The same unused buckets, for a search that is bound by its probes.
     #[must_use]
-    pub fn on_huge_pages(self) -> Self {
+    pub fn on_huge_pages(mut self) -> Self {
+        // A large table can spare a page to begin on one, which saves a short search hundreds of faults.
+        let per_page = HUGE_PAGE_BYTES / size_of::<[Slot; N]>();
+        let skipped = self.slots.as_ptr().align_offset(HUGE_PAGE_BYTES);
+        if self.capacity > self.in_use() + PAGES_TO_SPARE_ONE * per_page && skipped < per_page * N {
+            (self.first, self.capacity) = (skipped, self.capacity - per_page);
+        }
         prefer_huge_pages(&self.slots);
         self
     }

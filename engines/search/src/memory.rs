@@ -2,6 +2,8 @@
 
 use bytemuck::Zeroable;
 
+pub(crate) const HUGE_PAGE_BYTES: usize = 2 << 20;
+
 /// `wanted` zeroed items, or as many as the system will give, but at least `least`.
 ///
 /// The system hands out zeroed pages only as they are touched, so this is instant at any size, and
@@ -30,10 +32,9 @@ pub fn zeroed_table<T: Zeroable>(wanted: usize, least: usize) -> Box<[T]> {
 pub fn prefer_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]
     {
-        const HUGE_PAGE: usize = 2 << 20;
         let start = items.as_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
-        let length = size_of_val(items).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        let skipped = start.align_offset(HUGE_PAGE_BYTES);
+        let length = size_of_val(items).saturating_sub(skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
         let start = start.wrapping_add(skipped).cast_mut().cast();
         #[allow(unsafe_code, reason = "there is no safe way to give this advice")]
         // SAFETY: the range is empty or lies within `items`, and this advice changes no contents.

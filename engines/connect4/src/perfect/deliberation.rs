@@ -14,6 +14,8 @@ use crate::solver::{Prover, Score, Stopped, Survey};
 const FIRST_TURN_NODES: u64 = 1 << 13;
 /// One of the two has the whole of each turn, and the other one part in this many.
 const LESSER_PART: u64 = 8;
+/// Once the result is safe, nothing is worth more than this share of the soft bound.
+const POLISH_SHARE: f64 = 0.8;
 
 /// The strategy's options.
 #[derive(Clone, Copy)]
@@ -159,8 +161,8 @@ impl<'a, 's> Deliberation<'a, 's> {
 
     /// Chooses among the moves with the best exact score, if there is time to find that.
     fn polish(&mut self) -> Option<Move> {
-        // The result is safe, so there is no call for more than the soft bound.
-        self.prover.limits.time = self.search.limits.time.map(|time| time.capped(time.soft));
+        self.prover.limits.time =
+            self.search.limits.time.map(|time| time.capped(time.soft.mul_f64(POLISH_SHARE)));
         self.rank(self.wishes.lines, Precision::Sign).ok()?;
         self.rank(self.wishes.lines, Precision::Exact).ok()?;
         let score = self.survey.columns.first()?.bounds.lower;
