@@ -1,6 +1,7 @@
 //! Rules and searches, checked through the traits that every game implements.
 
 mod alphabeta;
+mod chains;
 mod conformance;
 mod encoding;
 mod greedy;

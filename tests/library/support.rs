@@ -54,13 +54,22 @@ pub fn boxes(board: &Dots, color: Color) -> i32 {
 
 /// The solved 3x3 positions with at most so many edges left.
 pub fn solved_dots(most_edges: u32) -> Vec<SolvedDots> {
+    read_solved_dots("3", include_str!("../../src/study/dots_zero/solved-3x3.txt"), most_edges)
+}
+
+/// The solved 5x5 endgames.
+pub fn solved_dots_endgames() -> Vec<SolvedDots> {
+    read_solved_dots("5", include_str!("../data/dots/5x5-endgames.txt"), u32::MAX)
+}
+
+fn read_solved_dots(size: &str, text: &str, most_edges: u32) -> Vec<SolvedDots> {
     let read = |line: &str| {
         let fields: Vec<_> = line.split('|').map(str::trim).collect();
-        let board = after("3", fields[0]);
+        let board = after(size, fields[0]);
         let best_moves = fields[2].split(' ').map(|text| legal_move(&board, text)).collect();
         SolvedDots { board, margin: fields[1].parse().expect("a margin"), best_moves }
     };
-    let all = include_str!("../../src/study/dots_zero/solved-3x3.txt").lines().map(read);
+    let all = text.lines().map(read);
     let chosen: Vec<_> = all.filter(|solved| solved.board.vacancies() <= most_edges).collect();
     assert!(chosen.len() > 100);
     chosen
@@ -78,12 +87,16 @@ pub struct Searcher<B> {
 
 impl<B: Board> Searcher<B> {
     pub fn new(name: &str, settings: &[(&str, &str)]) -> Self {
+        Self::with_memory(name, settings, Mebibytes(1))
+    }
+
+    pub fn with_memory(name: &str, settings: &[(&str, &str)], memory: Mebibytes) -> Self {
         let entry = B::STRATEGIES.iter().find(|entry| entry.name == name).expect("a strategy");
         let mut options = Options::default();
         for (key, value) in settings {
             options.set(entry.options, key, value).expect("a valid option");
         }
-        let strategy = (entry.build)(&Setup { memory: Mebibytes(1), options });
+        let strategy = (entry.build)(&Setup { memory, options });
         Self {
             strategy,
             rng: Rng::new(1),

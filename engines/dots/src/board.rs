@@ -3,10 +3,11 @@
 //! W×H boxes lie on a lattice of (2W+1)×(2H+1) vertices. Counting from zero, a vertex with two even
 //! coordinates is a dot, one with two odd ones is a box, and the rest are edges.
 
-use plyboard_core::{Action, Board, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_core::{Action, Board, Mark, Move, Size, Solver, SolverSetup, StrategyEntry, Vertex};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
-use crate::edges::{ROW, VERTICAL};
+use crate::chains::{CHAINS, ChainSolver};
+use crate::edges::{ROW, edge_vertex};
 use crate::{Dots, PERFECT, learned};
 
 impl Board for Dots {
@@ -19,6 +20,7 @@ impl Board for Dots {
         one_ply::greedy(),
         alphabeta::entry(),
         mcts::entry(),
+        CHAINS,
         PERFECT,
         learned::ALPHAZERO,
         learned::EXACT_WIN,
@@ -26,7 +28,11 @@ impl Board for Dots {
     ];
 
     fn strongest(_: Size) -> StrategyEntry<Self> {
-        alphabeta::entry()
+        CHAINS
+    }
+
+    fn solver(setup: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
+        Some(Box::new(ChainSolver::new(setup)))
     }
 
     fn start(size: Size) -> Option<Self> {
@@ -47,13 +53,7 @@ impl Board for Dots {
     }
 
     fn action(&self, mv: Move) -> Action {
-        let bit = mv.index() % VERTICAL;
-        let (column, row) = (2 * (bit % ROW) as u8, 2 * (bit / ROW) as u8);
-        Action::Place(if mv.index() < VERTICAL {
-            Vertex::new(column + 1, row)
-        } else {
-            Vertex::new(column, row + 1)
-        })
+        Action::Place(edge_vertex(mv))
     }
 
     fn spread(&self) -> Option<f32> {

@@ -15,12 +15,25 @@
 
 use std::ops::{BitAnd, Not};
 
-use plyboard_core::{Move, set_bits};
+use plyboard_core::{Move, Vertex, set_bits};
 
 pub(crate) const ROW: usize = 8;
 pub(crate) const VERTICAL: usize = 64;
 pub(crate) const MAX_SIDE: u8 = 7;
+/// Every edge's move has an index below this.
+pub(crate) const EDGE_SLOTS: usize = 2 * VERTICAL;
 pub(crate) const MAX_EDGES: usize = 2 * ROW * MAX_SIDE as usize;
+
+/// Where the box at a bit lies on the lattice of dots, edges and boxes.
+pub(crate) fn box_vertex(bit: usize) -> Vertex {
+    Vertex::new(2 * (bit % ROW) as u8 + 1, 2 * (bit / ROW) as u8 + 1)
+}
+
+/// Where an edge lies on that lattice.
+pub(crate) fn edge_vertex(mv: Move) -> Vertex {
+    let Vertex { column, row } = box_vertex(mv.index() % VERTICAL);
+    if mv.index() < VERTICAL { Vertex::new(column, row - 1) } else { Vertex::new(column - 1, row) }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edges {
@@ -31,7 +44,7 @@ pub(crate) struct Edges {
 impl Edges {
     #[inline]
     pub fn of_move(mv: Move) -> Self {
-        let edge = 1_u128 << (mv.index() % (2 * VERTICAL));
+        let edge = 1_u128 << (mv.index() % EDGE_SLOTS);
         Self { horizontal: edge as u64, vertical: (edge >> VERTICAL) as u64 }
     }
 
@@ -39,6 +52,18 @@ impl Edges {
     #[inline]
     pub fn around(boxes: u64) -> Self {
         Self { horizontal: boxes | boxes << ROW, vertical: boxes | boxes << 1 }
+    }
+
+    /// The edges that have one of the given boxes on each side.
+    #[inline]
+    pub fn between(boxes: u64) -> Self {
+        Self { horizontal: boxes & boxes << ROW, vertical: boxes & boxes << 1 }
+    }
+
+    /// The edge with the lowest move, or a pass if there is none.
+    #[inline]
+    pub fn first(self) -> Move {
+        self.moves().next().unwrap_or(Move::PASS)
     }
 
     #[inline]
@@ -74,6 +99,56 @@ impl Edges {
             both_flat | both_upright | one_flat & one_upright,
             both_flat & one_upright | both_upright & one_flat,
         )
+    }
+
+    /// The boxes of `open` that can be taken one after another if these edges are undrawn, and the
+    /// edges left then.
+    #[inline]
+    pub fn take_all(mut self, open: u64) -> (u64, Self) {
+        loop {
+            let (two_or_more, _) = self.touched_repeatedly();
+            let closing = self & Self::around(open & !two_or_more);
+            if closing.is_empty() {
+                return (open & !self.touched(), self);
+            }
+            self = self & !closing;
+        }
+    }
+
+    /// Those of these undrawn edges that leave every box of `open` beside them two more.
+    #[inline]
+    pub fn safe(self, open: u64) -> Self {
+        let (_, three_or_more) = self.touched_repeatedly();
+        self & !Self::around(open & !three_or_more)
+    }
+
+    /// The boxes that can be reached from `seeds` across these edges, without leaving `within`.
+    #[inline]
+    pub fn flood(self, mut seeds: u64, within: u64) -> u64 {
+        let paths = self & Self::between(within);
+        loop {
+            let grown = seeds | (paths & Self::around(seeds)).touched();
+            if grown == seeds {
+                return seeds;
+            }
+            seeds = grown;
+        }
+    }
+
+    /// The groups that `boxes` fall into, when those with one of these edges between them are joined.
+    #[inline]
+    pub fn groups(self, mut boxes: u64) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(move || {
+            let group = self.flood(boxes & boxes.wrapping_neg(), boxes);
+            boxes ^= group;
+            (group != 0).then_some(group)
+        })
+    }
+
+    /// Whether none of these edges leads out of `boxes`.
+    #[inline]
+    pub fn stay_within(self, boxes: u64) -> bool {
+        (self & Self::around(boxes) & !Self::between(boxes)).is_empty()
     }
 }
 

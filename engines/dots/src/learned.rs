@@ -8,7 +8,7 @@ use plyboard_core::{
 use plyboard_search::zero::{self, Brain, Method, where_trained};
 
 use crate::Dots;
-use crate::edges::ROW;
+use crate::edges::box_vertex;
 
 /// The board that the built-in networks are for.
 pub const TRAINED_SIZE: Size = Size::square(3);
@@ -49,9 +49,7 @@ impl Encode for Dots {
     #[inline]
     fn planes(&self, _: Color, mut set: impl FnMut(Vertex, usize)) {
         self.legal_moves().filter_map(|mv| self.action(mv).vertex()).for_each(|edge| set(edge, 0));
-        for bit in set_bits(self.open) {
-            set(Vertex::new(2 * (bit % ROW) as u8 + 1, 2 * (bit / ROW) as u8 + 1), 1);
-        }
+        set_bits(self.open).for_each(|bit| set(box_vertex(bit), 1));
     }
 
     /// The mover's lead, in halves so that it is about as large as the other inputs.

@@ -8,22 +8,9 @@ use crate::Dots;
 use crate::edges::Edges;
 
 /// A box, on the evaluation's scale.
-const BOX: i32 = 16;
+pub(crate) const BOX: i32 = 16;
 /// The boxes that multiply the odds of winning by e, over the square root of the edges left.
 const SPREAD: f32 = 0.21;
-
-/// The boxes of `open` that the side to move can take one after another, and the edges left then.
-#[inline]
-fn take_all(mut undrawn: Edges, open: u64) -> (u64, Edges) {
-    loop {
-        let (two_or_more, _) = undrawn.touched_repeatedly();
-        let closing = undrawn & Edges::around(open & !two_or_more);
-        if closing.is_empty() {
-            return (open & !undrawn.touched(), undrawn);
-        }
-        undrawn = undrawn & !closing;
-    }
-}
 
 impl Dots {
     /// See [`Board::spread`](plyboard_core::Board::spread).
@@ -36,7 +23,7 @@ impl Dots {
     fn immediate_gain(&self, mv: Move) -> i32 {
         let undrawn = self.undrawn & !Edges::of_move(mv);
         match self.open & !undrawn.touched() {
-            0 => -(take_all(undrawn, self.open).0.count_ones() as i32),
+            0 => -(undrawn.take_all(self.open).0.count_ones() as i32),
             completed => completed.count_ones() as i32,
         }
     }
@@ -56,11 +43,9 @@ impl Heuristic for Dots {
     /// The lead once the mover has taken all that it can, less a box if it must then offer one.
     #[inline]
     fn evaluate(&self) -> i32 {
-        let (taken, undrawn) = take_all(self.undrawn, self.open);
+        let (taken, undrawn) = self.undrawn.take_all(self.open);
         let open = self.open ^ taken;
-        let (_, three_or_more) = undrawn.touched_repeatedly();
-        let safe = undrawn & !Edges::around(open & !three_or_more);
-        let must_offer = open != 0 && safe.is_empty();
+        let must_offer = open != 0 && undrawn.safe(open).is_empty();
         BOX * (self.lead(self.to_move()) + taken.count_ones() as i32 - i32::from(must_offer))
     }
 

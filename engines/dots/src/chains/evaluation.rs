@@ -1,0 +1,86 @@
+//! What a graph is thought to be worth where the search stops.
+//!
+//! One plain line of play shows what control of the long runs will be worth. Nimstring says who will
+//! have it, and in a graph that is too large for that the line itself gives a faint hint.
+//!
+//! The shares below are simple curves near least-squares fits to the exact values of positions from
+//! random games on 5x5 and 7x7.
+
+use super::nimstring::largest_region;
+use super::worker::{Node, Stopped, Worker};
+use crate::strategies::BOX;
+use crate::theory::{Cut, Graph};
+
+/// With more safe strings, one line of play says nothing of who will have control.
+const MOST_SAFE_FOR_A_HINT: i32 = 8;
+
+/// The share of control's worth that the winner at Nimstring gets. It has to pay for control with
+/// sacrifices, and the more safe strings there are, the more the loser can do to keep the runs short.
+fn share_of_control(worth: i32, safe: i32) -> i32 {
+    worth * 8 / (11 + safe)
+}
+
+/// The share of one line's margin that is to be believed.
+fn share_of_line(margin: i32, safe: i32) -> i32 {
+    margin / (3 + safe)
+}
+
+/// How a game goes if each side draws the first safe edge, and failing that gives the least.
+struct PlainLine {
+    /// For the side to move.
+    margin: i32,
+    /// The margin on the long runs, for the side that does not open the first.
+    worth_of_control: i32,
+}
+
+impl PlainLine {
+    fn of(graph: &Graph) -> Self {
+        let (mut graph, mut side, mut given) = (*graph, 1, 0);
+        while let Some(cut) = cheapest_quiet_cut(&graph) {
+            given += side * cut.offer.taken();
+            (graph, side) = (cut.rest, -side);
+        }
+        let opening = value_of_opening(&graph);
+        Self { margin: side * opening - given, worth_of_control: -opening }
+    }
+}
+
+/// `None` if every cut is loony.
+fn cheapest_quiet_cut(graph: &Graph) -> Option<Cut> {
+    graph.safe_strings().moves().next().map(|edge| graph.safe_cut(edge)).or_else(|| {
+        let mut cheapest = None;
+        graph.sacrifices(|cut| keep_cheaper(&mut cheapest, cut));
+        cheapest
+    })
+}
+
+/// The value of a graph in which every cut is loony, if the runs are opened cheapest first.
+fn value_of_opening(graph: &Graph) -> i32 {
+    graph.closed_value().unwrap_or_else(|| {
+        let mut cheapest = None;
+        graph.loony_cuts(-graph.stake(), |cut| keep_cheaper(&mut cheapest, cut));
+        cheapest.map_or(0, |cut| -cut.offer.value(value_of_opening(&cut.rest)))
+    })
+}
+
+fn keep_cheaper(cheapest: &mut Option<Cut>, cut: Cut) {
+    let price = |cut: &Cut| cut.offer.declined().unwrap_or(cut.offer.taken());
+    if cheapest.is_none_or(|other| price(&cut) < price(&other)) {
+        *cheapest = Some(cut);
+    }
+}
+
+impl Worker<'_> {
+    /// In parts of a [`BOX`].
+    pub fn evaluate(&mut self, node: &Node) -> Result<i32, Stopped> {
+        let safe = node.graph.safe_strings().count() as i32;
+        Ok(if largest_region(&node.graph) <= self.reach.into() {
+            let side = if self.has_control(node)? { 1 } else { -1 };
+            side * share_of_control(BOX * PlainLine::of(&node.graph).worth_of_control, safe)
+        } else if safe <= MOST_SAFE_FOR_A_HINT {
+            share_of_line(BOX * PlainLine::of(&node.graph).margin, safe)
+        } else {
+            0
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! The search to a depth, for positions that are too large to solve.
+//!
+//! Scores are in parts of a [`BOX`]. Depth is counted in edges, so a sacrifice uses up one more for
+//! each coin that it gives.
+
+use arrayvec::ArrayVec;
+use plyboard_core::{Bound, Key, Move};
+use plyboard_search::table::Record;
+
+use super::agenda::Agenda;
+use super::worker::{Node, Shared, Stopped, Worker};
+use crate::strategies::BOX;
+use crate::theory::{Cut, MAX_CUTS, Offer, Sequel};
+
+/// Beyond every score.
+pub(super) const INFINITE: i32 = 1 << 14;
+
+/// The scores that matter: those above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Range {
+    /// What matters of `x`, if this is what matters of `gain + x`.
+    fn after(self, gain: i32) -> Self {
+        Self { alpha: self.alpha - gain, beta: self.beta - gain }
+    }
+
+    /// What matters to the other side.
+    fn opposed(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    pub fn bound(self, score: i32) -> Bound {
+        match (score > self.alpha, score < self.beta) {
+            (false, _) => Bound::AtMost,
+            (true, false) => Bound::AtLeast,
+            (true, true) => Bound::Exact,
+        }
+    }
+}
+
+/// What an earlier search of a graph to some depth found.
+#[derive(Clone, Copy)]
+struct Estimated {
+    score: i16,
+    bound: Bound,
+    /// Part of the key of the graph that the best cut leaves. Unlike an edge, that serves for every
+    /// image of this one.
+    best: u16,
+    depth: u8,
+}
+
+impl Estimated {
+    fn key(node: &Node) -> Key {
+        Key::of([node.key.bits()])
+    }
+}
+
+/// ```text
+/// bound, from 1 (2) | best (16) | score (16)
+/// ```
+impl Record for Estimated {
+    fn pack(self) -> u64 {
+        (self.bound as u64 + 1) << 32 | u64::from(self.best) << 16 | u64::from(self.score as u16)
+    }
+
+    fn unpack(bits: u64, depth: u8) -> Self {
+        let bound =
+            [Bound::Exact, Bound::AtMost].into_iter().find(|&it| it as u64 + 1 == bits >> 32);
+        Self {
+            score: bits as i16,
+            bound: bound.unwrap_or(Bound::AtLeast),
+            best: (bits >> 16) as u16,
+            depth,
+        }
+    }
+
+    fn worth(self) -> u8 {
+        self.depth
+    }
+}
+
+impl Shared<'_> {
+    /// The safe edges that the table expects from `node` on.
+    pub fn expected_line(&self, mut node: Node) -> Vec<Move> {
+        let mut line = Vec::new();
+        while let Some(Estimated { best, .. }) = self.table.get(Estimated::key(&node)) {
+            let step = |edge| (edge, self.child(&node, &node.graph.safe_cut(edge).rest));
+            let mut steps = node.graph.safe_strings().moves().map(step);
+            let Some((edge, next)) = steps.find(|(_, it)| it.key.bits() as u16 == best) else {
+                break;
+            };
+            line.push(edge);
+            node = next;
+        }
+        line
+    }
+}
+
+impl Worker<'_> {
+    /// The score of an edge for the side that draws it, if its graph is searched to `depth`. A score
+    /// outside the range is a bound on the true one.
+    pub fn estimate_edge(
+        &mut self,
+        sequel: &Sequel,
+        depth: i32,
+        range: Range,
+    ) -> Result<i32, Stopped> {
+        let (offer, rest, gain) =
+            (sequel.offer, self.shared.node(sequel.rest), BOX * sequel.completed);
+        Ok(match gain {
+            0 => -self.estimate_offer(offer, &rest, depth, range.opposed())?,
+            _ => gain + self.estimate_offer(offer, &rest, depth, range.after(gain))?,
+        })
+    }
+
+    /// The same for the taker of an offer.
+    fn estimate_offer(
+        &mut self,
+        offer: Offer,
+        rest: &Node,
+        depth: i32,
+        range: Range,
+    ) -> Result<i32, Stopped> {
+        let taken = BOX * offer.taken();
+        let taking = taken + self.estimate(rest, depth, range.after(taken))?;
+        let Some(declined) = offer.declined().filter(|_| taking < range.beta) else {
+            return Ok(taking);
+        };
+        let range = Range { alpha: range.alpha.max(taking), ..range }.after(BOX * declined);
+        Ok(taking.max(BOX * declined - self.estimate(rest, depth, range.opposed())?))
+    }
+
+    fn estimate(&mut self, node: &Node, depth: i32, range: Range) -> Result<i32, Stopped> {
+        self.count_visit()?;
+        if let Some(value) = node.graph.closed_value() {
+            return Ok(BOX * value);
+        } else if depth <= 0 {
+            return self.evaluate(node);
+        }
+        let known = self.shared.table.get::<Estimated>(Estimated::key(node));
+        if let Some(known) = known.filter(|it| i32::from(it.depth) >= depth + i32::from(self.reach))
+            && [Bound::Exact, range.bound(known.score.into())].contains(&known.bound)
+        {
+            return Ok(known.score.into());
+        }
+        let (crowd, hint) = (&self.shared.crowd, known.map(|it| it.best));
+        let (score, best) = crowd.occupy(node, || self.best_estimate(node, depth, range, hint))?;
+        let found = Estimated {
+            score: score as i16,
+            bound: range.bound(score),
+            best,
+            depth: depth as u8 + self.reach,
+        };
+        self.store(Estimated::key(node), found);
+        Ok(score)
+    }
+
+    /// The best cut's score, and its part of a key. `hint` is that of an earlier search.
+    fn best_estimate(
+        &mut self,
+        node: &Node,
+        depth: i32,
+        mut range: Range,
+        hint: Option<u16>,
+    ) -> Result<(i32, u16), Stopped> {
+        let (shared, graph) = (self.shared, &node.graph);
+        let (mut cuts, mut agenda) = (ArrayVec::<(Cut, Key), MAX_CUTS>::new(), Agenda::new());
+        let mut add = |cut: Cut| {
+            let key = shared.child(node, &cut.rest).key;
+            let is_hinted = hint == Some(key.bits() as u16);
+            // Here a sacrifice is seldom best, however little it leaves to search.
+            let promise =
+                self.ordering.promise(&cut) / 2 - i16::from(cut.offer.coins > 0) * (i16::MAX / 2);
+            agenda.add(cuts.len(), if is_hinted { i16::MAX } else { promise });
+            cuts.push((cut, key));
+        };
+        graph.safe_cuts(&mut add);
+        graph.sacrifices(&mut add);
+        let unlisted = BOX * graph.loony_cuts(range.alpha.div_euclid(BOX) + 1, add);
+        self.count_nodes(cuts.len())?;
+
+        let mut best = (-INFINITE, 0);
+        while let Some(place) = agenda.next(&shared.crowd, |place| cuts[place].1) {
+            let Cut { edge, offer, rest } = &cuts[place].0;
+            let (rest, depth) = (shared.child(node, rest), depth - 1 - offer.taken());
+            let score = -self.estimate_offer(*offer, &rest, depth, range.opposed())?;
+            if score > best.0 {
+                best = (score, rest.key.bits() as u16);
+                range.alpha = range.alpha.max(score);
+            }
+            if score >= range.beta {
+                self.ordering.learn(graph, *edge, agenda.earlier().map(|place| cuts[place].0.edge));
+                break;
+            }
+        }
+        Ok((best.0.max(unlisted), best.1))
+    }
+}

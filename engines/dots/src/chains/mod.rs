@@ -1,0 +1,82 @@
+//! `chains`: search on the theory of chains and loops, and the solver that is part of it.
+//!
+//! Both search [graphs](crate::theory::Graph) and not boards, so a move is a whole chain and no node
+//! is spent on taking boxes. One table holds bounds, estimates and nimbers, under different keys.
+
+mod agenda;
+mod bounds;
+mod choice;
+mod evaluation;
+mod lookahead;
+mod nimstring;
+mod ordering;
+mod proof;
+mod report;
+mod root;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod traps;
+mod worker;
+
+use plyboard_core::{Goal, Move, Report, Root, Search, Setup, Strategy, StrategyEntry, Work};
+use plyboard_search::alphabeta::{LINES, variety};
+use plyboard_search::table::Table;
+
+use self::choice::Choice;
+use self::root::{Brief, Course};
+pub(crate) use self::solver::ChainSolver;
+use self::worker::{Shared, Worker};
+use crate::Dots;
+
+/// The table row for `chains`.
+pub(crate) const CHAINS: StrategyEntry<Dots> = StrategyEntry {
+    options: &[LINES, variety::<Dots>()],
+    work: Work::Deepening,
+    ..StrategyEntry::new(
+        "chains",
+        "search on the theory of chains and loops, exact as soon as it can be",
+        |setup| Box::new(Chains::new(setup)),
+    )
+};
+
+struct Chains {
+    table: Table,
+    lines: usize,
+    variety: usize,
+}
+
+impl Chains {
+    fn new(setup: &Setup) -> Self {
+        let [lines, variety] = [LINES, variety::<Dots>()].map(|it| setup.options.get(&it) as usize);
+        Self { table: Table::on_huge_pages(setup.memory), lines, variety }
+    }
+}
+
+impl Strategy<Dots> for Chains {
+    fn choose(&mut self, root: &Root<Dots>, search: Search<'_>) -> Report {
+        let Search { limits, goal, detail, threads, rng, progress } = search;
+        let (position, lines) = (&root.position, self.lines.max(detail.map_or(1, |it| it.lines)));
+        let mut edges = root.moves.clone();
+        rng.shuffle(&mut edges);
+        let wants_only_an_edge = goal == Goal::Move && detail.is_none() && lines == 1;
+        match position.free_capture(&edges) {
+            Some(edge) if wants_only_an_edge => return Report::unsearched(edge),
+            None if edges.is_empty() => return Report::unsearched(Move::PASS),
+            _ => {}
+        }
+
+        let variety = if goal == Goal::Analysis { 0 } else { self.variety };
+        let choice =
+            |edge| Choice { bonus: rng.below(variety + 1) as i32, ..Choice::new(position, edge) };
+        let choices: Vec<_> = edges.into_iter().map(choice).collect();
+        self.table.age();
+        let shared = Shared::new(&self.table, position.size, threads, limits);
+        let brief = Brief { position, goal, lines };
+        let lead =
+            |_| Course::new(Worker::new(&shared), brief, choices.clone(), Some(progress)).run();
+        let help = |_| _ = Course::new(Worker::new(&shared), brief, choices.clone(), None).run();
+        let report = shared.team.run(threads, rng, lead, help);
+        Report { nodes: shared.nodes(), ..report }
+    }
+}

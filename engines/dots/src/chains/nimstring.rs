@@ -1,0 +1,205 @@
+//! Nimstring: the game of not being the first to make a loony move, whatever the coins. Its winner
+//! has control of the long runs.
+//!
+//! It is impartial, so each region is equal to a heap in Nim, whose size is its nimber, and the side
+//! to move wins unless those cancel. No long run is ever cut, so those divide regions as the ground
+//! does. Of the largest region it is only asked whether it cancels the others, which one move can
+//! refute, while its nimber would take every move.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
+use plyboard_core::Key;
+use plyboard_search::table::Record;
+
+use super::agenda::Agenda;
+use super::worker::{Node, Stopped, Worker};
+use crate::edges::Edges;
+use crate::theory::Graph;
+
+/// A region of no more branches has no higher nimber, so a word has a bit for each that it may have.
+pub(super) const MOST_BRANCHES: u32 = u32::BITS - 1;
+
+/// The size of a heap.
+type Nimber = u32;
+
+/// The nimbers that a region may still have, one bit each.
+#[derive(Clone, Copy)]
+struct Possible(u32);
+
+impl Possible {
+    const ANY: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    fn bit(nimber: Nimber) -> u32 {
+        1 << (nimber % u32::BITS)
+    }
+
+    /// Whether the region has this nimber, if that is known.
+    #[inline(always)]
+    fn is(self, nimber: Nimber) -> Option<bool> {
+        let bit = Self::bit(nimber);
+        (self.0 & bit == 0 || self.0 == bit).then_some(self.0 == bit)
+    }
+}
+
+impl Record for Possible {
+    fn pack(self) -> u64 {
+        1 << u32::BITS | u64::from(self.0)
+    }
+
+    fn unpack(bits: u64, _: u8) -> Self {
+        Self(bits as u32)
+    }
+
+    /// Regions come up again and again, so they outlast the cheapest bounds.
+    fn worth(self) -> u8 {
+        2
+    }
+}
+
+/// Junctions that safe strings and short chains join, and those chains.
+#[derive(Clone, Copy)]
+struct Region {
+    /// Its own coins, and every string on them. A string that leads to another box stands for a long
+    /// chain, whichever that is.
+    core: Graph,
+    /// A graph that it is a region of.
+    within: Graph,
+}
+
+impl Region {
+    #[inline(always)]
+    fn all_of(graph: &Graph) -> impl Iterator<Item = Self> {
+        graph.strings.groups(graph.coins ^ graph.long_runs()).map(|coins| {
+            let (strings, junctions) =
+                (graph.strings & Edges::around(coins), graph.junctions & coins);
+            Self { core: Graph { strings, coins, junctions, spare: 0 }, within: *graph }
+        })
+    }
+
+    /// The region with its long chains, and nothing else.
+    #[inline(always)]
+    fn alone(&self) -> Graph {
+        let Self { core, within } = self;
+        let coins = within.strings.flood(core.coins, core.coins | within.links());
+        Graph { strings: within.strings & Edges::around(coins), coins, ..*core }
+    }
+}
+
+/// The branches of a graph's largest region, which is what its Nimstring game costs.
+pub(super) fn largest_region(graph: &Graph) -> u32 {
+    Region::all_of(graph).map(|region| region.core.branches()).max().unwrap_or(0)
+}
+
+/// A region and a heap, which the side to move loses if the heap is the region's nimber.
+#[derive(Clone, Copy)]
+struct Couple {
+    region: Region,
+    key: Key,
+    heap: Nimber,
+}
+
+/// What the Nimstring game of a graph comes to.
+enum Reduced {
+    Heap(Nimber),
+    Couple(Couple),
+}
+
+impl Worker<'_> {
+    /// Whether the side to move wins at Nimstring. No region may have more than [`MOST_BRANCHES`].
+    pub fn has_control(&mut self, node: &Node) -> Result<bool, Stopped> {
+        Ok(match self.reduce(node, &node.graph)? {
+            Reduced::Heap(heap) => heap != 0,
+            Reduced::Couple(couple) => !self.is_lost(node, &couple)?,
+        })
+    }
+
+    /// Replaces all but the largest region of a graph by one heap. `parent` has all their strings.
+    #[inline(always)]
+    fn reduce(&mut self, parent: &Node, graph: &Graph) -> Result<Reduced, Stopped> {
+        // A spare chain is one move.
+        let (mut regions, mut heap) = (Region::all_of(graph), graph.spare.count_ones() % 2);
+        let Some(mut largest) = regions.next() else { return Ok(Reduced::Heap(heap)) };
+        for mut region in regions {
+            if region.core.branches() > largest.core.branches() {
+                std::mem::swap(&mut largest, &mut region);
+            }
+            let mut couple = self.couple(parent, region, 0);
+            while couple.heap < MOST_BRANCHES && !self.is_lost(parent, &couple)? {
+                couple.heap += 1;
+            }
+            heap ^= couple.heap;
+        }
+        Ok(Reduced::Couple(self.couple(parent, largest, heap)))
+    }
+
+    #[inline(always)]
+    fn couple(&self, parent: &Node, region: Region, heap: Nimber) -> Couple {
+        let key = Key::of([!self.shared.child(parent, &region.core).key.bits()]);
+        self.shared.table.prefetch(key);
+        Couple { region, key, heap }
+    }
+
+    #[inline(always)]
+    fn possible(&self, couple: &Couple) -> Possible {
+        self.shared.table.get(couple.key).unwrap_or(Possible::ANY)
+    }
+
+    #[inline(always)]
+    fn is_lost(&mut self, parent: &Node, couple: &Couple) -> Result<bool, Stopped> {
+        match self.possible(couple).is(couple.heap) {
+            Some(is_lost) => Ok(is_lost),
+            None => self.search_couple(parent, couple),
+        }
+    }
+
+    fn search_couple(&mut self, parent: &Node, couple: &Couple) -> Result<bool, Stopped> {
+        self.count_visit()?;
+        let is_won = dispatch!(Level::new(), _ => self.has_winning_move(parent, couple))?;
+        let bit = Possible::bit(couple.heap);
+        self.store(couple.key, Possible(if is_won { self.possible(couple).0 & !bit } else { bit }));
+        Ok(!is_won)
+    }
+
+    #[inline(always)]
+    fn has_winning_move(&mut self, parent: &Node, couple: &Couple) -> Result<bool, Stopped> {
+        let (node, graph) = (self.shared.child(parent, &couple.region.core), couple.region.alone());
+        let mut rests = ArrayVec::<Graph, { MOST_BRANCHES as usize }>::new();
+        graph.safe_cuts(
+            #[inline(always)]
+            |cut| rests.push(cut.rest),
+        );
+        graph.sacrifices(
+            #[inline(always)]
+            |cut| rests.push(cut.rest),
+        );
+        self.count_nodes(rests.len())?;
+        let mut options = ArrayVec::<Couple, { MOST_BRANCHES as usize }>::new();
+        for rest in &rests {
+            match self.reduce(&node, rest)? {
+                Reduced::Heap(heap) if heap == couple.heap => return Ok(true),
+                Reduced::Heap(_) => {}
+                Reduced::Couple(it) => options.push(Couple { heap: it.heap ^ couple.heap, ..it }),
+            }
+        }
+        let mut agenda = Agenda::new();
+        for (place, option) in options.iter().enumerate() {
+            match self.possible(option).is(option.heap) {
+                Some(true) => return Ok(true),
+                Some(false) => {}
+                None => agenda.add(place, -((option.region.core.branches() + option.heap) as i16)),
+            }
+        }
+        while let Some(place) = agenda.next(&self.shared.crowd, |place| options[place].key) {
+            if self.is_lost(&node, &options[place])? {
+                return Ok(true);
+            }
+        }
+        for heap in 0..couple.heap {
+            if self.is_lost(&node, &Couple { heap, ..*couple })? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

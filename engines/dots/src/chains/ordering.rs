@@ -1,0 +1,61 @@
+//! Which cuts to search first.
+//!
+//! Most of the work saved comes from the table, and so from choosing alike in positions that are
+//! alike. So the order changes slowly, and goes by how little a cut leaves to search more than by
+//! how good it looks.
+
+use plyboard_core::{Move, Size};
+
+use crate::edges::{EDGE_SLOTS, edge_vertex};
+use crate::theory::{Cut, Graph};
+
+const PER_BRANCH_LEFT: i32 = -300;
+const PER_COIN_OFFERED: i32 = -100;
+const PER_STEP_FROM_CENTRE: i32 = -50;
+const ON_THE_RIM: i32 = -200;
+/// An edge's history stays within this either way.
+const MOST_HISTORY: i32 = 1 << 14;
+const HISTORY_PER_PROMISE: i32 = 16;
+/// A result counts for more in a larger graph.
+const HISTORY_PER_BRANCH: i32 = 8;
+
+/// What is thought of each edge.
+pub(super) struct Ordering {
+    by_place: [i32; EDGE_SLOTS],
+    history: [i32; EDGE_SLOTS],
+}
+
+impl Ordering {
+    pub fn new(size: Size) -> Self {
+        let by_place = std::array::from_fn(|edge| {
+            let at = edge_vertex(Move::new(edge));
+            let (across, up) = (at.column.abs_diff(size.width), at.row.abs_diff(size.height));
+            let is_on_rim = across == size.width || up == size.height;
+            PER_STEP_FROM_CENTRE * i32::from(across + up) + ON_THE_RIM * i32::from(is_on_rim)
+        });
+        Self { by_place, history: [0; _] }
+    }
+
+    /// Higher ones are searched first.
+    #[inline(always)]
+    pub fn promise(&self, cut: &Cut) -> i16 {
+        let edge = cut.edge.index() % EDGE_SLOTS;
+        let promise = self.by_place[edge]
+            + self.history[edge] / HISTORY_PER_PROMISE
+            + PER_COIN_OFFERED * cut.offer.taken()
+            + PER_BRANCH_LEFT * cut.rest.branches() as i32;
+        promise.max(i16::MIN.into()) as i16
+    }
+
+    /// Notes that one cut of a graph was good enough, after others were not.
+    #[inline(always)]
+    pub fn learn(&mut self, graph: &Graph, good: Move, failed: impl Iterator<Item = Move>) {
+        let weight = HISTORY_PER_BRANCH * graph.branches() as i32;
+        let mut nudge = |edge: Move, amount: i32| {
+            let history = &mut self.history[edge.index() % EDGE_SLOTS];
+            *history += amount - *history * weight / MOST_HISTORY;
+        };
+        nudge(good, weight);
+        failed.for_each(|edge| nudge(edge, -weight));
+    }
+}

@@ -1,0 +1,68 @@
+//! From what has been found of each edge to what people are told.
+
+use plyboard_core::{Bound, Candidate, Move, Outlook, Position, Value};
+
+use super::choice::Choice;
+use super::worker::Shared;
+use crate::Dots;
+use crate::strategies::BOX;
+use crate::theory::Sequel;
+
+impl Choice {
+    /// `estimate`, or the nearest that agrees with what has been proved.
+    fn within_proof(&self, estimate: i32) -> i32 {
+        estimate.max(BOX * self.proved.least).min(BOX * self.proved.most)
+    }
+
+    /// Higher is better, for a mover that is `lead` boxes ahead. A proven win comes before any
+    /// estimate, and a margin that is assured before the same one that is not.
+    pub fn merit(&self, lead: i32) -> (bool, i32, bool) {
+        let score = self.within_proof(self.estimate + self.bonus);
+        (lead + self.proved.least > 0, score, score == BOX * self.proved.least)
+    }
+
+    /// `is_solved` says that the best edge's margin is known, so that estimates no longer matter.
+    pub fn candidate(&self, position: &Dots, is_solved: bool) -> Candidate {
+        let lead = position.lead(position.to_move());
+        let (least, most) = (lead + self.proved.least, lead + self.proved.most);
+        let proven =
+            |margin, bound| (Value::Margin(margin, bound), Outlook::certain(margin as f32));
+        let (value, outlook) = if least == most {
+            proven(least, Bound::Exact)
+        } else if is_solved || most < 0 {
+            proven(most, Bound::AtMost)
+        } else if least > 0 {
+            proven(least, Bound::AtLeast)
+        } else {
+            let score = BOX * lead + self.within_proof(self.estimate);
+            let outlook = Outlook::of_lead(score as f32 / BOX as f32, position.box_spread());
+            (Value::Estimate(score, self.bound), outlook)
+        };
+        let (mv, visits, continuation) = (self.edge, self.nodes.max(1), self.line.clone());
+        Candidate { mv, visits, value, outlook, prior: None, continuation }
+    }
+}
+
+impl Shared<'_> {
+    /// The best play after an edge that has `margin`, for as far as the table can vouch for it.
+    pub fn proven_line(&self, position: &Dots, edge: Move, margin: i32) -> Vec<Move> {
+        let (mut position, mut edge, mut margin) = (position.clone(), edge, margin);
+        let mut line = Vec::new();
+        loop {
+            let completed = Sequel::of(&position, edge).completed;
+            margin = if completed == 0 { -margin } else { margin - completed };
+            position.play(edge);
+            let keeps_margin = |&edge: &Move| {
+                let sequel = Sequel::of(&position, edge);
+                let rest = self.recall(&sequel.rest, self.node(sequel.rest).key);
+                rest.before(sequel.offer).for_mover(&sequel).least >= margin
+            };
+            let edges: Vec<_> = position.legal_moves().collect();
+            let next =
+                position.free_capture(&edges).or_else(|| edges.into_iter().find(keeps_margin));
+            let Some(next) = next else { return line };
+            line.push(next);
+            edge = next;
+        }
+    }
+}

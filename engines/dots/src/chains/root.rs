@@ -1,0 +1,185 @@
+//! The course of a search: estimates at one depth after another, and then a proof.
+
+use std::cmp::Reverse;
+
+use plyboard_core::{Bound, Goal, Position, Report};
+
+use super::choice::Choice;
+use super::lookahead::{INFINITE, Range};
+use super::nimstring::MOST_BRANCHES;
+use super::worker::{Stopped, Worker};
+use crate::Dots;
+
+/// With each step of depth, the evaluation solves Nimstring in regions of so many more branches.
+const REACH_PER_STEP: u32 = 3;
+/// That tells more than a ply does, so the search grows by a ply only every so many steps.
+const STEPS_PER_PLY: u32 = 2;
+/// A limit on depth allows a proof of a graph that has under so many branches for each depth after the
+/// first.
+const BRANCHES_PER_DEPTH: u32 = 2;
+/// A proof takes about two to the power of this many visits for each branch of its graph.
+const DOUBLINGS_PER_BRANCH: f64 = 0.7;
+/// Estimates are wanted only if the proof is not finished, so it begins once they have had this share
+/// of the visits that it is expected to take.
+const SHARE_FOR_ESTIMATES: f64 = 1.0 / 32.0;
+/// Time that is saved on a clock is worth far more to a later proof than to an estimate now, so no
+/// iteration begins after this part of the soft bound.
+const LAST_START: f64 = 0.3;
+
+/// What is wanted of a search.
+#[derive(Clone, Copy)]
+pub(super) struct Brief<'a> {
+    pub position: &'a Dots,
+    pub goal: Goal,
+    /// How many edges need a value, and not only a bound. At least one.
+    pub lines: usize,
+}
+
+/// One thread's way through a search.
+pub(super) struct Course<'a> {
+    worker: Worker<'a>,
+    brief: Brief<'a>,
+    /// Never empty. The best so far is first.
+    choices: Vec<Choice>,
+    /// The last depth that was finished. The first is that of [`Choice::new`].
+    depth: u8,
+    /// Who is told how it goes. Only the leading thread has anyone.
+    progress: Option<&'a mut dyn FnMut(&Report)>,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(
+        worker: Worker<'a>,
+        brief: Brief<'a>,
+        mut choices: Vec<Choice>,
+        progress: Option<&'a mut dyn FnMut(&Report)>,
+    ) -> Self {
+        choices.sort_by_key(|it| Reverse(it.estimate + it.bonus));
+        Self { worker, brief, choices, depth: 1, progress }
+    }
+
+    /// Searches until a limit, or until all that is wanted is known.
+    pub fn run(mut self) -> Report {
+        // Whatever was found before a stop is in the choices.
+        let _ = self.search();
+        self.report()
+    }
+
+    fn search(&mut self) -> Result<(), Stopped> {
+        let (limits, position) = (self.worker.shared.team.limits, self.brief.position);
+        let (last_depth, branches) = (self.last_depth(), position.read().1.branches());
+        let may_prove = u32::from(last_depth) == position.vacancies()
+            || branches + BRANCHES_PER_DEPTH < BRANCHES_PER_DEPTH * u32::from(last_depth);
+        let patience = SHARE_FOR_ESTIMATES * (DOUBLINGS_PER_BRANCH * f64::from(branches)).exp2();
+        let can_save_time = limits.time.is_some_and(|time| time.soft < time.hard);
+        loop {
+            self.show();
+            let is_last = self.depth >= last_depth;
+            if may_prove && (is_last || self.worker.visits() as f64 >= patience) {
+                return self.prove();
+            } else if is_last || can_save_time && limits.has_spent(LAST_START) {
+                return Ok(());
+            }
+            self.deepen()?;
+        }
+    }
+
+    /// The limit on depth, or the edges that are left if those are fewer.
+    fn last_depth(&self) -> u8 {
+        let limit = self.worker.shared.team.limits.depth.unwrap_or(u8::MAX);
+        limit.min(self.brief.position.vacancies() as u8)
+    }
+
+    /// Estimates every edge one deeper. Estimates from different depths cannot be compared, so none is
+    /// kept unless all are.
+    fn deepen(&mut self) -> Result<(), Stopped> {
+        let Brief { position, lines, .. } = self.brief;
+        let steps = u32::from(self.depth) - 1;
+        self.worker.reach = (REACH_PER_STEP * steps).min(MOST_BRANCHES) as u8;
+        let on_offer = position.read().0.taken();
+        let mut ranked: Vec<Choice> = Vec::with_capacity(self.choices.len());
+        for choice in &mut self.choices {
+            let to_beat = ranked.get(lines - 1).map_or(-INFINITE, |it| it.estimate + it.bonus);
+            let range = Range { alpha: to_beat - choice.bonus, beta: INFINITE };
+            // To take an offer and to decline it lead to one graph, which must have one depth.
+            let given = choice.sequel.completed + choice.sequel.offer.taken() - on_offer;
+            let (depth, nodes_before) =
+                (steps.div_ceil(STEPS_PER_PLY) as i32 - given, self.worker.nodes());
+            let estimate = self.worker.estimate_edge(&choice.sequel, depth, range);
+            choice.nodes += self.worker.nodes() - nodes_before;
+            let estimate = estimate?;
+            let place =
+                ranked.partition_point(|it| it.estimate + it.bonus >= estimate + choice.bonus);
+            let (bound, line) = (range.bound(estimate), Vec::new());
+            ranked.insert(place, Choice { estimate, bound, line, ..*choice });
+        }
+        (self.choices, self.depth) = (ranked, self.depth + 1);
+        for choice in self.choices.iter_mut().take(lines).filter(|it| it.bound == Bound::Exact) {
+            if self.progress.is_some() && choice.sequel.offer.coins == 0 {
+                let shared = self.worker.shared;
+                choice.line = shared.expected_line(shared.node(choice.sequel.rest));
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the margins of the best edges, one after another. Whether the game is won comes first.
+    fn prove(&mut self) -> Result<(), Stopped> {
+        let Brief { position, goal, lines } = self.brief;
+        let even = -position.lead(position.to_move());
+        let mut target = even + 1;
+        // The opponent who is thinking may draw any edge.
+        let lines = if goal == Goal::Ponder { usize::MAX } else { lines };
+        for rank in 0..lines.min(self.choices.len()) {
+            target = loop {
+                match self.worker.narrow(&mut self.choices[rank..], target)? {
+                    Some(margin) => break margin,
+                    None if rank == 0 => self.show(),
+                    None => {}
+                }
+            };
+            self.depth = self.last_depth();
+            if rank == 0
+                && goal == Goal::Move
+                && target <= even
+                && self.choices[0].sequel.completed == 0
+            {
+                self.worker.set_trap(&mut self.choices, target, even)?;
+            }
+            if self.progress.is_some() {
+                let choice = &mut self.choices[rank];
+                choice.line = self.worker.shared.proven_line(position, choice.edge, target);
+            }
+            self.show();
+            // Lines that the table gives cost no nodes, so nothing else would notice a stop.
+            if self.worker.shared.team.limits.must_stop() {
+                return Err(Stopped);
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self) {
+        if let Some(progress) = self.progress.take() {
+            progress(&self.report());
+            self.progress = Some(progress);
+        }
+    }
+
+    fn report(&mut self) -> Report {
+        let position = self.brief.position;
+        let lead = position.lead(position.to_move());
+        let mut ranked: Vec<_> = self.choices.iter().collect();
+        ranked.sort_by_key(|it| Reverse(it.merit(lead)));
+        let is_best = |margin| ranked.iter().all(|it| it.proved.most <= margin);
+        let is_solved = ranked[0].proved.value().is_some_and(is_best);
+        self.worker.publish();
+        Report {
+            best: ranked[0].edge,
+            candidates: ranked.iter().map(|it| it.candidate(position, is_solved)).collect(),
+            nodes: self.worker.shared.nodes(),
+            depth: self.depth,
+            territory: None,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The exact search alone, for `solve`.
+
+use std::num::NonZeroUsize;
+
+use plyboard_core::{Limits, Position, Precision, Rng, Solution, Solver, SolverSetup};
+use plyboard_search::table::Table;
+
+use super::choice::Choice;
+use super::worker::{Shared, Stopped, Worker};
+use crate::Dots;
+use crate::theory::Cut;
+
+pub(crate) struct ChainSolver {
+    table: Table,
+    threads: NonZeroUsize,
+}
+
+impl ChainSolver {
+    pub fn new(setup: SolverSetup) -> Self {
+        Self { table: Table::on_huge_pages(setup.memory), threads: setup.threads }
+    }
+}
+
+impl Solver<Dots> for ChainSolver {
+    fn solve(
+        &mut self,
+        position: &Dots,
+        precision: Precision,
+        limits: Limits<'_>,
+    ) -> Option<Solution> {
+        self.table.age();
+        let shared = Shared::new(&self.table, position.size, self.threads, limits);
+        let solve = |_| solve_on(&mut Worker::new(&shared), position, precision).ok();
+        let solution = shared.team.run(self.threads, &mut Rng::new(0), solve, |rng| _ = solve(rng));
+        solution.map(|solution| Solution { nodes: shared.nodes(), ..solution })
+    }
+}
+
+/// One thread's answer, with its own nodes.
+fn solve_on(
+    worker: &mut Worker,
+    position: &Dots,
+    precision: Precision,
+) -> Result<Solution, Stopped> {
+    worker.count_visit()?;
+    let mut choices: Vec<_> = position.legal_moves().map(|it| Choice::new(position, it)).collect();
+    if choices.is_empty() {
+        return Err(Stopped);
+    }
+    choices.sort_by_key(|&Choice { edge, sequel, estimate, .. }| {
+        let cut = Cut { edge, offer: sequel.offer, rest: sequel.rest };
+        std::cmp::Reverse((estimate, worker.ordering.promise(&cut)))
+    });
+    let score = match precision {
+        Precision::Exact => loop {
+            if let Some(margin) = worker.narrow(&mut choices, 1)? {
+                break margin;
+            }
+        },
+        Precision::Sign if worker.any_reaches(&mut choices, 1)? => 1,
+        Precision::Sign if worker.any_reaches(&mut choices, 0)? => 0,
+        Precision::Sign => -1,
+    };
+    Ok(Solution { score, best: choices[0].edge, nodes: worker.nodes() })
+}

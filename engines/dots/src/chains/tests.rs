@@ -1,0 +1,96 @@
+//! The searches against plain minimax.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+
+use plyboard_core::{Limits, Mebibytes, Position, Precision, Solver, SolverSetup};
+use plyboard_search::table::Table;
+
+use super::ChainSolver;
+use super::lookahead::{INFINITE, Range};
+use super::nimstring::{MOST_BRANCHES, largest_region};
+use super::worker::{Shared, Worker};
+use crate::Dots;
+use crate::strategies::BOX;
+use crate::theory::Sequel;
+use crate::theory::tests::{Minimax, sample};
+
+fn with_worker<T>(table: &Table, position: &Dots, work: impl FnOnce(&mut Worker) -> T) -> T {
+    work(&mut Worker::new(&Shared::new(table, position.size, NonZeroUsize::MIN, Limits::none())))
+}
+
+#[test]
+fn the_solver_equals_minimax_on_one_board_after_another() {
+    let mut solvers = [(0, 1), (1, 1), (1, 3)].map(|(memory, threads)| {
+        let threads = NonZeroUsize::new(threads).unwrap();
+        ChainSolver::new(SolverSetup { memory: Mebibytes(memory), threads, uses_book: false })
+    });
+    for seed in 0..200 {
+        let (position, mut minimax) = (sample(seed, 1 + seed as u32 % 16), Minimax::default());
+        let value = minimax.value(&position);
+        for solver in &mut solvers {
+            let sign = solver.solve(&position, Precision::Sign, Limits::none()).unwrap();
+            let reached = minimax.after(&position, sign.best);
+            assert_eq!([sign.score, reached.signum()], [value.signum(); 2], "{position:?}");
+            let exact = solver.solve(&position, Precision::Exact, Limits::none()).unwrap();
+            let reached = minimax.after(&position, exact.best);
+            assert_eq!([exact.score, reached], [value; 2], "{position:?}");
+        }
+    }
+}
+
+#[test]
+fn every_edge_is_bounded_rightly_by_a_proof_and_by_a_search_to_the_end() {
+    let table = Table::new(Mebibytes(1));
+    for seed in 200..300 {
+        let (position, mut minimax) = (sample(seed, 14), Minimax::default());
+        with_worker(&table, &position, |worker| {
+            for (edge, target) in position.legal_moves().zip((-3..=3).cycle()) {
+                let (sequel, value) = (Sequel::of(&position, edge), minimax.after(&position, edge));
+                let bounds = worker.prove_edge(&sequel, target).ok().unwrap();
+                assert!(bounds.settle(target) && (bounds.least..=bounds.most).contains(&value));
+
+                let narrow = Range { alpha: BOX * target, beta: BOX * target + 1 };
+                for range in [narrow, Range { alpha: -INFINITE, beta: INFINITE }] {
+                    let score = worker.estimate_edge(&sequel, 60, range).ok().unwrap();
+                    let within = |score: i32| score.clamp(range.alpha, range.beta);
+                    assert_eq!(within(score), within(BOX * value), "{position:?}");
+                    assert!((within(score) - score).abs() <= (within(score) - BOX * value).abs());
+                }
+            }
+        });
+    }
+}
+
+/// Nimstring by its own rules: a side that completes a box moves again, and loses if it cannot.
+fn wins_nimstring(position: &Dots, known: &mut HashMap<[u64; 2], bool>) -> bool {
+    let name = [position.undrawn.horizontal, position.undrawn.vertical];
+    if let Some(&wins) = known.get(&name) {
+        return wins;
+    }
+    let wins = position.legal_moves().any(|edge| {
+        let next = position.after(edge);
+        wins_nimstring(&next, known) == (next.to_move() == position.to_move())
+    });
+    *known.entry(name).or_insert(wins)
+}
+
+#[test]
+fn control_goes_to_the_winner_of_nimstring() {
+    let (table, mut results) = (Table::new(Mebibytes(1)), [0; 2]);
+    for seed in 0..400 {
+        let position = sample(seed, 17);
+        let (offer, graph) = position.read();
+        if offer.handout.is_none() && largest_region(&graph) <= MOST_BRANCHES {
+            let has_control = |worker: &mut Worker| worker.has_control(&worker.shared.node(graph));
+            let wins = wins_nimstring(&position, &mut HashMap::new());
+            assert_eq!(
+                with_worker(&table, &position, has_control).ok(),
+                Some(wins),
+                "{position:?}"
+            );
+            results[usize::from(wins)] += 1;
+        }
+    }
+    assert!(results.iter().all(|&count| count > 30), "{results:?}");
+}

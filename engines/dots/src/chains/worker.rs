@@ -1,0 +1,151 @@
+//! What the threads of a search share, and what each has of its own.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use plyboard_core::{Key, Limits, Size};
+use plyboard_search::table::{Record, Table};
+use plyboard_search::team::Team;
+
+use super::agenda::Crowd;
+use super::ordering::Ordering;
+use crate::theory::{Graph, Images, Mirrors};
+
+/// A fraction of a millisecond's work.
+const NODES_PER_CLAIM: u32 = 1024;
+/// The table is grown for twice the stores, since a bucket that overflows loses work.
+const ROOM_PER_STORE: usize = 2;
+
+/// A limit was reached, so the answer is unknown.
+pub(super) struct Stopped;
+
+/// A graph with what finds it in the table.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub images: Images,
+    pub graph: Graph,
+    pub key: Key,
+}
+
+/// What the threads of a search have in common.
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub team: Team<'a>,
+    pub crowd: Crowd,
+    size: Size,
+    mirrors: Mirrors,
+    nodes: AtomicU64,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(table: &'a Table, size: Size, threads: NonZeroUsize, limits: Limits<'a>) -> Self {
+        let (team, crowd, mirrors) = (Team::new(limits), Crowd::new(threads), Mirrors::new(size));
+        Self { table, team, crowd, size, mirrors, nodes: AtomicU64::new(0) }
+    }
+
+    /// The nodes that the threads have published.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub fn node(&self, graph: Graph) -> Node {
+        let images = self.mirrors.images(&graph);
+        Node { images, graph, key: images.key(&graph) }
+    }
+
+    /// The node of a part of `parent`'s graph.
+    #[inline(always)]
+    pub fn child(&self, parent: &Node, graph: &Graph) -> Node {
+        let images = self.mirrors.after(&parent.images, &parent.graph, graph);
+        Node { images, graph: *graph, key: images.key(graph) }
+    }
+}
+
+/// One thread of a search.
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub ordering: Ordering,
+    /// The most branches of a region whose Nimstring game an evaluation solves.
+    pub reach: u8,
+    /// The graphs that it has searched or evaluated.
+    visits: u64,
+    /// Those, and the graphs that it has only listed as their cuts. Time goes by this count.
+    nodes: u64,
+    /// How many of `nodes` are in the shared count.
+    published: u64,
+    /// The nodes that may be searched before the next claim.
+    allowance: u32,
+    /// The records written since the table last grew.
+    stores: usize,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        let ordering = Ordering::new(shared.size);
+        Self {
+            shared,
+            ordering,
+            reach: 0,
+            visits: 0,
+            nodes: 0,
+            published: 0,
+            allowance: 0,
+            stores: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn visits(&self) -> u64 {
+        self.visits
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[inline(always)]
+    pub fn count_visit(&mut self) -> Result<(), Stopped> {
+        self.visits += 1;
+        self.count_nodes(1)
+    }
+
+    /// Counts at most a graph's cuts.
+    #[inline(always)]
+    pub fn count_nodes(&mut self, count: usize) -> Result<(), Stopped> {
+        let count = count as u32;
+        if self.allowance < count {
+            self.claim(count)?;
+        }
+        self.allowance -= count;
+        self.nodes += u64::from(count);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, key: Key, record: impl Record) {
+        self.stores += 1;
+        self.shared.table.put(key, record);
+    }
+
+    /// Brings the shared count of nodes and the size of the table up to date.
+    pub fn publish(&mut self) {
+        self.shared.nodes.fetch_add(self.nodes - self.published, Relaxed);
+        self.published = self.nodes;
+        self.shared.table.grow(ROOM_PER_STORE * std::mem::take(&mut self.stores));
+    }
+
+    #[cold]
+    fn claim(&mut self, needed: u32) -> Result<(), Stopped> {
+        self.publish();
+        self.allowance += self.shared.team.claim(NODES_PER_CLAIM);
+        if self.allowance < needed { Err(Stopped) } else { Ok(()) }
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.publish();
+    }
+}

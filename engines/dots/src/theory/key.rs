@@ -1,0 +1,71 @@
+//! Keys that are the same for a graph and its images in the board's symmetries.
+
+use plyboard_core::{Key, Move, Size, mix, set_bits};
+
+use super::Graph;
+use crate::Dots;
+use crate::edges::{EDGE_SLOTS, Edges, ROW};
+
+const SYMMETRIES: usize = 8;
+
+/// A hash of each image of a set of strings, which is the sum of their own hashes.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Images([i64; SYMMETRIES]);
+
+impl Images {
+    /// The key of the graph whose strings these are the images of.
+    #[inline(always)]
+    pub fn key(&self, graph: &Graph) -> Key {
+        let least = self.0.into_iter().fold(i64::MAX, i64::min);
+        Key::of([least as u64 ^ u64::from(graph.spare)])
+    }
+}
+
+/// The images of each edge of one board.
+pub(crate) struct Mirrors([Images; EDGE_SLOTS]);
+
+impl Mirrors {
+    /// A string is hashed by the boxes that it ties, and by nothing else. So the two outer edges of
+    /// a corner are alike, and graphs on boards of different sizes share a key only if they are the
+    /// same game.
+    pub fn new(size: Size) -> Self {
+        let (width, height) = (usize::from(size.width), usize::from(size.height));
+        let image = |bit: usize, symmetry: usize| {
+            let (column, row) = (bit % ROW, bit / ROW);
+            let column = if symmetry & 1 == 0 { column } else { width - 1 - column };
+            let row = if symmetry & 2 == 0 { row } else { height - 1 - row };
+            1_u64 << if symmetry & 4 == 0 { ROW * row + column } else { ROW * column + row }
+        };
+        let boxes = Dots::new(size).map_or(0, |start| start.open);
+        Self(std::array::from_fn(|edge| {
+            let tied = set_bits(Edges::of_move(Move::new(edge)).touched() & boxes);
+            let hash = |symmetry| mix(tied.clone().map(|bit| image(bit, symmetry)).sum()) as i64;
+            Images(std::array::from_fn(hash))
+        }))
+    }
+
+    pub fn images(&self, graph: &Graph) -> Images {
+        Images(self.subtract(Images::default(), graph.strings).0.map(i64::wrapping_neg))
+    }
+
+    /// The images of `rest`, given those of a `graph` that has all its strings.
+    #[inline(always)]
+    pub fn after(&self, images: &Images, graph: &Graph, rest: &Graph) -> Images {
+        self.subtract(*images, graph.strings & !rest.strings)
+    }
+
+    #[inline(always)]
+    fn subtract(&self, mut images: Images, strings: Edges) -> Images {
+        // One loop over both halves is mispredicted less often than a loop over each.
+        let mut bits = u128::from(strings.vertical) << u64::BITS | u128::from(strings.horizontal);
+        while bits != 0 {
+            let string = &self.0[bits.trailing_zeros() as usize % EDGE_SLOTS];
+            for (hash, own) in images.0.iter_mut().zip(string.0) {
+                *hash = hash.wrapping_sub(own);
+            }
+            bits &= bits - 1;
+        }
+        images
+    }
+}

@@ -1,0 +1,23 @@
+//! What is known about the game without a search.
+//!
+//! Boxes are coins, and undrawn edges are strings that tie them to each other or to the ground. A
+//! coin on three or four strings is a junction, and one on two is a link. Links that follow one
+//! another make a run: a loop if it closes on itself, and otherwise a chain, which is short up to
+//! two coins and long from three.
+//!
+//! A position in which no coin can be taken is a [`Graph`]. A move in it is a [`Cut`] of a safe
+//! string or of a whole run, and makes an [`Offer`] of the run's coins. Any other position is an
+//! offer and a graph. Values are margins on the coins that remain, for the side to move.
+
+mod endgame;
+mod graph;
+mod key;
+mod offer;
+mod reading;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use self::graph::{Cut, Graph, MAX_CUTS};
+pub(crate) use self::key::{Images, Mirrors};
+pub(crate) use self::offer::{Handout, Offer};
+pub(crate) use self::reading::Sequel;
