@@ -10,7 +10,7 @@ use plyboard_protocol::{Failure, Handler};
 use plyboard_search::zero::{Brain, Method};
 
 use crate::arena::Rulebook;
-use crate::commands::{go, gogui, quarry, solving, strict};
+use crate::commands::{chains, go, gogui, quarry, solving, strict};
 use crate::engine::Session;
 use crate::records::Recordable;
 use crate::terminal::Look;
@@ -129,6 +129,7 @@ impl Dialect for Connect4Game {
 impl Dialect for DotsGame {
     type Flags = NoFlags;
 
+    const MENU: &[&str] = chains::MENU;
     const LOOK: Look = Look::SLATE;
     const BENCH_SIZES: &[Size] = &[Size::square(3), Size::square(5)];
     const BENCH_PERFT_DEPTH: u8 = 4;
@@ -138,7 +139,7 @@ impl Dialect for DotsGame {
     }
 
     fn handlers() -> Vec<Handler<Session<Self>>> {
-        strict::handlers()
+        chains::handlers()
     }
 }
 

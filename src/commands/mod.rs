@@ -3,6 +3,7 @@
 //! A handler reads and checks all its arguments before it changes anything.
 
 mod analysis;
+pub(crate) mod chains;
 mod clocks;
 pub(crate) mod go;
 pub(crate) mod gogui;

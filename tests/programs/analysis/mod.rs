@@ -1,6 +1,7 @@
 //! Analysis as it is streamed, GoGui's menu, and pondering.
 
 mod arguments;
+mod chains;
 mod gogui;
 mod info;
 mod pondering;
