@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use plyboard_core::{
-    Board, Bound, Candidate, Detail, Goal, Limits, Mebibytes, Move, Position, Precision, Rng, Root,
-    Solver, SolverSetup, Value,
+    Board, Bound, Candidate, Detail, Goal, Limits, Mebibytes, Move, Position, Precision, Report,
+    Rng, Root, Solver, SolverSetup, Value,
 };
 use plyboard_dots::Dots;
 
@@ -254,4 +255,14 @@ fn lines_gives_more_values_and_variety_more_edges() {
         (0..1000).filter(|_| !is_safe(&board, searcher.search(&board, depth(1)).best)).count()
     };
     assert!(sacrifices("0") == 0 && sacrifices("255") > 0);
+}
+
+#[test]
+fn a_long_step_is_reported_on_before_it_ends() {
+    let mut searcher = analyst(1);
+    searcher.detail = Some(Detail { interval: Duration::ZERO, ..Detail::of_lines(1) });
+    let last = searcher.search(&start("5"), nodes(100_000));
+    let visits = |report: &Report| report.candidates.iter().map(|it| it.visits).sum::<u64>();
+    assert!(searcher.progress.len() > 5 * usize::from(last.depth));
+    assert!(searcher.progress.iter().all(|it| visits(it).abs_diff(it.nodes) <= 60));
 }

@@ -50,10 +50,8 @@ impl Worker<'_> {
     /// Whether an edge reaches `target`.
     pub fn reaches(&mut self, choice: &mut Choice, target: i32) -> Result<bool, Stopped> {
         if !choice.proved.settle(target) {
-            let nodes_before = self.nodes();
-            let found = self.prove_edge(&choice.sequel, target);
-            choice.nodes += self.nodes() - nodes_before;
-            choice.proved = choice.proved.and(found?);
+            let Choice { edge, sequel, nodes, proved, .. } = choice;
+            *proved = proved.and(self.on_edge(*edge, nodes, |it| it.prove_edge(sequel, target))?);
         }
         Ok(choice.proved.least >= target)
     }

@@ -9,6 +9,7 @@ mod choice;
 mod evaluation;
 mod lookahead;
 mod nimstring;
+mod observer;
 mod ordering;
 mod proof;
 mod report;
@@ -24,6 +25,7 @@ use plyboard_search::alphabeta::{LINES, variety};
 use plyboard_search::table::Table;
 
 use self::choice::Choice;
+use self::observer::Observer;
 use self::root::{Brief, Course};
 pub(crate) use self::solver::ChainSolver;
 use self::worker::{Shared, Worker};
@@ -55,6 +57,7 @@ impl Chains {
 
 impl Strategy<Dots> for Chains {
     fn choose(&mut self, root: &Root<Dots>, search: Search<'_>) -> Report {
+        let interval = search.report_interval();
         let Search { limits, goal, detail, threads, rng, progress } = search;
         let (position, lines) = (&root.position, self.lines.max(detail.map_or(1, |it| it.lines)));
         let mut edges = root.moves.clone();
@@ -73,9 +76,12 @@ impl Strategy<Dots> for Chains {
         self.table.age();
         let shared = Shared::new(&self.table, position.size, threads, limits);
         let brief = Brief { position, goal, lines };
-        let lead =
-            |_| Course::new(Worker::new(&shared), brief, choices.clone(), Some(progress)).run();
-        let help = |_| _ = Course::new(Worker::new(&shared), brief, choices.clone(), None).run();
+        let lead = |_| {
+            let mut worker = Worker::new(&shared);
+            worker.observer = Some(Observer::new(progress, interval));
+            Course::new(worker, brief, choices.clone()).run()
+        };
+        let help = |_| _ = Course::new(Worker::new(&shared), brief, choices.clone()).run();
         let report = shared.team.run(threads, rng, lead, help);
         Report { nodes: shared.nodes(), ..report }
     }

@@ -43,19 +43,12 @@ pub(super) struct Course<'a> {
     choices: Vec<Choice>,
     /// The last depth that was finished. The first is that of [`Choice::new`].
     depth: u8,
-    /// Who is told how it goes. Only the leading thread has anyone.
-    progress: Option<&'a mut dyn FnMut(&Report)>,
 }
 
 impl<'a> Course<'a> {
-    pub fn new(
-        worker: Worker<'a>,
-        brief: Brief<'a>,
-        mut choices: Vec<Choice>,
-        progress: Option<&'a mut dyn FnMut(&Report)>,
-    ) -> Self {
+    pub fn new(worker: Worker<'a>, brief: Brief<'a>, mut choices: Vec<Choice>) -> Self {
         choices.sort_by_key(|it| Reverse(it.estimate + it.bonus));
-        Self { worker, brief, choices, depth: 1, progress }
+        Self { worker, brief, choices, depth: 1 }
     }
 
     /// Searches until a limit, or until all that is wanted is known.
@@ -103,11 +96,9 @@ impl<'a> Course<'a> {
             let range = Range { alpha: to_beat - choice.bonus, beta: INFINITE };
             // To take an offer and to decline it lead to one graph, which must have one depth.
             let given = choice.sequel.completed + choice.sequel.offer.taken() - on_offer;
-            let (depth, nodes_before) =
-                (steps.div_ceil(STEPS_PER_PLY) as i32 - given, self.worker.nodes());
-            let estimate = self.worker.estimate_edge(&choice.sequel, depth, range);
-            choice.nodes += self.worker.nodes() - nodes_before;
-            let estimate = estimate?;
+            let depth = steps.div_ceil(STEPS_PER_PLY) as i32 - given;
+            let search = |worker: &mut Worker| worker.estimate_edge(&choice.sequel, depth, range);
+            let estimate = self.worker.on_edge(choice.edge, &mut choice.nodes, search)?;
             let place =
                 ranked.partition_point(|it| it.estimate + it.bonus >= estimate + choice.bonus);
             let (bound, line) = (range.bound(estimate), Vec::new());
@@ -115,7 +106,7 @@ impl<'a> Course<'a> {
         }
         (self.choices, self.depth) = (ranked, self.depth + 1);
         for choice in self.choices.iter_mut().take(lines).filter(|it| it.bound == Bound::Exact) {
-            if self.progress.is_some() && choice.sequel.offer.coins == 0 {
+            if self.worker.observer.is_some() && choice.sequel.offer.coins == 0 {
                 let shared = self.worker.shared;
                 choice.line = shared.expected_line(shared.node(choice.sequel.rest));
             }
@@ -146,7 +137,7 @@ impl<'a> Course<'a> {
             {
                 self.worker.set_trap(&mut self.choices, target, even)?;
             }
-            if self.progress.is_some() {
+            if self.worker.observer.is_some() {
                 let choice = &mut self.choices[rank];
                 choice.line = self.worker.shared.proven_line(position, choice.edge, target);
             }
@@ -160,9 +151,9 @@ impl<'a> Course<'a> {
     }
 
     fn show(&mut self) {
-        if let Some(progress) = self.progress.take() {
-            progress(&self.report());
-            self.progress = Some(progress);
+        if let Some(mut observer) = self.worker.observer.take() {
+            observer.show(self.report(), self.worker.nodes());
+            self.worker.observer = Some(observer);
         }
     }
 

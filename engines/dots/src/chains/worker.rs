@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use plyboard_core::{Key, Limits, Size};
+use plyboard_core::{Key, Limits, Move, Size};
 use plyboard_search::table::{Record, Table};
 use plyboard_search::team::Team;
 
 use super::agenda::Crowd;
+use super::observer::Observer;
 use super::ordering::Ordering;
 use crate::theory::{Graph, Images, Mirrors};
 
@@ -66,6 +67,8 @@ impl<'a> Shared<'a> {
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub ordering: Ordering,
+    /// Only the leading thread of a strategy has one.
+    pub observer: Option<Observer<'a>>,
     /// The most branches of a region whose Nimstring game an evaluation solves.
     pub reach: u8,
     /// The graphs that it has searched or evaluated.
@@ -86,6 +89,7 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             ordering,
+            observer: None,
             reach: 0,
             visits: 0,
             nodes: 0,
@@ -103,6 +107,22 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    /// Runs a search of one of the root's edges, and adds its nodes to `spent`.
+    pub fn on_edge<T>(
+        &mut self,
+        edge: Move,
+        spent: &mut u64,
+        search: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let nodes_before = self.nodes;
+        if let Some(observer) = &mut self.observer {
+            observer.turn_to(edge, nodes_before);
+        }
+        let result = search(self);
+        *spent += self.nodes - nodes_before;
+        result
     }
 
     #[inline(always)]
@@ -139,6 +159,9 @@ impl<'a> Worker<'a> {
     #[cold]
     fn claim(&mut self, needed: u32) -> Result<(), Stopped> {
         self.publish();
+        if let Some(observer) = &mut self.observer {
+            observer.refresh(self.nodes, self.shared.nodes());
+        }
         self.allowance += self.shared.team.claim(NODES_PER_CLAIM);
         if self.allowance < needed { Err(Stopped) } else { Ok(()) }
     }
