@@ -43,7 +43,7 @@ fn each_game_is_scored_on_its_own_scale() {
 fn lines_of_the_test_sets_are_read_with_their_answers() {
     expect("connect4", "4 -1\n- 1\n", &["-1 D2", "1 D1"]);
     expect("dots", "1x2 edges=7 value=0 first moves: B1=-2\n", &["0 B3"]);
-    expect("dots --size 1x2", " | 0 | B3\nb3 a2 c2 | 0 | B1\n", &["0 B3", "0 B1"]);
+    expect("dots --size 1x2", " | 0 | B3\nb3 a2 c2 | 2 | B1\n", &["0 B3", "2 B1"]);
 }
 
 #[test]
