@@ -43,7 +43,21 @@ fn each_game_is_scored_on_its_own_scale() {
 fn lines_of_the_test_sets_are_read_with_their_answers() {
     expect("connect4", "4 -1\n- 1\n", &["-1 D2", "1 D1"]);
     expect("dots", "1x2 edges=7 value=0 first moves: B1=-2\n", &["0 B3"]);
-    expect("dots --size 1x2", " | 0 | B3\nb3 a2 c2 | 2 | B1\n", &["0 B3", "2 B1"]);
+    expect("dots --size 1x2", "- | 0 | B3\nb3 a2 c2 | 2 | B1\n", &["0 B3", "2 B1"]);
+}
+
+#[test]
+fn a_line_that_could_be_misread_is_refused() {
+    expect(
+        "connect4",
+        "1 2 1 2 1 2\n44 53\nD1 D2 2\n| 4453 | -2 |\n",
+        &[
+            "18 A4",
+            "error line 2: 53 is neither one move nor a score after columns",
+            "error line 3: 2 is neither one move nor a score after columns",
+            "error line 4: no moves come before the |; the start is -",
+        ],
+    );
 }
 
 #[test]

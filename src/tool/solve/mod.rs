@@ -133,8 +133,8 @@ impl<W: Write> ForGame for (&Solve, &mut W) {
         for (line, text) in (1..).zip(lines) {
             let text = text.with_context(|| format!("cannot read {name}"))?;
             let position = match text.as_deref().map(position::contents) {
-                Some("") if !text.as_deref().is_some_and(position::is_annotated) => continue,
-                Some(contents) => position::read::<G>(contents, &start),
+                Some(None) => continue,
+                Some(Some(contents)) => position::read::<G>(contents, &start),
                 None => Err(anyhow!("it is over the limit of {} MiB", MOST_BYTES >> 20)),
             };
             let answer = position.and_then(|position| flags.answer(&position, &mut *solver));

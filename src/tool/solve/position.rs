@@ -1,39 +1,41 @@
 //! A position on a line of text, with whatever a test set puts beside it.
 
 use anyhow::ensure;
-use plyboard_core::Size;
+use plyboard_core::{Board, Size};
 
 use crate::arena::{Terms, is_gap, transcript_of};
 use crate::engine::start_position;
 use crate::games::Dialect;
 use crate::records::without_comment;
 
-/// A line without its comment, or the answers that follow a `|`.
-pub(super) fn contents(line: &str) -> &str {
-    without_comment(line).split('|').next().unwrap_or_default().trim_matches(is_gap)
-}
-
-/// Whether a line has answers, which makes it a position even if it has no moves.
-pub(super) fn is_annotated(line: &str) -> bool {
-    without_comment(line).contains('|')
+/// What a line says of a position: all before any comment, or any `|` and the answers after it.
+/// `None` for a line that has nothing but a comment.
+pub(super) fn contents(line: &str) -> Option<&str> {
+    let line = without_comment(line).trim_matches(is_gap);
+    line.split('|').next().filter(|_| !line.is_empty())
 }
 
 /// The unfinished position that a line's [`contents`] lead to from `start`, unless they begin with
 /// a size of their own.
 pub(super) fn read<G: Dialect>(contents: &str, start: &G::Board) -> anyhow::Result<G::Board> {
     let mut words: Vec<_> = contents.split(is_gap).filter(|word| !word.is_empty()).collect();
+    ensure!(!words.is_empty(), "no moves come before the |; the start is -");
     let is_rectangle = |word: &&&str| word.contains(['x', 'X']);
     let size = words.first().filter(is_rectangle).and_then(|word| word.parse::<Size>().ok());
     let start = size.map_or_else(|| Ok(start.clone()), start_position)?;
     if size.is_some() {
         words = words.into_iter().skip(1).take_while(|word| !word.contains('=')).collect();
     }
-    // As in `4453 2`. A lone column may be followed by a score too, so `4 2` is not two moves.
-    if let [moves, score] = words[..]
-        && (moves == "-" || moves.bytes().all(|byte| byte.is_ascii_digit()))
-        && score.parse::<i32>().is_ok()
+    let are_columns = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+    if let [moves @ .., last] = &words[..]
+        && let (Ok(number), false) = (last.parse::<i32>(), moves.is_empty())
     {
-        words.pop();
+        // As in `4453 2`. A lone column may be followed by a score too, so `4 2` is not two moves.
+        let is_score = matches!(moves, [only] if *only == "-" || are_columns(only))
+            && number.unsigned_abs() as usize <= start.size().area().div_ceil(2);
+        let is_column = words.iter().all(|word| word.len() == 1);
+        ensure!(is_score || is_column, "{number} is neither one move nor a score after columns");
+        words.truncate(words.len() - usize::from(is_score));
     }
     let transcript = transcript_of::<G>(&words.join(" "), &Terms::untimed(&start), usize::MAX)?;
     ensure!(!transcript.is_over(), "the game is over");

@@ -4,16 +4,20 @@
 //! or loss is proven. Whatever time is left then goes to the exact score, to other moves that have
 //! it, and to the traps that they set.
 
-use plyboard_core::{Goal, Limits, Move, Position, Precision, Report, Root, Search, Strategy};
+use plyboard_core::{
+    Detail, Goal, Limits, Move, Position, Precision, Report, Root, Search, Strategy,
+};
 
 use super::traps;
 use super::verdict::{self, Opinion};
 use crate::Connect4;
-use crate::solver::{Prover, Score, Stopped, Survey};
+use crate::solver::{Column, Prover, Score, Stopped, Survey};
 
 const FIRST_TURN_NODES: u64 = 1 << 13;
 /// One of the two has the whole of each turn, and the other one part in this many.
 const LESSER_PART: u64 = 8;
+/// The solver stops at this share of the limits, so that a move it has refuted can be replaced.
+const PROOF_SHARE: f64 = 0.9;
 /// Once the result is safe, nothing is worth more than this share of the soft bound.
 const POLISH_SHARE: f64 = 0.8;
 
@@ -88,6 +92,7 @@ impl<'a, 's> Deliberation<'a, 's> {
     /// Proves win, draw or loss for the best `lines` moves.
     fn take_turns(&mut self, lines: usize) -> Result<(), Stopped> {
         let (limits, within_reach) = (self.search.limits, self.nodes_to_hope());
+        self.prover.limits.time = limits.time.map(|it| it.capped(it.hard.mul_f64(PROOF_SHARE)));
         let mut turn = FIRST_TURN_NODES;
         let outcome = loop {
             let (to_guess, to_prove) = match turn >= within_reach {
@@ -95,7 +100,7 @@ impl<'a, 's> Deliberation<'a, 's> {
                 false => (turn, turn / LESSER_PART),
             };
             self.consult(to_guess);
-            self.allow(to_prove);
+            self.allow(to_prove.min((self.nodes_left() as f64 * PROOF_SHARE) as u64));
             if self.rank(lines, Precision::Sign).is_ok() {
                 break Ok(());
             }
@@ -131,19 +136,23 @@ impl<'a, 's> Deliberation<'a, 's> {
 
     /// Has the heuristic search judge the moves whose results are open, and tries its choice first.
     fn consult(&mut self, nodes: u64) {
-        let open =
-            self.survey.columns.iter().filter(|it| it.bounds.settled(Precision::Sign).is_none());
-        let root = Root { moves: open.map(|column| column.mv).collect(), ..self.root.clone() };
+        let is_open = |column: &&Column| column.bounds.settled(Precision::Sign).is_none();
+        let open = || self.survey.columns.iter().filter(is_open);
+        let root = Root { moves: open().map(|column| column.mv).collect(), ..self.root.clone() };
         if root.moves.is_empty() {
             return;
         }
+        // A move that cannot win may lead the search's ranking and not ours, so the next needs a value.
+        let cannot_win = open().filter(|column| column.bounds.upper <= Score::DRAW).count();
         let Search { limits, goal, detail, threads, .. } = self.search;
+        let lines = detail.map_or(1, |detail| detail.lines) + cannot_win;
+        let detail = Some(Detail { lines, ..detail.unwrap_or(Detail::of_lines(1)) });
         let limits = Limits { nodes: Some(nodes.min(self.nodes_left())), ..limits };
         let (rng, progress) = (&mut *self.search.rng, &mut |_: &Report| {});
         let report =
             self.heuristic.choose(&root, Search { limits, goal, detail, threads, rng, progress });
         self.survey.prefer(report.best);
-        self.opinion.update(report);
+        self.opinion.update(report, &root.moves);
         self.show();
     }
 

@@ -67,7 +67,12 @@ impl Strategy<Connect4> for Perfect {
     fn choose(&mut self, root: &Root<Connect4>, mut search: Search<'_>) -> Report {
         let setup = &self.setup;
         search.limits.depth.take_if(|depth| usize::from(*depth) >= root.position.size().area());
-        if search.goal == Goal::Move && search.limits.depth.is_some() {
+        let is_shallow = match search.goal {
+            Goal::Move => search.limits.depth.is_some(),
+            Goal::Ponder => self.shallow.is_some(),
+            Goal::Analysis => false,
+        };
+        if is_shallow {
             self.deep = None;
             let shallow = self.shallow.get_or_insert_with(|| (alphabeta::entry().build)(setup));
             return shallow.choose(root, search);

@@ -1,6 +1,6 @@
 //! One ranking of the moves, from what is proven and what is only estimated.
 
-use plyboard_core::{Bound, Candidate, Move, Outlook, Position, Precision, Report, Value};
+use plyboard_core::{Candidate, Move, Outlook, Position, Precision, Report, Value};
 
 use crate::Connect4;
 use crate::solver::{Bounds, Column, Prover, Score, Survey};
@@ -19,10 +19,12 @@ pub(super) struct Opinion {
 }
 
 impl Opinion {
-    /// Takes a turn's report, unless the limits kept that shallower than the one before.
-    pub fn update(&mut self, report: Report) {
+    /// Takes a turn's report on `moves`, unless the limits kept that shallower than the one before.
+    /// If the move that was liked best is no longer among them, it may be a little shallower.
+    pub fn update(&mut self, report: Report, moves: &[Move]) {
         self.nodes += report.nodes;
-        if report.depth >= self.depth {
+        let is_outdated = self.candidates.first().is_some_and(|it| !moves.contains(&it.mv));
+        if report.depth + 2 * u8::from(is_outdated) >= self.depth {
             let earlier = std::mem::replace(&mut self.candidates, report.candidates);
             for candidate in &mut self.candidates {
                 candidate.visits +=
@@ -92,7 +94,7 @@ fn within(log_odds: f32, bounds: Bounds) -> f32 {
 fn estimated(column: &Column, estimate: &Candidate) -> Candidate {
     let mut candidate = Candidate { visits: estimate.visits + column.nodes, ..estimate.clone() };
     let log_odds = estimate.outlook.log_odds();
-    if matches!(estimate.value, Value::Estimate(_, Bound::Exact)) {
+    if matches!(estimate.value, Value::Estimate(..)) {
         candidate.outlook = Outlook::of_log_odds(within(log_odds, column.bounds));
     }
     candidate

@@ -78,6 +78,7 @@ impl Entry {
 pub(crate) struct Table {
     /// The board that its entries are for.
     pub(super) layout: Layout,
+    memory: Mebibytes,
     buckets: Buckets<AtomicU64, SLOTS>,
 }
 
@@ -85,13 +86,14 @@ impl Table {
     /// A table for 7x6. It takes 2 MiB, even if `memory` is less.
     pub fn new(memory: Mebibytes) -> Self {
         let buckets = Buckets::new(memory, LEAST_BUCKETS, LEAST_BUCKETS).on_huge_pages();
-        Self { layout: Layout::USUAL, buckets }
+        Self { layout: Layout::USUAL, memory, buckets }
     }
 
     /// Becomes a table for this board, and forgets any other.
     pub fn turn_to(&mut self, layout: Layout) {
-        if std::mem::replace(&mut self.layout, layout) != layout {
-            self.clear();
+        // Clearing would not do: a thread may read a bucket just before it is brought into use.
+        if self.layout != layout {
+            *self = Self { layout, ..Self::new(self.memory) };
         }
     }
 
