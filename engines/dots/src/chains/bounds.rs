@@ -86,7 +86,7 @@ impl Neg for Bounds {
 #[derive(Clone, Copy)]
 pub(super) struct Proved {
     pub bounds: Bounds,
-    /// The logarithm of the visits that they took.
+    /// The logarithm of the visits that they took, raised if they are recent.
     pub effort: u8,
 }
 

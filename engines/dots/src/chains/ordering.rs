@@ -12,6 +12,8 @@ use crate::theory::{Cut, Graph};
 const PER_BRANCH_LEFT: i32 = -300;
 const PER_COIN_OFFERED: i32 = -100;
 const PER_STEP_FROM_CENTRE: i32 = -50;
+/// A proof that outgrows the table has to repeat work, and repeats less if its order is more rigid.
+const PER_STEP_FROM_CENTRE_IF_RIGID: i32 = -150;
 const ON_THE_RIM: i32 = -200;
 /// An edge's history stays within this either way.
 const MOST_HISTORY: i32 = 1 << 14;
@@ -27,11 +29,20 @@ pub(super) struct Ordering {
 
 impl Ordering {
     pub fn new(size: Size) -> Self {
+        Self::weighing(size, PER_STEP_FROM_CENTRE)
+    }
+
+    /// An order for a very long proof.
+    pub fn rigid(size: Size) -> Self {
+        Self::weighing(size, PER_STEP_FROM_CENTRE_IF_RIGID)
+    }
+
+    fn weighing(size: Size, per_step_from_centre: i32) -> Self {
         let by_place = std::array::from_fn(|edge| {
             let at = edge_vertex(Move::new(edge));
             let (across, up) = (at.column.abs_diff(size.width), at.row.abs_diff(size.height));
             let is_on_rim = across == size.width || up == size.height;
-            PER_STEP_FROM_CENTRE * i32::from(across + up) + ON_THE_RIM * i32::from(is_on_rim)
+            per_step_from_centre * i32::from(across + up) + ON_THE_RIM * i32::from(is_on_rim)
         });
         Self { by_place, history: [0; _] }
     }

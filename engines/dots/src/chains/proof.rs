@@ -9,6 +9,12 @@ use super::bounds::{Bounds, Proved};
 use super::worker::{Node, Shared, Stopped, Worker};
 use crate::theory::{Cut, Graph, MAX_CUTS, Offer, Sequel};
 
+/// A record counts as twice the work for every so many visits that came before it. Otherwise a long
+/// proof fills the table with costly records of parts that it has left.
+const VISITS_PER_EPOCH: u64 = 1 << 24;
+/// This leaves room in a byte for the logarithm of any count.
+const MOST_EPOCHS: u64 = (u8::MAX as u32 - u64::BITS) as u64;
+
 impl Shared<'_> {
     /// What is known of a graph's value without a search.
     #[inline(always)]
@@ -98,7 +104,8 @@ impl Worker<'_> {
                 true => Bounds { least: best, ..known },
                 false => Bounds { most: best, ..known },
             };
-            let effort = (self.visits() - visits_before).ilog2() as u8;
+            let epoch = (self.visits() / VISITS_PER_EPOCH).min(MOST_EPOCHS) as u8;
+            let effort = (self.visits() - visits_before).ilog2() as u8 + epoch;
             self.store(node.key, Proved { bounds, effort });
             Ok(bounds)
         })

@@ -6,9 +6,13 @@ use plyboard_core::{Limits, Position, Precision, Rng, Solution, Solver, SolverSe
 use plyboard_search::table::Table;
 
 use super::choice::Choice;
+use super::ordering::Ordering;
 use super::worker::{Shared, Stopped, Worker};
 use crate::Dots;
 use crate::theory::Cut;
+
+/// From about here a proof outgrows a table of the default size.
+const BRANCHES_OF_A_LONG_PROOF: u32 = 32;
 
 pub(crate) struct ChainSolver {
     table: Table,
@@ -43,6 +47,9 @@ fn solve_on(
     precision: Precision,
 ) -> Result<Solution, Stopped> {
     worker.count_visit()?;
+    if position.read().1.branches() >= BRANCHES_OF_A_LONG_PROOF {
+        worker.ordering = Ordering::rigid(position.size);
+    }
     let mut choices: Vec<_> = position.legal_moves().map(|it| Choice::new(position, it)).collect();
     if choices.is_empty() {
         return Err(Stopped);

@@ -77,8 +77,8 @@ impl Graph {
         self.coins ^ self.junctions
     }
 
-    /// How many safe strings and chains there are, but for spare ones. Each makes the graph nearly
-    /// twice as hard to solve.
+    /// How many safe strings and chains there are, but for spare ones. Each makes the graph about
+    /// 1.6 times as hard to solve.
     #[inline(always)]
     pub fn branches(&self) -> u32 {
         self.strings.count() - self.links().count_ones()
