@@ -1,23 +1,22 @@
 //! `plyboard train book`.
 
 use crate::arena::{Scratch, assert_has};
+use crate::support::{ask, engine};
 
 /// The second player wins 6x4, but only with the last disc.
 #[test]
-fn a_book_for_another_board_wins_with_little_search() {
+fn a_book_for_another_board_stands_in_for_a_search() {
     let scratch = Scratch::new();
-    let printed = scratch.train("book", "book connect4 --size 6x4 --easy 200 --varied 2 --full 0");
+    let printed = scratch.train("book", "book connect4 --size 6x4 --full 1");
     assert_has(&printed, "positions in the book: ");
-    let wins_as_white = |out: &str, player: &str| {
-        let players = format!("'{player} --nodes 5000' 'perfect --nodes 1000000'");
-        let games =
-            scratch.play(out, &format!("connect4 {players} --size 6x4 --games 20 --seed 1"));
-        let is_its =
-            |name: &serde_json::Value| name.as_str().is_some_and(|it| it.ends_with(" 5000"));
-        games.iter().filter(|game| is_its(&game["white"]) && game["winner"] == "white").count()
+    let columns = |flags: &str| {
+        let mut engine = engine(&format!("plyboard-connect4 --size 6x4 --nodes 1 {flags}"));
+        let drawing = ask(&mut engine, "plyboard-columns");
+        drawing.lines().find(|line| line.starts_with("LABEL ")).unwrap().to_owned()
     };
-    assert_eq!(wins_as_white("with", "auto --weights book"), 10);
-    assert!(wins_as_white("without", "auto") < 10);
+    let with_book = columns(&format!("--weights {}", scratch.path("book").display()));
+    assert!(with_book.contains(" -1") && !with_book.contains(['%', '=']), "{with_book}");
+    assert_has(&columns(""), "%");
 }
 
 #[test]
