@@ -98,7 +98,7 @@ pub struct AlphaBeta<E> {
 }
 
 impl<E> AlphaBeta<E> {
-    /// A search with the options of [`entry`].
+    /// A search with the options of [`entry()`].
     pub fn new<P: Heuristic>(evaluation: E, setup: &Setup) -> Self {
         Self {
             evaluation,
