@@ -11,7 +11,7 @@ use plyboard_core::{
 use super::traps;
 use super::verdict::{self, Opinion};
 use crate::Connect4;
-use crate::solver::{Column, Prover, Score, Stopped, Survey};
+use crate::solver::{Prover, Score, Stopped, Survey};
 
 const FIRST_TURN_NODES: u64 = 1 << 13;
 /// One of the two has the whole of each turn, and the other one part in this many.
@@ -136,8 +136,7 @@ impl<'a, 's> Deliberation<'a, 's> {
 
     /// Has the heuristic search judge the moves whose results are open, and tries its choice first.
     fn consult(&mut self, nodes: u64) {
-        let is_open = |column: &&Column| column.bounds.settled(Precision::Sign).is_none();
-        let open = || self.survey.columns.iter().filter(is_open);
+        let open = || self.survey.columns.iter().filter(|column| column.is_open());
         let root = Root { moves: open().map(|column| column.mv).collect(), ..self.root.clone() };
         if root.moves.is_empty() {
             return;

@@ -48,7 +48,7 @@ pub(super) fn report(
     // The heuristic search's order stands, though it may have put a move first for variety.
     for estimate in &opinion.candidates {
         let column = survey.columns.iter().find(|column| column.mv == estimate.mv);
-        if let Some(column) = column.filter(|it| it.bounds.settled(Precision::Sign).is_none()) {
+        if let Some(column) = column.filter(|it| it.is_open()) {
             ceiling = ceiling.min(estimate.outlook.log_odds());
             let merit = within(ceiling, column.bounds);
             ranked.push((merit, 0, estimated(column, estimate)));

@@ -38,6 +38,11 @@ impl Column {
         Ok(self.bounds.lower >= target)
     }
 
+    /// Whether it is still unproven if it wins, draws or loses.
+    pub fn is_open(&self) -> bool {
+        self.bounds.settled(Precision::Sign).is_none()
+    }
+
     /// Higher for a move that is likely to be better, among those with the same result.
     pub fn standing(&self) -> i32 {
         self.bounds.lower.0 + self.bounds.upper.0
