@@ -40,7 +40,8 @@ impl<Slot: Zeroable, const N: usize> Buckets<Slot, N> {
     pub fn new(memory: Mebibytes, least: usize, initial: usize) -> Self {
         let slots = zeroed_table::<Slot>(memory.bytes() / size_of::<Slot>(), (least + 1) * N);
         let first = slots.as_ptr().align_offset(size_of::<[Slot; N]>()) % N;
-        let capacity = (slots.len() - first) / N;
+        // One is given up even if they happen to be aligned, so that no search depends on an address.
+        let capacity = slots.len() / N - 1;
         Self { slots, first, capacity, in_use: initial.min(capacity).into() }
     }
 
