@@ -4,6 +4,7 @@
 
 pub mod alphabeta;
 pub mod buckets;
+pub mod crowd;
 pub mod mcts;
 pub mod memory;
 pub mod neural;

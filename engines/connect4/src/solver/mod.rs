@@ -5,7 +5,6 @@
 //! threads. A [`Survey`] chooses the targets that find a position's score and its best moves.
 
 mod brood;
-mod busy;
 mod node;
 mod ordering;
 mod prover;

@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Level;
 use plyboard_core::{Limits, Rng};
+use plyboard_search::crowd::Crowd;
 use plyboard_search::team::Team;
 
-use super::busy::Busy;
 use super::search::{self, Shared};
 use super::table::{Key, Table};
 use super::{Bounds, Node, Score};
@@ -79,7 +79,7 @@ impl<'a> Prover<'a> {
     }
 
     fn shared<'s>(&'s self, team: &'s Team) -> Shared<'s> {
-        Shared { level: Level::new(), table: self.table, book: self.book, team, busy: None }
+        Shared { level: Level::new(), table: self.table, book: self.book, team, crowd: None }
     }
 
     fn search_alone(
@@ -96,8 +96,8 @@ impl<'a> Prover<'a> {
 
     /// Every thread searches the whole node, and the leader meets the others' work in the table.
     fn search_together(&mut self, node: &Node, target: Score) -> Result<Score, Stopped> {
-        let (team, busy, nodes) = (&self.team(None), Box::new(Busy::new()), AtomicU64::new(0));
-        let shared = Shared { busy: Some(&busy), ..self.shared(team) };
+        let (team, crowd, nodes) = (&self.team(None), Crowd::new(self.threads), AtomicU64::new(0));
+        let shared = Shared { crowd: Some(&crowd), ..self.shared(team) };
         let search = |_: Rng| {
             let (found, searched) = search::test(shared, node, target);
             nodes.fetch_add(searched, Relaxed);

@@ -7,10 +7,10 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Level, Simd, dispatch};
+use plyboard_search::crowd::Crowd;
 use plyboard_search::team::Team;
 
 use super::brood::Brood;
-use super::busy::Busy;
 use super::table::{Key, OPENING_DISCS, Table};
 use super::{Bounds, Node, Score, Stopped, ordering};
 use crate::book::Book;
@@ -30,7 +30,7 @@ pub(super) struct Shared<'a> {
     pub book: Option<&'a Book>,
     pub team: &'a Team<'a>,
     /// `None` for a thread that is alone.
-    pub busy: Option<&'a Busy>,
+    pub crowd: Option<&'a Crowd>,
 }
 
 /// Searches a node whose evident bounds do not answer for `target`, and counts the nodes.
@@ -87,7 +87,7 @@ impl<'a, S: Simd, const USUAL: bool> Searcher<'a, S, USUAL> {
 
     #[inline(always)]
     fn search_moves(&mut self, node: &Node, key: Key, target: Score) -> Result<Score, Stopped> {
-        let Shared { table, book, busy, .. } = self.shared;
+        let Shared { table, book, crowd, .. } = self.shared;
         let layout = if USUAL { Layout::USUAL } else { table.layout };
         let vacancies = node.vacancies(layout);
         let (worst, best_left) = (-Score::of_win(vacancies, 4), Score::of_win(vacancies, 5));
@@ -118,16 +118,16 @@ impl<'a, S: Simd, const USUAL: bool> Searcher<'a, S, USUAL> {
             brood.dismiss_if(place, falls_short);
         }
 
-        let busy = busy.filter(|_| vacancies >= SHARED_VACANCIES);
+        let crowd = crowd.filter(|_| vacancies >= SHARED_VACANCIES);
         let mut is_eldest = true;
         while let Some(place) = brood.next() {
             let child = brood.key(place);
             let mut known = None;
             if !is_eldest {
-                if let Some(busy) = busy {
+                if let Some(crowd) = crowd {
                     if let Some(found) = table.get(key).answer(target) {
                         return Ok(found);
-                    } else if busy.contains(child) && brood.put_off(place) {
+                    } else if crowd.contains(child.0) && brood.put_off(place) {
                         continue;
                     }
                 }
@@ -137,10 +137,8 @@ impl<'a, S: Simd, const USUAL: bool> Searcher<'a, S, USUAL> {
             let found = match known {
                 Some(found) => found,
                 None => {
-                    busy.inspect(|busy| busy.enter(child));
-                    let reply = self.search(&brood.node(place), child, (-target).next());
-                    busy.inspect(|busy| busy.leave(child));
-                    -reply?
+                    let _seat = crowd.map(|crowd| crowd.occupy(child.0));
+                    -self.search(&brood.node(place), child, (-target).next())?
                 }
             };
             if found >= target {

@@ -109,7 +109,7 @@ fn the_portable_path_searches_the_same_tree() {
             let [best, portable] = [Level::new(), Level::baseline()].map(|level| {
                 let (mut table, team) = (Table::new(Mebibytes(2)), &Team::new(Limits::none()));
                 table.turn_to(position.layout);
-                let shared = Shared { level, table: &table, book: None, team, busy: None };
+                let shared = Shared { level, table: &table, book: None, team, crowd: None };
                 let (found, nodes) = search::test(shared, &node, target);
                 (found.unwrap(), nodes)
             });

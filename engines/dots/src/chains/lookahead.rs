@@ -147,8 +147,8 @@ impl Worker<'_> {
         {
             return Ok(known.score.into());
         }
-        let (crowd, hint) = (&self.shared.crowd, known.map(|it| it.best));
-        let (score, best) = crowd.occupy(node, || self.best_estimate(node, depth, range, hint))?;
+        let _seat = self.shared.occupy(node);
+        let (score, best) = self.best_estimate(node, depth, range, known.map(|it| it.best))?;
         let found = Estimated {
             score: score as i16,
             bound: range.bound(score),

@@ -99,7 +99,8 @@ impl Worker<'_> {
         dispatch!(Level::new(), _ => {
             let visits_before = self.visits();
             self.count_visit()?;
-            let best = self.shared.crowd.occupy(node, #[inline(always)] || self.best_cut(node, target))?;
+            let _seat = self.shared.occupy(node);
+            let best = self.best_cut(node, target)?;
             let bounds = match best >= target {
                 true => Bounds { least: best, ..known },
                 false => Bounds { most: best, ..known },

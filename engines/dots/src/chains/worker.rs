@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::{Key, Limits, Move, Size};
+use plyboard_search::crowd::{Crowd, Seat};
 use plyboard_search::table::{Record, Table};
 use plyboard_search::team::Team;
 
-use super::agenda::Crowd;
 use super::observer::Observer;
 use super::ordering::Ordering;
 use crate::theory::{Graph, Images, Mirrors};
@@ -17,6 +17,8 @@ use crate::theory::{Graph, Images, Mirrors};
 const NODES_PER_CLAIM: u32 = 1024;
 /// The table is grown for twice the stores, since a bucket that overflows loses work.
 const ROOM_PER_STORE: usize = 2;
+/// A smaller graph is solved too soon to be worth telling other threads of.
+const LEAST_SHARED_BRANCHES: u32 = 14;
 
 /// A limit was reached, so the answer is unknown.
 pub(super) struct Stopped;
@@ -48,6 +50,13 @@ impl<'a> Shared<'a> {
     /// The nodes that the threads have published.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    /// Shows other threads that `node` is taken, until the result is dropped.
+    #[inline(always)]
+    pub fn occupy(&self, node: &Node) -> Option<Seat<'_>> {
+        let is_large = self.crowd.is_shared() && node.graph.branches() >= LEAST_SHARED_BRANCHES;
+        if is_large { self.crowd.occupy(node.key.bits()) } else { None }
     }
 
     pub fn node(&self, graph: Graph) -> Node {
