@@ -1,7 +1,8 @@
 //! A report in terms that are the same for every game and strategy.
 
 use plyboard_core::{
-    Action, Board, Candidate, Color, Limits, Move, Outlook, Report, Root, Territory, Value, Work,
+    Action, Board, Bound, Candidate, Color, Limits, Move, Outlook, Report, Root, Territory, Value,
+    Work,
 };
 use plyboard_stats::Estimate;
 
@@ -176,6 +177,7 @@ fn lower_bound(candidate: &Candidate) -> f32 {
             let visits = candidate.visits as f64;
             Estimate::wilson(rate.into(), visits).low.min(rate.into()) as f32
         }
+        Value::Margin(1.., Bound::AtLeast) => 1.0,
         value if value.is_exact() => candidate.outlook.win_rate(),
         _ => 0.0,
     }

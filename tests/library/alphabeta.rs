@@ -45,7 +45,9 @@ fn check_against_minimax<B: Board + Heuristic>(board: &B, plies: u8, lines: usiz
         let truth = minimax(board, candidate.mv, report.depth);
         match on_one_scale(candidate.value) {
             (score, Bound::Exact) => assert_eq!(score, truth),
-            (score, bound) => assert!(bound == Bound::AtMost && truth <= score && rank >= lines),
+            (score, Bound::AtLeast) => assert!(score == truth && score >= WIN),
+            (score, Bound::AtMost) if rank < lines => assert!(score == truth && score <= -WIN),
+            (score, Bound::AtMost) => assert!(truth <= score),
         }
         truths.push(truth);
     }

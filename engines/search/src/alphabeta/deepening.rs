@@ -93,10 +93,14 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
         limits.time.is_some_and(|time| time.soft < time.hard) && limits.has_spent(LAST_START)
     }
 
-    /// Whether the depth limit is reached, or the game ends by force within the depth searched.
+    /// Whether the depth limit is reached, or the game ends by force within the depth searched and no
+    /// longer line could change the margin.
     fn is_finished(&self) -> bool {
+        let is_widest = |margin: i32| margin.abs() >= self.position.widest_early_margin();
         let is_solved = |searched: &RootMove| {
-            let final_vacancies = searched.score.final_vacancies().unwrap_or(0);
+            let is_final = searched.score.margin().is_some_and(is_widest);
+            let final_vacancies =
+                searched.score.final_vacancies().filter(|_| is_final).unwrap_or(0);
             u32::from(self.depth) + final_vacancies >= self.position.vacancies()
         };
         self.moves.iter().take(self.breadth.to_solve).all(is_solved)
@@ -137,7 +141,8 @@ impl<'a, P: Heuristic, E: Evaluation<P>> Deepening<'a, P, E> {
     fn report(&mut self) -> Report {
         let candidate = |searched: &RootMove| {
             let solved = u32::from(searched.depth) >= self.position.vacancies();
-            let value = searched.score.value(searched.bound, solved);
+            let value =
+                searched.score.value(searched.bound, solved, self.position.widest_early_margin());
             let outlook = match value {
                 Value::Margin(margin, _) => Outlook::certain(margin as f32),
                 _ => self

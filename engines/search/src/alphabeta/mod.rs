@@ -36,6 +36,11 @@ pub trait Heuristic: Position {
 
     /// How promising a legal move looks. Higher ones are searched first.
     fn promise(&self, mv: Move) -> i16;
+
+    /// The most that a game can be won by while there are still vacancies.
+    fn widest_early_margin(&self) -> i32 {
+        1
+    }
 }
 
 /// What judges the positions at which a search stops, on the scale of [`Heuristic::evaluate`].

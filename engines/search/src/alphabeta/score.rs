@@ -62,15 +62,23 @@ impl Score {
         self.0 / Self::UNIT
     }
 
-    /// The score for a report. `solved` says that the search reached the end of every line.
-    pub fn value(self, bound: Bound, solved: bool) -> Value {
-        if self.final_vacancies().is_some() {
-            let margin = (self.0.abs() - Self::WIN) >> Self::MARGIN_SHIFT;
-            Value::Margin(self.0.signum() * margin, bound)
-        } else if solved {
-            Value::Margin(0, bound)
-        } else {
-            Value::Estimate(self.evaluation(), bound)
+    /// The final margin, if this is a win or a loss.
+    pub fn margin(self) -> Option<i32> {
+        let size = (self.0.abs() - Self::WIN) >> Self::MARGIN_SHIFT;
+        (self.0.abs() >= Self::WIN).then(|| self.0.signum() * size)
+    }
+
+    /// The score for a report. `solved` says that the search reached the end of every line. If it did
+    /// not, the winner may have a longer line to any margin up to `widest`.
+    pub fn value(self, bound: Bound, solved: bool, widest: i32) -> Value {
+        match (self.margin(), bound) {
+            (None, _) if solved => Value::Margin(0, bound),
+            (None, _) => Value::Estimate(self.evaluation(), bound),
+            (Some(margin), _) if solved || margin.abs() >= widest => Value::Margin(margin, bound),
+            (Some(1..), Bound::AtMost) => Value::Margin(widest, bound),
+            (Some(margin @ 1..), _) => Value::Margin(margin, Bound::AtLeast),
+            (Some(_), Bound::AtLeast) => Value::Margin(-widest, bound),
+            (Some(margin), _) => Value::Margin(margin, Bound::AtMost),
         }
     }
 }
