@@ -52,7 +52,8 @@ bench: build
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
 # Go's need DATA, for the games that they are fitted to.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
-	connect4/book dots/alphazero dots/exact-win dots/muzero $(if $(DATA),go/patterns)
+	othello/patterns connect4/book dots/alphazero dots/exact-win dots/muzero \
+	$(if $(DATA),go/patterns)
 TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
@@ -64,6 +65,8 @@ weights/tictactoe/neural: SETTINGS = --games 2000000 --width 64 --batch 128 --ep
 	--both-sides
 weights/othello/genetic: SETTINGS = --fitness population --population 64 --trials 200 \
 	--generations 100
+weights/othello/patterns: SETTINGS = --games 100000,700000,500000,500000 --lambda 0.75 \
+	--samples 1500
 weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/muzero: SETTINGS = --size 3x3 --games 80000 --opponent perfect --threads 1

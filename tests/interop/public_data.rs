@@ -94,3 +94,26 @@ fn solve_gives_the_scores_of_pons_sets() {
         }
     }
 }
+
+/// Problems 1 to 44. Each line lists its moves with their scores, the best first.
+#[test]
+#[ignore = "needs the data folder"]
+fn solve_gives_the_scores_and_best_moves_of_the_ffo_problems() {
+    let read = |set| fs::read_to_string(format!("{}/othello/fforum-{set}.obf", setting("DATA")));
+    let text = ["1-19", "20-39", "40-59"].map(|set| read(set).unwrap()).join("\n");
+    let lines: Vec<_> = text.lines().filter(|line| line.contains(';')).take(44).collect();
+    for flags in ["", "--wdl --threads 2"] {
+        let mut tool = command(&format!("plyboard solve othello {flags}"));
+        let rows = String::from_utf8(run(&mut tool, lines.join("\n").as_bytes()).stdout).unwrap();
+        assert_eq!(rows.lines().count(), 44);
+        for (line, row) in lines.iter().zip(rows.lines()) {
+            let answers = line.split(';').filter_map(|answer| answer.trim().split_once(':'));
+            let scale = |score: i32| if flags.is_empty() { score } else { score.signum() };
+            let answers: Vec<_> =
+                answers.map(|(mv, it)| (mv, scale(it.parse().unwrap()))).collect();
+            let fields: Vec<_> = row.split('\t').collect();
+            let found = (fields[1], fields[0].parse().unwrap());
+            assert!(found.1 == answers[0].1 && answers.contains(&found), "{line} {flags}: {row}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod greedy;
 mod learned;
 mod mcts;
 mod naive;
+mod patterns;
 mod perft;
 mod proofs;
 mod records;

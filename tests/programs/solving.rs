@@ -46,6 +46,60 @@ fn lines_of_the_test_sets_are_read_with_their_answers() {
     expect("dots --size 1x2", "- | 0 | B3\nb3 a2 c2 | 2 | B1\n", &["0 B3", "2 B1"]);
 }
 
+/// Black's A1 ends the game, with every disc. White has no move.
+const NEARLY_WON: &str = "-OX-------------------------------------------------------------";
+
+#[test]
+fn an_othello_position_may_be_a_diagram_however_it_is_spaced() {
+    let rows = NEARLY_WON.as_bytes().chunks(8).map(|row| String::from_utf8_lossy(row));
+    let spaced = rows.collect::<Vec<_>>().join(" ").to_lowercase().replace('-', ".");
+    let lines = format!("{NEARLY_WON} X; A1:+64;\n{spaced}\t*\n\"{NEARLY_WON}\" X,64\n");
+    expect("othello", lines, &["64 A1"; 3]);
+    expect("othello --size 4", "- \n-----OX--XO----- X\n", &["-10 B1"; 2]);
+}
+
+#[test]
+fn a_diagram_may_give_the_move_to_a_side_that_has_to_pass() {
+    let line = format!("XO{} O\n", "-".repeat(62));
+    expect("othello", &line, &["-64 pass"]);
+    expect("othello --wdl", &line, &["-1 pass"]);
+}
+
+#[test]
+fn a_bad_diagram_is_refused_with_the_cause() {
+    let lines = [
+        NEARLY_WON.into(),
+        format!("{NEARLY_WON}X X"),
+        format!("{NEARLY_WON} ?"),
+        format!("{} X", NEARLY_WON.replace('O', "X")),
+    ];
+    expect(
+        "othello",
+        lines.join("\n"),
+        &[
+            "error line 1: 8x8 needs 64 cells and then X or O to move, but there are 64 marks",
+            "error line 2: 8x8 needs 64 cells and then X or O to move, but there are 66 marks",
+            "error line 3: '?' is not X, O or -",
+            "error line 4: the game is over",
+        ],
+    );
+}
+
+#[test]
+fn othello_goes_on_answering_after_a_wipe_out() {
+    check(
+        "plyboard-othello",
+        "gogui-play_sequence b e6 w f4 b e3 w f6 b g5 w d6 b e7 w f5
+        plyboard-solve -> = 64 C5
+        genmove b -> = C5
+        play w pass
+        genmove b -> = pass
+        genmove w -> = pass
+        final_score -> = B+64
+        plyboard-solve -> ? cannot solve: the game is over",
+    );
+}
+
 #[test]
 fn a_line_that_could_be_misread_is_refused() {
     expect(
@@ -156,9 +210,11 @@ fn an_engine_solves_its_position_whatever_its_strategy_and_limits() {
 
 #[test]
 fn a_solve_can_be_interrupted() {
-    let replies = replies("plyboard-connect4 --size 8x7", "plyboard-solve\n# interrupt\nname\n");
-    assert_eq!(replies[0].to_string(), "? interrupted\n\n");
-    assert_eq!(replies.len(), 2);
+    for engine in ["plyboard-connect4 --size 8x7", "plyboard-othello --threads 2"] {
+        let replies = replies(engine, "plyboard-solve\n# interrupt\nname\n");
+        assert_eq!(replies[0].to_string(), "? interrupted\n\n");
+        assert_eq!(replies.len(), 2);
+    }
 }
 
 #[test]

@@ -39,6 +39,7 @@ macro_rules! elements {
 
 elements! {
     u8: U8, |_| true;
+    i16: I16, |_| true;
     u16: U16, |_| true;
     u32: U32, |_| true;
     u64: U64, |_| true;

@@ -1,17 +1,21 @@
 //! Sizes, notation and the table of strategies.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use plyboard_core::perft::Interrupted;
-use plyboard_core::{Action, Board, Color, Encode, Mark, Move, Size, StrategyEntry, Vertex};
+use plyboard_core::{
+    Action, Board, Color, Encode, Mark, Move, Size, Solver, SolverSetup, StrategyEntry, Vertex,
+};
 use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
 use crate::kernel::dispatch;
 use crate::perft::Perft;
 use crate::position::ROW;
+use crate::solver::EndgameSolver;
 use crate::strategies::SPREAD;
-use crate::{Othello, genetic};
+use crate::{Othello, Patterns, genetic, patterns};
 
 impl Encode for Othello {}
 
@@ -27,13 +31,18 @@ impl Board for Othello {
         alphabeta::entry(),
         mcts::entry(),
         genetic::ENTRY,
+        patterns::ENTRY,
         zero::entry(Method::AlphaZero),
         zero::entry(Method::ExactWin),
         zero::entry(Method::MuZero),
     ];
 
     fn strongest(size: Size) -> StrategyEntry<Self> {
-        if size == Self::DEFAULT_SIZE { genetic::ENTRY } else { alphabeta::entry() }
+        if size == Self::DEFAULT_SIZE { patterns::ENTRY } else { alphabeta::entry() }
+    }
+
+    fn solver(setup: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
+        Some(Box::new(EndgameSolver::new(Arc::clone(Patterns::built_in()), setup)))
     }
 
     fn start(size: Size) -> Option<Self> {

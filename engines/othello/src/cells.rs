@@ -1,20 +1,70 @@
 //! Sets of cells, and the sets next to them.
 
-use plyboard_core::Board;
+use plyboard_core::{Board, Move, set_bits};
 
 use crate::Othello;
 use crate::position::ROW;
 
-const COLUMN_A: u64 = 0x0101_0101_0101_0101;
-const COLUMN_H: u64 = COLUMN_A << 7;
+pub(crate) const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+pub(crate) const COLUMN_H: u64 = COLUMN_A << 7;
+/// The corners of the 8x8 board.
+pub(crate) const CORNERS: u64 = 0x8100_0000_0000_0081;
+
+/// One of the 64 cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cell(u8);
+
+impl Cell {
+    #[inline(always)]
+    pub const fn new(index: usize) -> Self {
+        Self(index as u8)
+    }
+
+    /// The lowest of a set that is not empty.
+    #[inline(always)]
+    pub fn first_of(bits: u64) -> Self {
+        Self(bits.trailing_zeros() as u8)
+    }
+
+    /// The cells of a set, lowest first.
+    #[inline(always)]
+    pub fn each_of(bits: u64) -> impl Iterator<Item = Self> + Clone {
+        set_bits(bits).map(Self::new)
+    }
+
+    /// The modulo shows the compiler that a table of cells needs no bounds check.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize % 64
+    }
+
+    #[inline(always)]
+    pub const fn bit(self) -> u64 {
+        1 << self.index()
+    }
+}
+
+impl From<Move> for Cell {
+    #[inline(always)]
+    fn from(mv: Move) -> Self {
+        Self::new(mv.index())
+    }
+}
+
+impl From<Cell> for Move {
+    #[inline(always)]
+    fn from(cell: Cell) -> Self {
+        Self::new(cell.index())
+    }
+}
 
 #[inline(always)]
-fn beside(bits: u64) -> u64 {
+const fn beside(bits: u64) -> u64 {
     (bits & !COLUMN_H) << 1 | (bits & !COLUMN_A) >> 1
 }
 
 #[inline(always)]
-fn above_or_below(bits: u64) -> u64 {
+const fn above_or_below(bits: u64) -> u64 {
     bits << ROW | bits >> ROW
 }
 
@@ -31,7 +81,7 @@ pub(crate) fn diagonal(bits: u64) -> u64 {
 
 /// The neighbours in all eight directions.
 #[inline(always)]
-pub(crate) fn around(bits: u64) -> u64 {
+pub(crate) const fn around(bits: u64) -> u64 {
     beside(bits) | above_or_below(bits | beside(bits))
 }
 

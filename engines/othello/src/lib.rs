@@ -6,12 +6,23 @@
 
 mod board;
 mod cells;
+mod discs;
+mod evaluation;
 mod features;
 mod genetic;
 mod kernel;
+mod patterns;
 mod perft;
 mod position;
+#[cfg(test)]
+mod samples;
+mod score;
+mod search;
+mod solver;
+mod stability;
 mod strategies;
+pub mod training;
 
+pub use evaluation::Patterns;
 pub use genetic::Genome;
 pub use position::Othello;

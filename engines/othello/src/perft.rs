@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use plyboard_core::perft::Interrupted;
 use plyboard_core::set_bits;
 
+use crate::cells::Cell;
 use crate::kernel::{Job, Kernel};
 
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ impl Perft<'_> {
 
     #[inline(always)]
     fn after_move(self, kernel: impl Kernel, bit: usize) -> Self {
-        let flips = kernel.flips(self.own, self.other, 1 << bit);
+        let flips = kernel.flips(self.own, self.other, Cell::new(bit));
         Self { own: self.own | flips | 1 << bit, other: self.other ^ flips, ..self }.after_pass()
     }
 

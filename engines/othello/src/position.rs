@@ -2,6 +2,7 @@
 
 use plyboard_core::{Color, Key, Move, Outcome, Position, Rng, set_bits};
 
+use crate::cells::Cell;
 use crate::kernel::{Job, Kernel, dispatch};
 
 pub(crate) const ROW: usize = 8;
@@ -52,9 +53,9 @@ impl Othello {
     }
 
     #[inline(always)]
-    fn place(&mut self, kernel: impl Kernel, cell: u64) {
+    fn place(&mut self, kernel: impl Kernel, cell: Cell) {
         let flips = kernel.flips(self.own, self.other, cell);
-        self.own |= flips | cell;
+        self.own |= flips | cell.bit();
         self.other ^= flips;
         self.hand_over(kernel);
         if self.moves == 0 {
@@ -133,7 +134,7 @@ impl Job for Play<'_> {
 
     #[inline(always)]
     fn run(self, kernel: impl Kernel) {
-        self.0.place(kernel, 1 << self.1.index());
+        self.0.place(kernel, self.1.into());
     }
 }
 
@@ -147,7 +148,7 @@ impl Job for Playout<'_> {
         let Self(mut game, rng) = self;
         while let Some(bit) = set_bits(game.moves).nth(rng.below(game.moves.count_ones() as usize))
         {
-            game.place(kernel, 1 << bit);
+            game.place(kernel, Cell::new(bit));
         }
         game.final_outcome()
     }

@@ -19,7 +19,7 @@ const MOBILITY: i32 = 10;
 /// A vacant cell next to one of our discs, where the opponent may later get a move.
 const FRONTIER: i32 = -4;
 /// The evaluation that comes to one disc of the final margin.
-const DISC: f32 = 13.0;
+pub(crate) const DISC: f32 = 13.0;
 /// The expected discs that multiply the odds of winning by e.
 pub(crate) const SPREAD: f32 = 6.0;
 
@@ -68,6 +68,10 @@ impl Heuristic for Othello {
     fn promise(&self, mv: Move) -> i16 {
         dispatch(Promise(self, mv))
     }
+
+    fn widest_early_margin(&self) -> i32 {
+        count(self.cells)
+    }
 }
 
 struct Evaluate<'a>(&'a Othello);
@@ -93,7 +97,7 @@ impl Job for Promise<'_> {
     fn run(self, kernel: impl Kernel) -> i16 {
         let Self(position, mv) = self;
         let cell = 1 << mv.index();
-        let flips = kernel.flips(position.own, position.other, cell);
+        let flips = kernel.flips(position.own, position.other, mv.into());
         let replies = kernel.moves(position.other ^ flips, position.own | flips | cell);
         let (corners, _) = position.rim();
         let x_squares = diagonal(corners & position.empty());

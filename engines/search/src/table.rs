@@ -114,6 +114,11 @@ impl Table {
         }
     }
 
+    /// Forgets everything, which is quicker than making a new table.
+    pub fn clear(&mut self) {
+        self.buckets.shrink(INITIAL_BUCKETS).iter().for_each(|slot| slot.write(0, Packed::VACANT));
+    }
+
     /// Begins a new search. Older entries stay valid, but are the first to be replaced.
     pub fn age(&mut self) {
         self.generation = self.generation.wrapping_add(1);

@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
 
+mod deviation;
 mod elo;
 mod matrix;
 mod mean;
@@ -12,6 +13,7 @@ mod ratings;
 mod sample;
 mod sprt;
 
+pub use deviation::fit_log_deviation;
 pub use elo::{Elo, Estimate};
 pub use mean::mean;
 pub use ratings::{Meeting, Ratings};

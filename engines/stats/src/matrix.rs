@@ -1,4 +1,4 @@
-//! The little linear algebra that ratings need.
+//! The little linear algebra that fitting needs.
 
 /// A square matrix, as its rows.
 pub(crate) struct Matrix(pub Vec<Vec<f64>>);

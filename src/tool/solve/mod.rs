@@ -1,5 +1,6 @@
 //! `plyboard solve`.
 
+mod diagram;
 mod lines;
 mod position;
 
@@ -13,6 +14,7 @@ use plyboard_core::{Action, Board, Limits, Mebibytes, Precision, Size, Solver, S
 use serde::Serialize;
 
 use self::lines::{Lines, MOST_BYTES};
+use self::position::Problem;
 use crate::engine::{solver, start_position};
 use crate::exit::BadUsage;
 use crate::games::{Dialect, ForGame, GameId};
@@ -20,11 +22,13 @@ use crate::text::{Text, counted, plain};
 use crate::values::{Threads, Within};
 
 const EXAMPLES: &str = "\
-A position is the moves played, or - for the start. Each gets a line with its score for the side to
-move, a best move, the nodes and the seconds, between tabs. A bad one gets error and its cause.
+A position is the moves played, - for the start, or in othello an OBF line. Each gets a line with its
+score for the side to move, a best move, the nodes and the seconds, between tabs. A bad one gets
+error and its cause.
 
 Examples:
   echo 4453 | plyboard solve connect4
+  plyboard solve othello fforum-40-59.obf --threads auto
   plyboard solve dots --size 3x3 positions.txt --json";
 
 #[derive(Args)]
@@ -94,13 +98,23 @@ impl Solve {
         Ok((name, lines))
     }
 
-    fn answer<B: Board>(&self, position: &B, solver: &mut dyn Solver<B>) -> anyhow::Result<Answer> {
+    fn answer<B: Board>(
+        &self,
+        problem: &Problem<B>,
+        solver: &mut dyn Solver<B>,
+    ) -> anyhow::Result<Answer> {
+        let Problem { position, begins_with_pass } = problem;
         let precision = if self.wdl { Precision::Sign } else { Precision::Exact };
         let limits = Limits::none();
         let solution = solver.solve(position, precision, limits).context("it was not solved")?;
+        let (score, action) = if *begins_with_pass {
+            (-solution.score, Action::Pass)
+        } else {
+            (solution.score, position.action(solution.best))
+        };
         Ok(Answer::Solved {
-            score: solution.score,
-            r#move: Text(position.action(solution.best)),
+            score,
+            r#move: Text(action),
             nodes: solution.nodes,
             seconds: limits.started.elapsed().as_micros() as f64 / 1e6,
         })

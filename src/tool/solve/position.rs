@@ -1,8 +1,9 @@
 //! A position on a line of text, with whatever a test set puts beside it.
 
 use anyhow::ensure;
-use plyboard_core::{Board, Size};
+use plyboard_core::{Board, Position, Size};
 
+use super::diagram;
 use crate::arena::{Terms, is_gap, transcript_of};
 use crate::engine::start_position;
 use crate::games::Dialect;
@@ -15,9 +16,31 @@ pub(super) fn contents(line: &str) -> Option<&str> {
     line.split('|').next().filter(|_| !line.is_empty())
 }
 
-/// The unfinished position that a line's [`contents`] lead to from `start`, unless they begin with
-/// a size of their own.
-pub(super) fn read<G: Dialect>(contents: &str, start: &G::Board) -> anyhow::Result<G::Board> {
+/// An unfinished position.
+pub(super) struct Problem<B> {
+    pub position: B,
+    /// Whether the line gave the move to the other side, which has none.
+    pub begins_with_pass: bool,
+}
+
+/// What a line's [`contents`] ask about.
+pub(super) fn read<G: Dialect>(
+    contents: &str,
+    start: &G::Board,
+) -> anyhow::Result<Problem<G::Board>> {
+    let (position, begins_with_pass) = if diagram::is_diagram(contents) {
+        let (position, to_move) = diagram::read(contents, start)?;
+        let is_skipped = position.to_move() != to_move;
+        (position, is_skipped)
+    } else {
+        (after_moves::<G>(contents, start)?, false)
+    };
+    ensure!(position.outcome().is_none(), "the game is over");
+    Ok(Problem { position, begins_with_pass })
+}
+
+/// The position that moves lead to from `start`, unless they begin with a size of their own.
+fn after_moves<G: Dialect>(contents: &str, start: &G::Board) -> anyhow::Result<G::Board> {
     let mut words: Vec<_> = contents.split(is_gap).filter(|word| !word.is_empty()).collect();
     ensure!(!words.is_empty(), "no moves come before the |; the start is -");
     let is_rectangle = |word: &&&str| word.contains(['x', 'X']);
@@ -38,6 +61,5 @@ pub(super) fn read<G: Dialect>(contents: &str, start: &G::Board) -> anyhow::Resu
         words.truncate(words.len() - usize::from(is_score));
     }
     let transcript = transcript_of::<G>(&words.join(" "), &Terms::untimed(&start), usize::MAX)?;
-    ensure!(!transcript.is_over(), "the game is over");
     Ok(transcript.board().clone())
 }

@@ -33,7 +33,7 @@ pub(super) enum Train {
     Neural(neural::Flags),
     /// The weights of an evaluation for othello, by a genetic algorithm
     Genetic(genetic::Flags),
-    /// The patterns and tactics that rave plays go by, from the moves of strong players
+    /// What rave plays go by, from the moves of strong players, or othello's evaluation, from self-play
     Patterns(patterns::Flags),
     /// The opening book that perfect plays connect4 from, by solving its positions
     Book(book::Flags),

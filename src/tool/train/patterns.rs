@@ -3,57 +3,103 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use anyhow::anyhow;
 use clap::Args;
+use plyboard_core::Board;
 use plyboard_go::{ExpertGame, GoGame};
+use plyboard_othello::Othello;
 
 use super::{Common, other_game};
 use crate::exit::BadUsage;
-use crate::games::GameId;
-use crate::train::{Collection, Imitation, ImitationSettings, Recipe};
+use crate::games::{GameId, OthelloGame};
+use crate::train::{
+    Collection, Imitation, ImitationSettings, PatternLearning, PatternSettings, Recipe,
+};
 use crate::values::{Fraction, Within};
 
 const METHOD: &str = "patterns";
+const GO_RATE: f32 = 0.15;
+const OTHELLO_RATE: f32 = 0.9;
+/// The deepest search of a game of self-play.
+const MOST_DEPTH: usize = 12;
 
 #[derive(Args)]
 pub(in crate::tool) struct Flags {
     #[command(flatten)]
     common: Common,
 
+    /// The size of a weight's first step [default: 0.15 for go, 0.9 for othello]
+    #[arg(long, value_name = "RATE")]
+    rate: Option<Fraction>,
+
+    #[command(flatten)]
+    go: GoFlags,
+
+    #[command(flatten)]
+    othello: OthelloFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For go")]
+#[group(conflicts_with = "OthelloFlags")]
+struct GoFlags {
     /// Games of any size: an SGF file, a .tar.gz archive of them, or a folder of either; may be
     /// repeated
-    #[arg(long, value_name = "PATH", required = true)]
+    #[arg(long, value_name = "PATH", required_if_eq("game", "go"))]
     experts: Vec<PathBuf>,
 
     /// Passes over the games, each of which takes another eighth of their moves
-    #[arg(long, value_name = "N", default_value = "8")]
+    #[arg(long, value_name = "N", default_value = "8", requires = "experts")]
     rounds: Within<1, 1000>,
 
     /// The most large patterns to keep, at five bytes each
-    #[arg(long, value_name = "N", default_value = "900000")]
+    #[arg(long, value_name = "N", default_value = "900000", requires = "experts")]
     patterns: Within<0, 100_000_000>,
+}
 
-    /// The size of a weight's first step
-    #[arg(long, value_name = "RATE", default_value = "0.15")]
-    rate: Fraction,
+#[derive(Args)]
+#[command(next_help_heading = "For othello")]
+struct OthelloFlags {
+    /// The games of self-play at depth 1, then those at depth 2, and so on
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "200000,50000")]
+    #[arg(action = clap::ArgAction::Set)]
+    games: Vec<Within<0, 1_000_000_000>>,
+
+    /// The share of their moves that are random
+    #[arg(long, value_name = "SHARE", default_value = "0.05")]
+    epsilon: Fraction,
+
+    /// How much of a position's target comes from the next position's, and not from its own search
+    #[arg(long, value_name = "SHARE", default_value = "0.7")]
+    lambda: Fraction,
+
+    /// The positions on which ProbCut is fitted at the end
+    #[arg(long, value_name = "N", default_value = "500")]
+    samples: Within<0, 1_000_000>,
 }
 
 impl Flags {
     pub fn run(&self, out: &mut impl Write) -> anyhow::Result<()> {
-        if self.common.game != GameId::Go {
-            return Err(other_game(METHOD, "go"));
+        match self.common.game {
+            GameId::Go => self.run_go(out),
+            GameId::Othello => self.run_othello(out),
+            _ => Err(other_game(METHOD, "go and othello")),
         }
+    }
+
+    fn run_go(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let GoFlags { experts, rounds, patterns } = &self.go;
         let (start, _) = self.common.start::<GoGame>()?;
         let settings = ImitationSettings {
-            rounds: self.rounds.0,
-            patterns: self.patterns.count(),
-            rate: self.rate.0,
+            rounds: rounds.0,
+            patterns: patterns.count(),
+            rate: self.rate.map_or(GO_RATE, |rate| rate.0),
             seed: self.common.seed,
         };
-        let games = Collection::read(&self.experts).map_err(BadUsage)?;
+        let games = Collection::read(experts).map_err(BadUsage)?;
         let (trained, tested) = (games.training.len(), games.held_out.len());
         // Names without their folders, so that the weights do not depend on where the games lay.
-        let names =
-            self.experts.iter().map(|it| it.file_name().unwrap_or(it.as_os_str()).display());
+        let names = experts.iter().map(|it| it.file_name().unwrap_or(it.as_os_str()).display());
         let recipe = Recipe::new(METHOD, &start)
             .for_strategy("rave")
             .input(games.training.iter().map(ExpertGame::identity))
@@ -61,10 +107,40 @@ impl Flags {
             .flag("rounds", settings.rounds)
             .flag("patterns", settings.patterns)
             .flag("rate", settings.rate);
-        let run = self.common.claim(recipe, &self.experts)?;
+        let run = self.common.claim(recipe, experts)?;
         let mut imitation = Imitation::new(games, settings, self.common.threads.0);
         run.train(&mut imitation, out)?;
         writeln!(out, "  games: {trained} trained on, {tested} held out")?;
         Ok(writeln!(out, "  large patterns: {}", imitation.fit.patterns())?)
+    }
+
+    fn run_othello(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let OthelloFlags { games, epsilon, lambda, samples } = &self.othello;
+        let (start, _) = self.common.start::<OthelloGame>()?;
+        let refuse = |cause: &str| Err(BadUsage(anyhow!("{cause}")).into());
+        if !self.go.experts.is_empty() {
+            return refuse("othello's patterns are learned from self-play, so leave out --experts");
+        } else if start.size() != Othello::DEFAULT_SIZE {
+            return refuse("othello's patterns are only for 8x8");
+        } else if games.len() > MOST_DEPTH || games.iter().all(|games| games.0 == 0) {
+            return refuse(&format!("--games takes up to {MOST_DEPTH} numbers, not all of them 0"));
+        }
+        let settings = PatternSettings {
+            games: games.iter().map(|games| games.0).collect(),
+            epsilon: epsilon.0,
+            lambda: lambda.0,
+            rate: self.rate.map_or(OTHELLO_RATE, |rate| rate.0),
+            samples: samples.0,
+            seed: self.common.seed,
+        };
+        let games: Vec<_> = settings.games.iter().map(u64::to_string).collect();
+        let recipe = Recipe::new(METHOD, &start)
+            .flag("games", games.join(","))
+            .flag("epsilon", settings.epsilon)
+            .flag("lambda", settings.lambda)
+            .flag("rate", settings.rate)
+            .flag("samples", settings.samples);
+        let run = self.common.claim(recipe, &[])?;
+        run.train(&mut PatternLearning::new(start, settings, self.common.threads.0), out)
     }
 }

@@ -155,5 +155,5 @@ fn the_built_in_weights_carry_the_makefiles_settings() {
         }
         checked += 1;
     }
-    assert_eq!(checked, 9);
+    assert_eq!(checked, 10);
 }

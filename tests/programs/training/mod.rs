@@ -3,6 +3,7 @@
 mod book;
 mod experts;
 mod learning;
+mod othello_patterns;
 mod patterns;
 mod resuming;
 #[cfg(feature = "train")]
@@ -29,6 +30,7 @@ fn short_runs() -> Vec<&'static str> {
         "q-learning connect4 --size 5x4 --games 500 --symmetry --max-states 300 --keep 100",
         "neural tictactoe --type B --layers 1 --games 600 --epsilon 0.1 --both-sides",
         "genetic othello --size 6 --generations 3 --population 4 --trials 4 --depth 1",
+        "patterns othello --games 10,4,2 --samples 0",
     ];
     runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
 }

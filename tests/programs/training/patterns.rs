@@ -1,4 +1,4 @@
-//! `plyboard train patterns`.
+//! `plyboard train patterns go`.
 
 use std::io::{Read, Write};
 
@@ -20,7 +20,7 @@ fn packed(bytes: &[u8]) -> Vec<u8> {
     packer.write_all(bytes).and_then(|()| packer.finish()).expect("room")
 }
 
-fn unpacked(bytes: &[u8]) -> Vec<u8> {
+pub(super) fn unpacked(bytes: &[u8]) -> Vec<u8> {
     let mut unpacked = Vec::new();
     GzDecoder::new(bytes).read_to_end(&mut unpacked).expect("gzip");
     unpacked
@@ -149,7 +149,7 @@ fn what_cannot_be_learned_from_is_refused_with_the_cause() {
         ("go --experts cut.tgz", "cannot read cut.tgz"),
         ("go --experts missing.sgf", "missing.sgf"),
         ("go --experts notes.sgf", "there is no game to train on"),
-        ("othello --experts notes.sgf", "only for go"),
+        ("dots", "only for go and othello"),
     ] {
         let output = scratch.run(&format!("train patterns {arguments} --out w"));
         assert_eq!(output.status.code(), Some(2));

@@ -19,6 +19,7 @@ fn longer_runs() -> Vec<&'static str> {
         "neural tictactoe --games 150000",
         "book connect4 --size 5x5 --full 2 --varied 4 --easy 300 --hash 4",
         "genetic othello --generations 20 --population 8 --trials 16",
+        "patterns othello --games 50,50 --samples 0",
     ];
     runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
 }

@@ -126,7 +126,6 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
     assert_has(&scratch.refusal(arguments), "trained on 5x4, not 7x6");
 }
 
-/// On 8x8 `auto` is `genetic` anyway, and must then have its built-in weights.
 #[test]
 fn weights_for_a_small_board_are_not_used_on_the_usual_one() {
     let scratch = Scratch::new();
@@ -139,6 +138,6 @@ fn weights_for_a_small_board_are_not_used_on_the_usual_one() {
         ask(&mut engine, "boardsize 8;plyboard-set seed 1");
         (small, self_play(&mut engine))
     };
-    let (given, built_in) = (game("--weights w"), game("--strategy genetic"));
+    let (given, built_in) = (game("--weights w"), game(""));
     assert!(given.0 != built_in.0 && given.1 == built_in.1);
 }

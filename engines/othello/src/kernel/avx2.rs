@@ -3,9 +3,10 @@
 
 use std::arch::x86_64::*;
 
-use super::{INSIDE, Job, Kernel, STEPS};
+use super::{INSIDE, Kernel, RAYS, Rays, STEPS};
+use crate::cells::Cell;
 
-/// Proof that the processor has AVX2, BMI1 and POPCNT: only [`detect`](Self::detect) makes one.
+/// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT: only [`detect`](Self::detect) makes one.
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
 
@@ -14,6 +15,7 @@ impl Avx2 {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
@@ -27,59 +29,39 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn flips(self, own: u64, other: u64, cell: u64) -> u64 {
+    fn flips(self, own: u64, other: u64, cell: Cell) -> u64 {
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { flips(own, other, cell) }
+        unsafe { flips(own, other, &RAYS[cell.index()]) }
     }
 
     #[inline(always)]
-    fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx2,bmi1,popcnt")]
-        fn enabled<J: Job>(kernel: Avx2, job: J) -> J::Output {
-            job.run(kernel)
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
-        // SAFETY: `self` proves that the processor has all three features.
-        unsafe { enabled(self, job) }
+        // SAFETY: `self` proves that the processor has all four features.
+        unsafe { enabled(work) }
     }
-}
-
-/// The runs in four directions, and the cells one step beyond each of their discs.
-struct Runs {
-    discs: __m256i,
-    beyond: __m256i,
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
 fn moves(own: u64, other: u64) -> u64 {
-    let [up, down] = runs(own, other);
-    union(_mm256_or_si256(up.beyond, down.beyond)) & !(own | other)
+    let (seed, inside) = (lanes([own; 4]), _mm256_and_si256(lanes([other; 4]), lanes(INSIDE)));
+    let up = beyond_runs(seed, inside, |bits, by| _mm256_sllv_epi64(bits, by));
+    let down = beyond_runs(seed, inside, |bits, by| _mm256_srlv_epi64(bits, by));
+    union(_mm256_or_si256(up, down)) & !(own | other)
 }
 
+/// The cells one step beyond each disc of the runs that begin next to `seed`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn flips(own: u64, other: u64, cell: u64) -> u64 {
-    let closed = |runs: Runs| {
-        let end = _mm256_and_si256(runs.beyond, lanes([own; 4]));
-        _mm256_andnot_si256(_mm256_cmpeq_epi64(end, _mm256_setzero_si256()), runs.discs)
-    };
-    let [up, down] = runs(cell, other);
-    union(_mm256_or_si256(closed(up), closed(down)))
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn runs(seed: u64, other: u64) -> [Runs; 2] {
-    let inside = _mm256_and_si256(lanes([other; 4]), lanes(INSIDE));
-    [
-        runs_along(lanes([seed; 4]), inside, |bits, by| _mm256_sllv_epi64(bits, by)),
-        runs_along(lanes([seed; 4]), inside, |bits, by| _mm256_srlv_epi64(bits, by)),
-    ]
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn runs_along(seed: __m256i, inside: __m256i, shift: impl Fn(__m256i, __m256i) -> __m256i) -> Runs {
+fn beyond_runs(
+    seed: __m256i,
+    inside: __m256i,
+    shift: impl Fn(__m256i, __m256i) -> __m256i,
+) -> __m256i {
     let step = lanes(STEPS.map(u64::from));
     let two_steps = _mm256_add_epi64(step, step);
     let pairs = _mm256_and_si256(inside, shift(inside, step));
@@ -87,7 +69,41 @@ fn runs_along(seed: __m256i, inside: __m256i, shift: impl Fn(__m256i, __m256i) -
     for (onto, by) in [(inside, step), (pairs, two_steps), (pairs, two_steps)] {
         discs = _mm256_or_si256(discs, _mm256_and_si256(onto, shift(discs, by)));
     }
-    Runs { discs, beyond: shift(discs, step) }
+    shift(discs, step)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn flips(own: u64, other: u64, rays: &Rays) -> u64 {
+    let (own, other) = (lanes([own; 4]), lanes([other; 4]));
+    let up = flips_up(own, other, lanes(rays.up));
+    union(_mm256_or_si256(up, flips_down(own, other, lanes(rays.down))))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn flips_up(own: __m256i, other: __m256i, ray: __m256i) -> __m256i {
+    let stops = _mm256_andnot_si256(other, ray);
+    // Subtracting one clears the nearest stop, and sets every bit below it.
+    let borrowed = _mm256_add_epi64(stops, lanes([u64::MAX; 4]));
+    let closer = _mm256_andnot_si256(borrowed, _mm256_and_si256(own, ray));
+    let is_open = _mm256_cmpeq_epi64(closer, _mm256_setzero_si256());
+    _mm256_andnot_si256(is_open, _mm256_and_si256(borrowed, _mm256_and_si256(other, ray)))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn flips_down(own: __m256i, other: __m256i, ray: __m256i) -> __m256i {
+    // No instruction finds a lane's highest bit, so the stops are smeared over all beyond them.
+    let mut ended = _mm256_andnot_si256(other, ray);
+    for steps in [1, 2, 4] {
+        let by = lanes(STEPS.map(|step| u64::from(steps * step)));
+        ended = _mm256_or_si256(ended, _mm256_srlv_epi64(ended, by));
+    }
+    let run = _mm256_andnot_si256(ended, ray);
+    let beyond = _mm256_srlv_epi64(run, lanes(STEPS.map(u64::from)));
+    let closer = _mm256_and_si256(beyond, _mm256_and_si256(own, ray));
+    _mm256_andnot_si256(_mm256_cmpeq_epi64(closer, _mm256_setzero_si256()), run)
 }
 
 #[inline]

@@ -1,13 +1,15 @@
 //! Move generation and flipping, in a vector and a portable version that is chosen at run time.
 //!
-//! Both find runs of the opponent's discs by doubling: from a seed, one step, another, and then two
-//! steps twice, which covers the six discs that a line can hold.
+//! Both find moves by doubling along runs of the opponent's discs: from a seed, one step, another,
+//! and then two steps twice, which covers the six discs that a line can hold. Both find flips on the
+//! rays from a cell: the nearest cell that is not the opponent's ends the run.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod portable;
 
-use self::portable::Portable;
+pub(crate) use self::portable::Portable;
+use crate::cells::Cell;
 
 /// The distances to a neighbour along a row, a column and the two diagonals.
 const STEPS: [u32; 4] = [1, 8, 7, 9];
@@ -16,15 +18,71 @@ const STEPS: [u32; 4] = [1, 8, 7, 9];
 const INSIDE: [u64; 4] = [INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS];
 const INNER_COLUMNS: u64 = 0x7E7E_7E7E_7E7E_7E7E;
 
-pub(crate) trait Kernel: Copy {
+/// The cells on the eight rays from one cell, in the order of [`STEPS`].
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Rays {
+    /// Towards the higher bits.
+    up: [u64; 4],
+    down: [u64; 4],
+}
+
+static RAYS: [Rays; 64] = {
+    const fn ray(cell: usize, across: i32, along: i32) -> u64 {
+        let (mut column, mut row, mut ray) = (cell as i32 % 8 + across, cell as i32 / 8 + along, 0);
+        while 0 <= column && column < 8 && 0 <= row && row < 8 {
+            ray |= 1 << (8 * row + column);
+            (column, row) = (column + across, row + along);
+        }
+        ray
+    }
+    let mut rays = [Rays { up: [0; 4], down: [0; 4] }; 64];
+    let mut at = 0;
+    while at < 64 {
+        rays[at].up = [ray(at, 1, 0), ray(at, 0, 1), ray(at, -1, 1), ray(at, 1, 1)];
+        rays[at].down = [ray(at, -1, 0), ray(at, 0, -1), ray(at, 1, -1), ray(at, -1, -1)];
+        at += 1;
+    }
+    rays
+};
+
+/// The two diagonals through a cell, without it.
+static DIAGONALS: [[u64; 2]; 64] = {
+    let mut diagonals = [[0; 2]; 64];
+    let mut at = 0;
+    while at < 64 {
+        let Rays { up, down } = RAYS[at];
+        diagonals[at] = [up[2] | down[2], up[3] | down[3]];
+        at += 1;
+    }
+    diagonals
+};
+
+impl Cell {
+    #[inline(always)]
+    pub fn diagonals(self) -> [u64; 2] {
+        DIAGONALS[self.index()]
+    }
+}
+
+pub(crate) trait Kernel: Copy + Send + Sync {
     /// The vacant cells of an 8x8 board where `own` can play.
     fn moves(self, own: u64, other: u64) -> u64;
 
-    /// The discs of `other` that turn when `own` plays on `cell`, a single bit.
-    fn flips(self, own: u64, other: u64, cell: u64) -> u64;
+    /// The discs of `other` that turn when `own` plays on `cell`.
+    fn flips(self, own: u64, other: u64, cell: Cell) -> u64;
 
-    /// Runs `job` with this kernel's instructions enabled, so that the kernel inlines into it.
-    fn run<J: Job>(self, job: J) -> J::Output;
+    /// Calls `work` with this kernel's instructions enabled, so that the kernel inlines into it. It
+    /// must be `#[inline(always)]`, as must all between it and the kernel.
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T;
+
+    #[inline(always)]
+    fn run<J: Job>(self, job: J) -> J::Output {
+        self.enter(
+            #[inline(always)]
+            move || job.run(self),
+        )
+    }
 }
 
 /// Work that needs a kernel. Its `run` must be `#[inline(always)]`.
@@ -48,9 +106,9 @@ pub(crate) fn dispatch<J: Job>(job: J) -> J::Output {
 mod tests {
     use plyboard_core::set_bits;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::samples::cases;
 
     /// The rule as it is written: walk out in each of the eight directions.
     fn walked_flips(own: u64, other: u64, cell: usize) -> u64 {
@@ -77,7 +135,7 @@ mod tests {
             let mut moves = 0;
             for cell in set_bits(!(own | other)) {
                 let flips = walked_flips(own, other, cell);
-                assert_eq!(kernel.flips(own, other, 1 << cell), flips);
+                assert_eq!(kernel.flips(own, other, Cell::new(cell)), flips);
                 moves |= u64::from(flips != 0) << cell;
             }
             assert_eq!(kernel.moves(own, other), moves);
@@ -85,12 +143,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 2000,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(cases(2000))]
 
         #[test]
         fn both_kernels_follow_the_rule(a: u64, b: u64, c: u64) {

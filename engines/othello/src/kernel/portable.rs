@@ -2,39 +2,46 @@
 
 use std::ops::{Shl, Shr};
 
-use super::{INSIDE, Job, Kernel, STEPS};
+use super::{INSIDE, Kernel, RAYS, STEPS};
+use crate::cells::Cell;
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
-
-/// Combines `found(run, cell beyond each disc of the run)` over the eight directions from `seed`.
-#[inline(always)]
-fn over_runs(seed: u64, other: u64, found: impl Fn(u64, u64) -> u64) -> u64 {
-    let along = |shift: fn(u64, u32) -> u64, step: u32, inside: u64| {
-        let pairs = inside & shift(inside, step);
-        let mut run = inside & shift(seed, step);
-        run |= inside & shift(run, step);
-        run |= pairs & shift(run, 2 * step);
-        run |= pairs & shift(run, 2 * step);
-        found(run, shift(run, step))
-    };
-    STEPS.into_iter().zip(INSIDE).fold(0, |all, (step, inside)| {
-        all | along(u64::shl, step, other & inside) | along(u64::shr, step, other & inside)
-    })
-}
+pub(crate) struct Portable;
 
 impl Kernel for Portable {
     #[inline(always)]
     fn moves(self, own: u64, other: u64) -> u64 {
-        over_runs(own, other, |_, beyond| beyond) & !(own | other)
+        let beyond_runs = |shift: fn(u64, u32) -> u64, step: u32, inside: u64| {
+            let pairs = inside & shift(inside, step);
+            let mut run = inside & shift(own, step);
+            run |= inside & shift(run, step);
+            run |= pairs & shift(run, 2 * step);
+            run |= pairs & shift(run, 2 * step);
+            shift(run, step)
+        };
+        let reached = STEPS.into_iter().zip(INSIDE).fold(0, |all, (step, inside)| {
+            let inside = other & inside;
+            all | beyond_runs(u64::shl, step, inside) | beyond_runs(u64::shr, step, inside)
+        });
+        reached & !(own | other)
     }
 
     #[inline(always)]
-    fn flips(self, own: u64, other: u64, cell: u64) -> u64 {
-        over_runs(cell, other, |run, beyond| if beyond & own == 0 { 0 } else { run })
+    fn flips(self, own: u64, other: u64, cell: Cell) -> u64 {
+        let up = |ray: u64| {
+            let stops = ray & !other;
+            let closer = stops & stops.wrapping_neg() & own;
+            ray & closer.saturating_sub(1)
+        };
+        let down = |ray: u64| {
+            let closer = 1 << (ray & !other | 1).ilog2() & ray & own;
+            ray & (closer << 1).wrapping_neg()
+        };
+        let rays = &RAYS[cell.index()];
+        (0..STEPS.len()).fold(0, |all, line| all | up(rays.up[line]) | down(rays.down[line]))
     }
 
-    fn run<J: Job>(self, job: J) -> J::Output {
-        job.run(self)
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
     }
 }

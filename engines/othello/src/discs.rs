@@ -1,0 +1,69 @@
+//! A position as `patterns` and the solver see it: two sets of discs, and no colours.
+
+use plyboard_core::{Key, mix};
+
+use crate::Othello;
+use crate::cells::{Cell, count};
+use crate::kernel::Kernel;
+
+/// The discs of the side to move and of its opponent. Unlike in an [`Othello`], the side to move
+/// may have to pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Discs {
+    pub own: u64,
+    pub other: u64,
+}
+
+impl Discs {
+    #[inline(always)]
+    pub fn of(position: &Othello) -> Self {
+        Self { own: position.own, other: position.other }
+    }
+
+    /// The vacant cells of an 8x8 board.
+    #[inline(always)]
+    pub fn empty(self) -> u64 {
+        !(self.own | self.other)
+    }
+
+    /// The legal moves on an 8x8 board.
+    #[inline(always)]
+    pub fn moves(self, kernel: impl Kernel) -> u64 {
+        kernel.moves(self.own, self.other)
+    }
+
+    #[inline(always)]
+    pub fn flips(self, kernel: impl Kernel, cell: Cell) -> u64 {
+        kernel.flips(self.own, self.other, cell)
+    }
+
+    /// The opponent's turn, after a move on `cell` that turns `flips`.
+    #[inline(always)]
+    pub fn after(self, cell: Cell, flips: u64) -> Self {
+        Self { own: self.other ^ flips, other: self.own | flips | cell.bit() }
+    }
+
+    #[inline(always)]
+    pub fn after_pass(self) -> Self {
+        Self { own: self.other, other: self.own }
+    }
+
+    /// The margin of a game that ends here, with the `vacancies` given to the winner.
+    #[inline(always)]
+    pub fn final_margin(self, vacancies: u32) -> i32 {
+        let lead = count(self.own) - count(self.other);
+        lead + lead.signum() * vacancies as i32
+    }
+
+    /// For what is known of the final margin, on the board with these `cells`.
+    #[inline(always)]
+    pub fn margin_key(self, cells: u64) -> Key {
+        Key::of([self.own, self.other ^ mix(cells)])
+    }
+
+    /// For what searches that stop short of the end have found.
+    #[inline(always)]
+    pub fn estimate_key(self) -> Key {
+        Key::of([self.own, self.other])
+    }
+}

@@ -1,0 +1,108 @@
+//! The numbers of all instances, kept up move by move.
+
+use super::shapes::{FEATURES, FIRST_MOBILITY_SLOT, INSTANCES, LAYOUT, Lanes, MOST_MOVES};
+use crate::cells::Cell;
+use crate::discs::Discs;
+
+/// One number for each instance. Exchanging the sides takes each from its largest, so one table of
+/// weights serves both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+pub(crate) struct Indexes(Lanes);
+
+static POWERS: [Indexes; 64] = {
+    let mut powers = [Indexes([0; FEATURES]); 64];
+    let mut cell = 0;
+    while cell < 64 {
+        powers[cell] = Indexes(LAYOUT.powers[cell]);
+        cell += 1;
+    }
+    powers
+};
+
+impl Indexes {
+    const ZERO: Self = Self([0; FEATURES]);
+
+    #[inline(always)]
+    pub fn of(discs: Discs) -> Self {
+        let other = Self::ZERO.plus(discs.other);
+        other.lanewise(&other, u16::wrapping_add).plus(discs.empty())
+    }
+
+    /// As [`Discs::after`]. For the opponent, a vacant cell's digit rises by one and a flip's by two.
+    #[inline(always)]
+    pub fn after(&self, cell: Cell, flips: u64) -> Self {
+        let turned = Self::ZERO.plus(flips);
+        let placed = self.after_pass().lanewise(&POWERS[cell.index()], u16::wrapping_add);
+        placed.lanewise(&turned, |number, turned| number.wrapping_add(turned << 1))
+    }
+
+    #[inline(always)]
+    pub fn after_pass(&self) -> Self {
+        Self(LAYOUT.largest).lanewise(self, u16::wrapping_sub)
+    }
+
+    /// Calls `visit` with the slot of each feature, given the moves of the side to move and of its
+    /// opponent. Each is a constant plus 16 bits.
+    #[inline(always)]
+    pub fn for_each_slot(&self, vacancies: u32, moves: [u64; 2], mut visit: impl FnMut(usize)) {
+        // The compiler leaves a loop this long rolled, and then cannot see the constants.
+        macro_rules! unrolled {
+            ($($start:literal)*) => {$(
+                for instance in $start..INSTANCES.min($start + 8) {
+                    visit(LAYOUT.first_slots[instance] + usize::from(self.0[instance]));
+                }
+            )*};
+        }
+        unrolled!(0 8 16 24 32 40);
+        for (side, moves) in moves.into_iter().enumerate() {
+            let row = 2 * (vacancies as usize % 2) + side;
+            let count = MOST_MOVES.min(moves.count_ones() as usize);
+            visit(FIRST_MOBILITY_SLOT + row * (MOST_MOVES + 1) + count);
+        }
+    }
+
+    /// With the digit of each of `cells` one higher.
+    #[inline(always)]
+    fn plus(mut self, cells: u64) -> Self {
+        for cell in Cell::each_of(cells) {
+            self = self.lanewise(&POWERS[cell.index()], u16::wrapping_add);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn lanewise(&self, other: &Self, combine: impl Fn(u16, u16) -> u16) -> Self {
+        let mut combined = *self;
+        for lane in 0..FEATURES {
+            combined.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        combined
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::kernel::Portable;
+    use crate::samples::{cases, random_game};
+
+    proptest! {
+        #![proptest_config(cases(50))]
+
+        #[test]
+        fn keeping_up_gives_what_starting_afresh_does(seed: u64) {
+            for position in random_game(8, seed) {
+                let discs = Discs::of(&position);
+                let indexes = Indexes::of(discs);
+                assert_eq!(indexes.after_pass(), Indexes::of(discs.after_pass()));
+                for cell in Cell::each_of(position.moves) {
+                    let flips = discs.flips(Portable, cell);
+                    assert_eq!(indexes.after(cell, flips), Indexes::of(discs.after(cell, flips)));
+                }
+            }
+        }
+    }
+}

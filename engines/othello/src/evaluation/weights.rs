@@ -1,0 +1,147 @@
+//! The weights: as a file holds them, and laid out for one stage of the game.
+
+use std::sync::OnceLock;
+
+use plyboard_nn::{FileError, Tensors};
+use plyboard_search::policy::Stored;
+
+use super::{Deviation, Folding, Indexes, SLOTS};
+use crate::Othello;
+use crate::score::Score;
+
+const TENSOR: &str = "weights";
+/// The vacancies from one stored set of weights to the next. The first is for a full board.
+const ANCHOR_SPACING: usize = 5;
+pub(crate) const ANCHORS: usize = 13;
+/// Both parities share a table, which halves the memory and the cache that a search needs.
+const PLIES_PER_STAGE: usize = 2;
+const STAGES: usize = ANCHOR_SPACING * (ANCHORS - 1) / PLIES_PER_STAGE;
+/// With room for any 16 bits after any first slot, so that a lookup needs no bounds check.
+const PADDED_SLOTS: usize = SLOTS + (1 << u16::BITS);
+
+/// The two anchors between which a stage lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend {
+    pub first: usize,
+    /// The share of the one after `first`.
+    pub share: f32,
+}
+
+impl Blend {
+    pub fn at(vacancies: f32) -> Self {
+        let place = vacancies / ANCHOR_SPACING as f32;
+        let first = (place as usize).min(ANCHORS - 2);
+        Self { first, share: place - first as f32 }
+    }
+}
+
+/// What `patterns` has learned: an evaluation, and how far to trust a shallow search of it.
+pub struct Patterns {
+    /// Hundredths of a disc, anchor by anchor.
+    anchors: Vec<i16>,
+    /// Each is laid out when a search first reaches it.
+    stages: [OnceLock<Stage>; STAGES],
+    pub(crate) deviation: Deviation,
+}
+
+impl Patterns {
+    /// The name of the strategy that plays with it.
+    pub const STRATEGY: &str = "patterns";
+
+    pub(crate) fn new(anchors: Vec<i16>, deviation: Deviation) -> Self {
+        Self { anchors, stages: [const { OnceLock::new() }; STAGES], deviation }
+    }
+
+    /// What a file holds of it.
+    pub fn to_tensors(&self) -> Tensors {
+        let mut tensors = Tensors::default();
+        tensors.put_matrix(TENSOR, Folding::get().weights, self.anchors.iter().copied());
+        self.deviation.put(&mut tensors);
+        tensors
+    }
+
+    #[inline(always)]
+    pub(crate) fn stage(&self, vacancies: u32) -> &Stage {
+        let stage = (vacancies as usize / PLIES_PER_STAGE).min(STAGES - 1);
+        self.stages[stage].get_or_init(|| self.lay_out(stage))
+    }
+
+    #[cold]
+    fn lay_out(&self, stage: usize) -> Stage {
+        const WHOLE: i32 = 1 << 10;
+        let middle = (stage * PLIES_PER_STAGE) as f32 + (PLIES_PER_STAGE - 1) as f32 / 2.0;
+        let Blend { first, share } = Blend::at(middle);
+        let Folding { weight_of, weights } = Folding::get();
+        let (before, after) = self.anchors[first * weights..].split_at(*weights);
+        let share = (share * WHOLE as f32).round() as i32;
+        let blend = |(&before, &after): (&i16, &i16)| {
+            let sum = i32::from(before) * (WHOLE - share) + i32::from(after) * share;
+            (sum + WHOLE / 2).div_euclid(WHOLE) as i16
+        };
+        let blended: Vec<_> = before.iter().zip(after).map(blend).collect();
+        let mut slots: Box<[i16; PADDED_SLOTS]> = bytemuck::zeroed_box();
+        for (slot, &weight) in slots.iter_mut().zip(weight_of) {
+            *slot = blended[weight as usize];
+        }
+        Stage(slots)
+    }
+}
+
+impl Stored<Othello> for Patterns {
+    fn from_tensors(tensors: &Tensors, _: &Othello) -> Result<Self, FileError> {
+        let anchors = tensors.get(TENSOR, &[ANCHORS, Folding::get().weights])?;
+        Ok(Self::new(anchors, Deviation::from_tensors(tensors)?))
+    }
+}
+
+/// The weight of every slot, for one stage.
+pub(crate) struct Stage(Box<[i16; PADDED_SLOTS]>);
+
+impl Stage {
+    /// `moves` are those of the side to move, which has some, and of its opponent.
+    #[inline(always)]
+    pub fn evaluate(&self, indexes: &Indexes, vacancies: u32, moves: [u64; 2]) -> Score {
+        let mut sum = 0;
+        indexes.for_each_slot(vacancies, moves, |slot| sum += i32::from(self.0[slot]));
+        Score(sum).clamp(-Score::MOST_ESTIMATED, Score::MOST_ESTIMATED)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyboard_core::{Position, set_bits};
+    use proptest::prelude::*;
+
+    use super::super::shapes::image;
+    use super::*;
+    use crate::discs::Discs;
+    use crate::kernel::Portable;
+    use crate::samples::{cases, random_game};
+
+    proptest! {
+        #![proptest_config(cases(20))]
+
+        #[test]
+        fn every_mirror_image_has_the_same_evaluation(seed: u64) {
+            for position in random_game(8, seed) {
+                let (vacancies, patterns) = (position.vacancies(), Patterns::built_in());
+                let score_under = |symmetry| {
+                    let turn = |bits| set_bits(bits).map(|at| 1 << image(at as u8, symmetry)).sum();
+                    let discs = Discs { own: turn(position.own), other: turn(position.other) };
+                    let moves = [discs, discs.after_pass()].map(|it| it.moves(Portable));
+                    patterns.stage(vacancies).evaluate(&Indexes::of(discs), vacancies, moves)
+                };
+                assert!((1..8).all(|symmetry| score_under(symmetry) == score_under(0)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_stage_lies_between_its_anchors() {
+        let weights = Folding::get().weights;
+        let anchors = (0..ANCHORS * weights).map(|at| (at / weights * 10 * ANCHOR_SPACING) as i16);
+        let patterns = Patterns::new(anchors.collect(), Deviation::default());
+        let weight_at = |vacancies| patterns.stage(vacancies).0[SLOTS - 1];
+        assert_eq!([0, 1, 2, 37, 59, 60].map(weight_at), [5, 5, 25, 365, 585, 585]);
+    }
+}

@@ -1,0 +1,151 @@
+//! `patterns`: selective search on a learned pattern evaluation, exact in the endgame.
+
+mod pace;
+mod report;
+
+use std::sync::{Arc, LazyLock};
+
+use plyboard_core::{
+    Board, Boards, Bound, Goal, Limits, Model, OptionSpec, Report, Rng, Root, Search, Setup,
+    Strategy, StrategyEntry, Work,
+};
+use plyboard_search::alphabeta::{self, LINES};
+use plyboard_search::policy::Stored;
+
+use self::pace::Pace;
+use self::report::{proven_margin, report};
+use crate::evaluation::Patterns;
+use crate::score::Score;
+use crate::search::{Confidence, Dispatcher, Knowledge, Level, RootMoves};
+use crate::{Othello, strategies};
+
+/// The same option as `alphabeta`'s, so that it holds when `auto` changes with the board.
+const VARIETY: OptionSpec = alphabeta::variety::<Othello>();
+/// The play is varied only while there are more vacancies than this.
+const OPENING_ENDS: u32 = 44;
+/// From so many plies short of the end, searching to the end costs no more than two plies do.
+const LEAP_TO_END: u32 = 7;
+/// With fewer vacancies, solving takes too little time for a selective search to come first.
+const GUESSING_FROM: u32 = 16;
+
+pub(crate) const ENTRY: StrategyEntry<Othello> = StrategyEntry {
+    options: &[LINES, VARIETY],
+    work: Work::Deepening,
+    load: Some(|bytes, start| Ok(Arc::new(Loaded(Arc::new(Patterns::from_file(bytes, start)?))))),
+    boards: Boards::BuiltInFor(Othello::DEFAULT_SIZE),
+    ..StrategyEntry::new(
+        Patterns::STRATEGY,
+        "selective search on a learned pattern evaluation, exact in the endgame",
+        |setup| Patterns::built_in().strategy(setup),
+    )
+};
+
+impl Patterns {
+    /// The weights that `patterns` plays with unless it is given others.
+    pub fn built_in() -> &'static Arc<Self> {
+        static PATTERNS: LazyLock<Arc<Patterns>> = LazyLock::new(|| {
+            Arc::new(Stored::built_in(include_bytes!("../../weights/patterns.safetensors")))
+        });
+        &PATTERNS
+    }
+
+    /// The strategy that plays with these weights.
+    pub fn strategy(self: &Arc<Self>, setup: &Setup) -> Box<dyn Strategy<Othello>> {
+        Box::new(PatternSearch {
+            knowledge: Knowledge::new(Arc::clone(self), setup.memory),
+            lines: setup.options.get(&LINES) as usize,
+            variety: Score(
+                setup.options.get(&VARIETY) as i32 * Score::DISC / strategies::DISC as i32,
+            ),
+        })
+    }
+}
+
+struct Loaded(Arc<Patterns>);
+
+impl Model<Othello> for Loaded {
+    fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Othello>> {
+        self.0.strategy(setup)
+    }
+}
+
+struct PatternSearch {
+    knowledge: Knowledge,
+    lines: usize,
+    variety: Score,
+}
+
+impl PatternSearch {
+    fn root_moves(&self, root: &Root<Othello>, goal: Goal, rng: &mut Rng) -> RootMoves {
+        let mut moves = RootMoves::new(&root.position, root.moves.iter().map(|&mv| mv.into()));
+        if goal != Goal::Analysis && moves.vacancies > OPENING_ENDS && self.variety > Score(0) {
+            rng.shuffle(&mut moves.moves);
+            for searched in &mut moves.moves {
+                searched.bonus = Score(rng.below(self.variety.0 as usize + 1) as i32);
+            }
+        }
+        moves
+    }
+}
+
+impl Strategy<Othello> for PatternSearch {
+    fn choose(&mut self, root: &Root<Othello>, search: Search<'_>) -> Report {
+        let Search { limits, goal, detail, threads, rng, progress } = search;
+        self.knowledge.table.age();
+        let mut moves = self.root_moves(root, goal, rng);
+        let lines = self.lines.max(detail.map_or(1, |detail| detail.lines));
+        let to_solve = if goal == Goal::Analysis { lines } else { 1 };
+        let is_forced = goal == Goal::Move && detail.is_none() && root.moves.len() == 1;
+
+        let lead = |dispatcher: &mut Dispatcher| {
+            let (mut level, mut pace) =
+                (Level { depth: 1, confidence: Confidence::Least }, Pace::default());
+            if moves.vacancies == 1 {
+                level = Level::full_width(1);
+            }
+            let mut whole = Report::unsearched(root.moves[0]);
+            while moves.search(dispatcher, level, lines).is_ok() {
+                whole = report(dispatcher, &root.position, &moves, level);
+                progress(&whole);
+                let is_solved = moves.moves.iter().take(to_solve).all(|searched| {
+                    matches!(proven_margin(&root.position, searched), Some((_, Bound::Exact)))
+                        && (searched.score == Score::MOST
+                            || searched.level.depth == moves.vacancies)
+                });
+                let is_spent = limits.must_stop()
+                    || limits.nodes.is_some_and(|most| dispatcher.nodes() >= most)
+                    || is_forced && limits.time.is_some()
+                    || pace.is_time_to_move(&limits, &moves, dispatcher.nodes());
+                match next_level(level, moves.vacancies, &limits) {
+                    Some(next) if !is_solved && !is_spent => level = next,
+                    _ => return whole,
+                }
+            }
+            // Scores from different levels cannot be compared, so part of one is used only if it
+            // changes the move to be played.
+            if goal == Goal::Analysis || whole.best == moves.best().cell.into() {
+                return whole;
+            }
+            Report { depth: whole.depth, ..report(dispatcher, &root.position, &moves, level) }
+        };
+        let (report, nodes) =
+            Dispatcher::lend(&self.knowledge, root.position.cells, (limits, threads), lead);
+        Report { nodes, ..report }
+    }
+}
+
+/// Two plies deeper at a time, and then to the end of the game with more and more confidence.
+fn next_level(level: Level, vacancies: u32, limits: &Limits) -> Option<Level> {
+    let most = limits.depth.map_or(vacancies, u32::from);
+    if level.depth >= vacancies {
+        return Some(Level { confidence: level.confidence.next()?, ..level });
+    }
+    if most < vacancies || level.depth + LEAP_TO_END < vacancies {
+        // Each depth flatters the side that moves last, so all have the parity of the deepest.
+        let depth = level.depth + 2 - (most + level.depth) % 2;
+        return (depth <= most).then_some(Level { depth, ..level });
+    }
+    let confidence =
+        if vacancies < GUESSING_FROM { Confidence::Certain } else { Confidence::Least };
+    Some(Level { depth: vacancies, confidence })
+}

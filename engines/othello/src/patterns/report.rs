@@ -1,0 +1,61 @@
+//! What a search has found, in the terms that all games share.
+
+use std::cmp::Reverse;
+
+use plyboard_core::{Bound, Candidate, Outlook, Position, Report, Value};
+
+use crate::Othello;
+use crate::score::Score;
+use crate::search::{Dispatcher, Level, RootMove, RootMoves};
+
+/// A move's final margin, or a bound on it, if no guess had a part in that.
+pub(super) fn proven_margin(position: &Othello, searched: &RootMove) -> Option<(i32, Bound)> {
+    if let Some(outcome) = position.after(searched.cell.into()).outcome() {
+        return Some((outcome.margin(position.to_move()) as i32, Bound::Exact));
+    }
+    let bound = match (searched.score, searched.bound) {
+        (_, bound) if searched.level == Level::full_width(position.vacancies()) => bound,
+        // Neither the evaluation nor a pruned line ever gives the whole board.
+        (Score::MOST, Bound::Exact | Bound::AtLeast) => Bound::Exact,
+        (score, Bound::Exact | Bound::AtMost) if score == -Score::MOST => Bound::Exact,
+        _ => return None,
+    };
+    Some((searched.score.margin(), bound))
+}
+
+pub(super) fn report(
+    dispatcher: &mut Dispatcher,
+    position: &Othello,
+    moves: &RootMoves,
+    level: Level,
+) -> Report {
+    let candidate = |searched: &RootMove| {
+        let (value, outlook) = match proven_margin(position, searched) {
+            Some((margin, bound)) => {
+                (Value::Margin(margin, bound), Outlook::certain(margin as f32))
+            }
+            None => {
+                let outlook = position.outlook_of(searched.score.discs());
+                (Value::Estimate(searched.score.0, searched.bound), outlook)
+            }
+        };
+        let (mv, length) = (searched.cell.into(), searched.level.depth.saturating_sub(1));
+        let continuation = match value {
+            Value::Margin(margin, Bound::Exact) if searched.level.depth == moves.vacancies => {
+                dispatcher.proven_line(position, searched.cell, margin)
+            }
+            _ => dispatcher.expected_line(position.after(mv), length),
+        };
+        Candidate { mv, visits: searched.nodes, value, outlook, prior: None, continuation }
+    };
+    let mut ranked: Vec<_> = moves.moves.iter().collect();
+    let valued = ranked.iter().take_while(|it| it.bound != Bound::AtMost).count();
+    ranked[valued.max(1)..].sort_by_key(|searched| Reverse(searched.score));
+    Report {
+        best: moves.best().cell.into(),
+        candidates: ranked.into_iter().map(candidate).collect(),
+        nodes: dispatcher.nodes(),
+        depth: level.depth as u8,
+        territory: None,
+    }
+}

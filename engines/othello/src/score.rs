@@ -1,0 +1,101 @@
+//! The scale of the pattern evaluation.
+
+use std::ops::{Add, Neg, Sub};
+
+/// An expected final margin for the side to move, in hundredths of a disc.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Score(pub i32);
+
+impl Score {
+    pub const DISC: i32 = 100;
+    /// The whole board.
+    pub const MOST: Self = Self::of_margin(64);
+    /// No evaluation is higher, so that taking every disc beats any estimate.
+    pub const MOST_ESTIMATED: Self = Self::of_margin(63);
+    pub const INFINITE: Self = Self::of_margin(66);
+
+    #[inline(always)]
+    pub const fn of_margin(discs: i32) -> Self {
+        Self(discs * Self::DISC)
+    }
+
+    /// The whole discs, rounded down.
+    #[inline(always)]
+    pub fn margin(self) -> i32 {
+        self.0.div_euclid(Self::DISC)
+    }
+
+    #[inline]
+    pub fn discs(self) -> f32 {
+        self.0 as f32 / Self::DISC as f32
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+/// The scores that matter at a node: those above `alpha` and below `beta`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The window that asks only whether a score exceeds `alpha`.
+    #[inline(always)]
+    pub fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + Score(1) }
+    }
+
+    /// The window that asks only whether a score reaches `beta`.
+    #[inline(always)]
+    pub fn below(beta: Score) -> Self {
+        Self { alpha: beta - Score(1), beta }
+    }
+
+    /// The window that holds one final margin alone, since all are even.
+    pub fn around(margin: i32) -> Self {
+        Self { alpha: Score::of_margin(margin - 2), beta: Score::of_margin(margin + 2) }
+    }
+
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self.beta - self.alpha == Score(1)
+    }
+}
+
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the search keeps in its table.
+
+use plyboard_search::table::Record;
+
+use super::{Confidence, Level};
+use crate::cells::Cell;
+use crate::score::{Score, Window};
+
+const SCORE_BITS: u32 = 16;
+
+/// What earlier searches of a position found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub lower: Score,
+    pub upper: Score,
+    /// The move that reached `lower`, or else the first one to try.
+    pub best: Cell,
+    pub level: Level,
+}
+
+impl Entry {
+    /// What a search with `window` has shown, together with what was `known`.
+    #[inline(always)]
+    pub fn new(
+        known: Option<Self>,
+        level: Level,
+        window: Window,
+        score: Score,
+        best: Cell,
+    ) -> Self {
+        let mut entry = Self { lower: -Score::INFINITE, upper: Score::INFINITE, best, level };
+        match known {
+            Some(known) if known.level > level => return known,
+            Some(known) if known.level == level && (known.lower..=known.upper).contains(&score) => {
+                entry = known;
+            }
+            Some(known) => entry.best = known.best,
+            None => {}
+        }
+        if score > window.alpha {
+            (entry.lower, entry.best) = (score, best);
+        }
+        if score < window.beta {
+            entry.upper = score;
+        }
+        entry
+    }
+
+    /// The score, if this puts it outside `window`.
+    #[inline(always)]
+    pub fn answer(self, level: Level, window: Window) -> Option<Score> {
+        if !self.level.covers(level) {
+            None
+        } else if self.lower >= window.beta {
+            Some(self.lower)
+        } else {
+            (self.upper <= window.alpha).then_some(self.upper)
+        }
+    }
+}
+
+/// ```text
+/// one (1) | confidence (3) | move (6) | upper (16) | lower (16)
+/// ```
+impl Record for Entry {
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        let [lower, upper] = [self.lower, self.upper].map(|score| u64::from(score.0 as u16));
+        let rest = 1 << 9 | (self.level.confidence as u64) << 6 | self.best.index() as u64;
+        (rest << SCORE_BITS | upper) << SCORE_BITS | lower
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u64, depth: u8) -> Self {
+        let [lower, upper] = [bits, bits >> SCORE_BITS].map(|bits| Score((bits as i16).into()));
+        let rest = (bits >> (2 * SCORE_BITS)) as usize;
+        let confidence = Confidence::ALL[(rest >> 6 & 7).min(Confidence::ALL.len() - 1)];
+        let level = Level { depth: depth.into(), confidence };
+        Self { lower, upper, best: Cell::new(rest % 64), level }
+    }
+
+    #[inline(always)]
+    fn worth(self) -> u8 {
+        self.level.depth as u8
+    }
+}

@@ -1,0 +1,236 @@
+//! Searching the last few vacancies, which is most of a solver's work.
+//!
+//! Moves are tried first in quadrants with an odd number of vacancies, where the mover tends to get
+//! the last word.
+
+use std::hint::select_unpredictable;
+
+use super::searcher::Searcher;
+use crate::cells::{COLUMN_A, CORNERS, Cell, around, count};
+use crate::discs::Discs;
+use crate::kernel::Kernel;
+
+/// With more vacancies, it pays to order the moves by the replies that they leave.
+pub(super) const MOST_BY_PARITY: u32 = 6;
+/// With so few vacancies, stable discs rarely decide against a lower bar.
+const STABILITY_ABOVE: i32 = 20;
+const BESIDE_CORNERS: u64 = around(CORNERS);
+const QUADRANTS: [u64; 4] = [0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, 0xF0F0_F0F0 << 32];
+
+#[inline(always)]
+pub(super) fn quadrant(cell: Cell) -> u64 {
+    QUADRANTS[0] << (cell.index() & 0o44)
+}
+
+#[inline(always)]
+pub(super) fn odd_quadrants(empty: u64) -> u64 {
+    QUADRANTS
+        .iter()
+        .fold(0, |odd, cells| odd | (cells * u64::from((empty & cells).count_ones() % 2)))
+}
+
+/// By a place on an otherwise full line and the mover's discs on it, the discs that turn.
+static LINE_FLIPS: [[u8; 256]; 8] = {
+    let mut flips = [[0; 256]; 8];
+    let mut at = 0;
+    while at < 8 * 256 {
+        let (place, own) = (at / 256, at % 256);
+        let (above, below) = (own >> (place + 1), own & ((1_usize << place) - 1));
+        let up = if above == 0 { 0 } else { above.trailing_zeros() };
+        let down = if below == 0 { 0 } else { place as u32 - 1 - below.ilog2() };
+        flips[place][own] = (up + down) as u8;
+        at += 1;
+    }
+    flips
+};
+
+/// How many discs turn when `own` plays on the last vacancy.
+#[inline(always)]
+fn last_flips(own: u64, cell: Cell) -> i32 {
+    let (column, row) = (cell.index() % 8, cell.index() / 8);
+    // Each product gathers one bit of every column, or of every row, into its top byte.
+    let [falling, rising] = cell.diagonals().map(|line| (own & line).wrapping_mul(COLUMN_A) >> 56);
+    let upright = (own >> column & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let along = |place: usize, line: u64| i32::from(LINE_FLIPS[place][line as u8 as usize]);
+    along(column, own >> (8 * row))
+        + along(column, falling)
+        + along(column, rising)
+        + along(row, upright)
+}
+
+/// Those of `cells` that are `preferred`, or all if none is.
+#[inline(always)]
+fn preferring(cells: u64, preferred: u64) -> u64 {
+    select_unpredictable(cells & preferred != 0, cells & preferred, cells)
+}
+
+impl<K: Kernel> Searcher<'_, K> {
+    /// As [`prove_near_end`](Self::prove_near_end).
+    #[inline(always)]
+    pub fn prove_by_parity(&mut self, discs: Discs, vacancies: u32, odd: u64, bar: i32) -> i32 {
+        with_kernel!(
+            self,
+            match vacancies {
+                6 => self.prove_few::<6>(discs, odd, bar),
+                5 => self.prove_few::<5>(discs, odd, bar),
+                _ => self.prove_rare(discs, vacancies, odd, bar),
+            }
+        )
+    }
+
+    /// Kept apart, since only a search that begins this late comes here.
+    fn prove_rare(&mut self, discs: Discs, vacancies: u32, odd: u64, bar: i32) -> i32 {
+        let empty = discs.empty() & self.cells;
+        let first = Cell::first_of(empty);
+        with_kernel!(
+            self,
+            match vacancies {
+                0 => discs.final_margin(0),
+                1 => self.prove_one(discs.own, first, bar),
+                2 => self.prove_two(discs, [first, Cell::first_of(empty ^ first.bit())], bar),
+                3 => self.prove_three(discs, odd, bar),
+                _ => self.prove_few::<4>(discs, odd, bar),
+            }
+        )
+    }
+
+    /// For four vacancies or more. Each number has a function, and so a branch history, of its own.
+    #[inline(always)]
+    fn prove_few<const VACANCIES: u32>(&mut self, discs: Discs, odd: u64, bar: i32) -> i32 {
+        with_kernel!(self, {
+            self.nodes += 1;
+            if bar > STABILITY_ABOVE
+                && let Some(most) = self.stable_bound(discs, VACANCIES, bar)
+            {
+                return most;
+            }
+            let mut moves = discs.moves(self.kernel) & self.cells;
+            if moves == 0 {
+                if discs.after_pass().moves(self.kernel) & self.cells == 0 {
+                    return discs.final_margin(VACANCIES);
+                }
+                return -self.prove_few::<VACANCIES>(discs.after_pass(), odd, -bar);
+            }
+            let mut best = i32::MIN;
+            loop {
+                let choice = [odd, CORNERS, !BESIDE_CORNERS].into_iter().fold(moves, preferring);
+                let cell = Cell::first_of(choice);
+                let (child, odd) =
+                    (discs.after(cell, discs.flips(self.kernel, cell)), odd ^ quadrant(cell));
+                best = best.max(-match VACANCIES {
+                    4 => self.prove_three(child, odd, -bar),
+                    5 => self.prove_few::<4>(child, odd, -bar),
+                    _ => self.prove_few::<5>(child, odd, -bar),
+                });
+                moves ^= cell.bit();
+                if best > bar || moves == 0 {
+                    return best;
+                }
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn prove_three(&mut self, discs: Discs, odd: u64, bar: i32) -> i32 {
+        self.nodes += 1;
+        let empty = discs.empty() & self.cells;
+        let first = Cell::first_of(empty & odd);
+        let rest = empty ^ first.bit();
+        let [a, b, c] = [first, Cell::first_of(rest), Cell::first_of(rest & (rest - 1))];
+        let mut best = i32::MIN;
+        let flips = discs.flips(self.kernel, a);
+        if flips != 0 {
+            best = -self.prove_two(discs.after(a, flips), [b, c], -bar);
+            if best > bar {
+                return best;
+            }
+        }
+        let flips = discs.flips(self.kernel, b);
+        if flips != 0 {
+            best = best.max(-self.prove_two(discs.after(b, flips), [a, c], -bar));
+            if best > bar {
+                return best;
+            }
+        }
+        let flips = discs.flips(self.kernel, c);
+        if flips != 0 {
+            return best.max(-self.prove_two(discs.after(c, flips), [a, b], -bar));
+        }
+        if best == i32::MIN { self.pass_with_three(discs, odd, bar) } else { best }
+    }
+
+    fn pass_with_three(&mut self, discs: Discs, odd: u64, bar: i32) -> i32 {
+        with_kernel!(self, {
+            if discs.after_pass().moves(self.kernel) & self.cells == 0 {
+                return discs.final_margin(3);
+            }
+            -self.prove_three(discs.after_pass(), odd, -bar)
+        })
+    }
+
+    #[inline(always)]
+    fn prove_two(&mut self, discs: Discs, cells: [Cell; 2], bar: i32) -> i32 {
+        self.nodes += 1;
+        if let Some(best) = self.best_of_two(discs, cells, bar) {
+            return best;
+        }
+        match self.best_of_two(discs.after_pass(), cells, -bar) {
+            Some(best) => -best,
+            None => discs.final_margin(2),
+        }
+    }
+
+    /// `None` if neither is legal.
+    #[inline(always)]
+    fn best_of_two(&mut self, discs: Discs, [first, second]: [Cell; 2], bar: i32) -> Option<i32> {
+        let mut best = None;
+        let flips = discs.flips(self.kernel, first);
+        if flips != 0 {
+            let margin = -self.prove_one(discs.other ^ flips, second, -bar);
+            if margin > bar {
+                return Some(margin);
+            }
+            best = Some(margin);
+        }
+        let flips = discs.flips(self.kernel, second);
+        if flips != 0 {
+            best = best.max(Some(-self.prove_one(discs.other ^ flips, first, -bar)));
+        }
+        best
+    }
+
+    /// The opponent has every cell but `own` and the vacancy.
+    #[inline(always)]
+    fn prove_one(&mut self, own: u64, cell: Cell, bar: i32) -> i32 {
+        self.nodes += 1;
+        let with_cell = 2 * (count(own) + 1) - self.area;
+        match last_flips(own, cell) {
+            0 if with_cell < bar => with_cell,
+            0 => match last_flips(self.cells & !own & !cell.bit(), cell) {
+                0 if with_cell > 0 => with_cell,
+                lost => with_cell - 2 * (lost + 1),
+            },
+            won => with_cell + 2 * won,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::kernel::Portable;
+    use crate::samples::cases;
+
+    proptest! {
+        #![proptest_config(cases(2000))]
+
+        #[test]
+        fn the_last_flips_are_the_kernels(a: u64, b: u64, index in 0..64_usize) {
+            let cell = Cell::new(index);
+            let own = a & b & !cell.bit();
+            assert_eq!(last_flips(own, cell), count(Portable.flips(own, !own ^ cell.bit(), cell)));
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Principal-variation search, down to the evaluation.
+
+use super::agenda::Agenda;
+use super::entry::Entry;
+use super::searcher::Searcher;
+use super::{Confidence, Level, Stopped};
+use crate::cells::Cell;
+use crate::discs::Discs;
+use crate::evaluation::{Indexes, Stage};
+use crate::kernel::Kernel;
+use crate::score::{Score, Window};
+
+/// A shallower node is done too soon to be worth telling other threads of.
+const LEAST_SHARED_DEPTH: u32 = 5;
+/// In a selective search, the moves after so many must first look promising two plies shallower.
+const UNREDUCED_MOVES: u32 = 2;
+const LEAST_REDUCED_DEPTH: u32 = 4;
+/// How far below the window they may fall in that search.
+const REDUCED_MARGIN: Score = Score::of_margin(1);
+
+/// A position on the 8x8 board, ready to be evaluated.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub indexes: Indexes,
+    pub discs: Discs,
+    pub vacancies: u32,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn of(discs: Discs) -> Self {
+        Self { indexes: Indexes::of(discs), discs, vacancies: discs.empty().count_ones() }
+    }
+
+    #[inline(always)]
+    pub fn after(&self, cell: Cell, flips: u64) -> Self {
+        Self {
+            indexes: self.indexes.after(cell, flips),
+            discs: self.discs.after(cell, flips),
+            vacancies: self.vacancies - 1,
+        }
+    }
+
+    #[inline(always)]
+    fn after_pass(&self) -> Self {
+        Self { indexes: self.indexes.after_pass(), discs: self.discs.after_pass(), ..*self }
+    }
+
+    #[inline(always)]
+    fn final_score(&self) -> Score {
+        Score::of_margin(self.discs.final_margin(self.vacancies))
+    }
+}
+
+impl<K: Kernel> Searcher<'_, K> {
+    pub fn estimate(&mut self, discs: Discs, depth: u32, window: Window) -> Result<Score, Stopped> {
+        with_kernel!(self, self.search(&Node::of(discs), depth, window))
+    }
+
+    /// The score of a search that stops short of the end, or a bound on it that is outside `window`.
+    #[inline(always)]
+    pub fn search(&mut self, node: &Node, depth: u32, window: Window) -> Result<Score, Stopped> {
+        match depth {
+            0 => Ok(self.glance(node)),
+            1 => Ok(self.search_leaves(node, window.beta)),
+            _ => with_kernel!(self, self.search_branches(node, depth, window)),
+        }
+    }
+
+    /// The evaluation, for callers that need few.
+    pub fn glance(&mut self, node: &Node) -> Score {
+        with_kernel!(self, self.evaluate(self.patterns.stage(node.vacancies), node))
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, stage: &Stage, node: &Node) -> Score {
+        self.nodes += 1;
+        match [node.discs.moves(self.kernel), node.discs.after_pass().moves(self.kernel)] {
+            [0, 0] => node.final_score(),
+            [0, _] => -self.glance(&node.after_pass()),
+            moves => stage.evaluate(&node.indexes, node.vacancies, moves),
+        }
+    }
+
+    /// A search of one ply, which stops at a move that reaches `beta`.
+    fn search_leaves(&mut self, node: &Node, beta: Score) -> Score {
+        with_kernel!(self, {
+            self.nodes += 1;
+            let mut moves = node.discs.moves(self.kernel);
+            if moves == 0 {
+                if node.discs.after_pass().moves(self.kernel) == 0 {
+                    return node.final_score();
+                }
+                return -self.search_leaves(&node.after_pass(), Score::INFINITE);
+            }
+            let (stage, mut best) = (self.patterns.stage(node.vacancies - 1), -Score::INFINITE);
+            while moves != 0 {
+                let cell = self.history.favourite(node.vacancies, moves);
+                let child = node.after(cell, node.discs.flips(self.kernel, cell));
+                best = best.max(-self.evaluate(stage, &child));
+                if best >= beta {
+                    self.history.reward(node.vacancies, cell);
+                    break;
+                }
+                moves ^= cell.bit();
+            }
+            best
+        })
+    }
+
+    #[inline(always)]
+    fn search_branches(
+        &mut self,
+        node: &Node,
+        depth: u32,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        self.visit()?;
+        let key = node.discs.estimate_key();
+        self.table.prefetch(key);
+        let moves = node.discs.moves(self.kernel);
+        if moves == 0 {
+            if node.discs.after_pass().moves(self.kernel) == 0 {
+                return Ok(node.final_score());
+            }
+            return Ok(-self.search(&node.after_pass(), depth, -window)?);
+        }
+        let level = Level { depth, confidence: self.midgame_confidence };
+        let known = self.table.get::<Entry>(key);
+        if let Some(score) = known.and_then(|known| known.answer(level, window)) {
+            return Ok(score);
+        }
+        if window.is_null()
+            && let Some(score) = self.probcut(node, level, window)?
+        {
+            return Ok(score);
+        }
+
+        let crowd =
+            Some(&self.shared.crowd).filter(|it| depth >= LEAST_SHARED_DEPTH && it.is_shared());
+        let _seat = crowd.map(|crowd| crowd.occupy(key.bits()));
+        let (mut agenda, mut unlisted) = (Agenda::new(), moves);
+        if let Some(known) = known.filter(|known| moves & known.best.bit() != 0) {
+            agenda.add(known.best, 0);
+            unlisted ^= known.best.bit();
+        }
+        let reduces = window.is_null()
+            && depth >= LEAST_REDUCED_DEPTH
+            && level.confidence != Confidence::Certain;
+        let (mut best, mut best_cell, mut tried) = (-Score::INFINITE, Cell::first_of(moves), 0);
+        while best < window.beta {
+            let Some(item) = agenda.next() else {
+                if unlisted == 0 {
+                    break;
+                }
+                self.list_for_midgame(
+                    node,
+                    std::mem::take(&mut unlisted),
+                    depth,
+                    window,
+                    &mut agenda,
+                )?;
+                continue;
+            };
+            let child = node.after(item.cell(), node.discs.flips(self.kernel, item.cell()));
+            if let (Some(crowd), 1..) = (crowd, tried) {
+                let latest = self.table.get::<Entry>(key);
+                if let Some(score) = latest.and_then(|latest| latest.answer(level, window)) {
+                    return Ok(score);
+                }
+                if crowd.contains(child.discs.estimate_key().bits()) && agenda.put_off(item) {
+                    continue;
+                }
+            }
+            tried += 1;
+            if reduces && tried > UNREDUCED_MOVES {
+                let low = Window::above(window.alpha - REDUCED_MARGIN);
+                if -self.search(&child, depth - 3, -low)? <= low.alpha {
+                    best = window.alpha;
+                    continue;
+                }
+            }
+            let open = Window { alpha: window.alpha.max(best), ..window };
+            let first_try = if tried == 1 { open } else { Window::above(open.alpha) };
+            let mut score = -self.search(&child, depth - 1, -first_try)?;
+            if first_try.beta <= score && score < open.beta {
+                score = -self.search(&child, depth - 1, -open)?;
+            }
+            if score > best {
+                (best, best_cell) = (score, item.cell());
+            }
+        }
+        if best >= window.beta {
+            self.history.reward(node.vacancies, best_cell);
+        }
+        self.table.put(key, Entry::new(known, level, window, best, best_cell));
+        self.stores += 1;
+        Ok(best)
+    }
+}

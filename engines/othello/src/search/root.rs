@@ -1,0 +1,170 @@
+//! The root's moves, taken from one level to the next.
+
+use std::cmp::Reverse;
+
+use plyboard_core::Bound;
+
+use super::{Dispatcher, Level, Question, Stopped};
+use crate::Othello;
+use crate::cells::Cell;
+use crate::discs::Discs;
+use crate::kernel::Portable;
+use crate::score::{Score, Window};
+
+/// Final margins are even.
+const MARGIN_STEP: Score = Score::of_margin(2);
+/// How far an estimate is at first expected to lie from the last level's.
+const ASPIRATION: Score = Score::of_margin(2);
+/// A search of no more plies is too short to gain from a narrow window.
+const MOST_UNASPIRING_DEPTH: u32 = 2;
+
+#[derive(Clone, Debug)]
+pub(crate) struct RootMove {
+    pub cell: Cell,
+    /// Added to the score when moves are ranked, and only then, to vary the play.
+    pub bonus: Score,
+    pub score: Score,
+    pub bound: Bound,
+    /// The level that `score` is from.
+    pub level: Level,
+    pub nodes: u64,
+}
+
+impl RootMove {
+    fn rank(&self) -> Score {
+        self.score + self.bonus
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct RootMoves {
+    discs: Discs,
+    pub vacancies: u32,
+    /// Never empty. The first is the one to play, even in the middle of a level.
+    pub moves: Vec<RootMove>,
+    /// Scores beyond this need not be told apart.
+    pub range: Window,
+}
+
+impl RootMoves {
+    pub fn new(position: &Othello, cells: impl Iterator<Item = Cell>) -> Self {
+        let unsearched = |cell| RootMove {
+            cell,
+            bonus: Score(0),
+            score: Score(0),
+            bound: Bound::Exact,
+            level: Level::full_width(0),
+            nodes: 0,
+        };
+        let (vacancies, moves) = (position.empty().count_ones(), cells.map(unsearched).collect());
+        Self { discs: Discs::of(position), vacancies, moves, range: Window::FULL }
+    }
+
+    pub fn best(&self) -> &RootMove {
+        &self.moves[0]
+    }
+
+    /// Finds the scores of the best `lines` moves, and bounds on the others.
+    ///
+    /// It aspires: no move is valued below a floor just under the last level's score, which is
+    /// lowered only if too few moves clear it.
+    pub fn search(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        level: Level,
+        lines: usize,
+    ) -> Result<(), Stopped> {
+        let (lines, reaches_end) = (lines.min(self.moves.len()), level.depth >= self.vacancies);
+        let mut reach = if reaches_end { Score::of_margin(1) } else { ASPIRATION };
+        let mut floor = self.moves[lines - 1].rank().min(self.range.beta) - reach;
+        if lines > 1 || level.depth <= MOST_UNASPIRING_DEPTH {
+            floor = self.range.alpha;
+        }
+        let mut valued = 0;
+        loop {
+            floor = floor.max(self.range.alpha);
+            for index in valued..self.moves.len() {
+                let is_doubted = valued >= lines;
+                let to_beat = if is_doubted { self.moves[lines - 1].rank() } else { floor };
+                let searched = &self.moves[index];
+                let alpha =
+                    if to_beat <= self.range.alpha { to_beat } else { to_beat - searched.bonus };
+                if alpha >= self.range.beta || (searched.level == level && searched.score <= alpha)
+                {
+                    continue;
+                }
+                let nodes_before = dispatcher.nodes();
+                let outcome = self.value(dispatcher, index, level, alpha, is_doubted);
+                let searched = &mut self.moves[index];
+                searched.nodes += dispatcher.nodes() - nodes_before;
+                if searched.level == level && searched.bound != Bound::AtMost {
+                    self.moves[valued..=index].rotate_right(1);
+                    valued += 1;
+                    // The sort is stable, so a move that only ties stays behind.
+                    self.moves[..valued].sort_by_key(|searched| Reverse(searched.rank()));
+                }
+                outcome?;
+            }
+            if valued >= lines || floor == self.range.alpha {
+                return Ok(());
+            }
+            let highest = self.moves[valued..].iter().map(RootMove::rank).max().unwrap_or(floor);
+            floor = highest.min(floor) - reach;
+            if !reaches_end {
+                reach = reach + reach;
+            }
+        }
+    }
+
+    /// Finds a move's score if that exceeds `alpha`, and records each bound on the way.
+    fn value(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        index: usize,
+        level: Level,
+        alpha: Score,
+        is_doubted: bool,
+    ) -> Result<(), Stopped> {
+        let (reaches_end, ceiling) = (level.depth >= self.vacancies, self.range.beta);
+        let searched = &mut self.moves[index];
+        let discs = self.discs.after(searched.cell, self.discs.flips(Portable, searched.cell));
+        let mut ask = |window: Window| {
+            let level = Level { depth: level.depth - 1, ..level };
+            Ok(-dispatcher.ask(Question { discs, level, window: -window })?)
+        };
+        let (mut lower, mut upper) = (-Score::INFINITE, Score::INFINITE);
+        let (mut guess, mut reach) = (if is_doubted { alpha } else { searched.score }, ASPIRATION);
+        while lower < upper && upper > alpha && lower < ceiling {
+            let least = alpha.max(lower);
+            let window = if reaches_end {
+                let below =
+                    (guess - Score::of_margin(1)).min(upper.min(ceiling) - Score(1)).max(least);
+                let alpha = Score::of_margin(below.margin() & !1);
+                Window { alpha, beta: alpha + MARGIN_STEP }
+            } else if level.depth <= MOST_UNASPIRING_DEPTH {
+                Window { alpha, beta: ceiling }
+            } else if is_doubted && lower < alpha {
+                Window::above(alpha)
+            } else {
+                let beta = (guess.max(least) + reach).min(ceiling);
+                Window { alpha: (guess - reach).max(alpha).max(lower - Score(1)), beta }
+            };
+            guess = ask(window)?;
+            if guess > window.alpha {
+                lower = guess;
+            }
+            if guess < window.beta {
+                // A selective search can contradict itself, and then the earlier bound stands.
+                upper = guess.max(lower);
+            }
+            reach = reach + reach;
+            if lower > alpha {
+                searched.bound = if lower >= upper { Bound::Exact } else { Bound::AtLeast };
+                (searched.score, searched.level) = (lower, level);
+            } else if upper <= alpha {
+                (searched.score, searched.bound, searched.level) = (upper, Bound::AtMost, level);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! The exact solver.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use plyboard_core::{Limits, Position, Precision, Solution, Solver, SolverSetup};
+
+use crate::Othello;
+use crate::cells::Cell;
+use crate::evaluation::Patterns;
+use crate::score::{Score, Window};
+use crate::search::{Confidence, Dispatcher, Knowledge, Level, RootMoves, Stopped};
+
+/// The deepest estimate stops so many plies short of the end.
+const ESTIMATE_SHORT_BY: u32 = 12;
+/// The selective searches to the end, each with the vacancies from which it pays for itself.
+const GUESSES: [(Confidence, u32); 3] =
+    [(Confidence::Least, 18), (Confidence::Fair, 20), (Confidence::High, 27)];
+/// An estimate of this size often ends as the whole board, which is far quicker to prove than any
+/// score on the way to it.
+const ROUT: Score = Score::of_margin(40);
+
+pub(crate) struct EndgameSolver {
+    knowledge: Knowledge,
+    threads: NonZeroUsize,
+}
+
+impl EndgameSolver {
+    pub fn new(patterns: Arc<Patterns>, setup: SolverSetup) -> Self {
+        Self { knowledge: Knowledge::new(patterns, setup.memory), threads: setup.threads }
+    }
+}
+
+impl Solver<Othello> for EndgameSolver {
+    fn solve(
+        &mut self,
+        position: &Othello,
+        precision: Precision,
+        limits: Limits<'_>,
+    ) -> Option<Solution> {
+        if position.outcome().is_some() {
+            return None;
+        }
+        self.knowledge.table.age();
+        let lead = |dispatcher: &mut Dispatcher| search(dispatcher, position, precision);
+        let (root, nodes) =
+            Dispatcher::lend(&self.knowledge, position.cells, (limits, self.threads), lead);
+        let best = root.ok()?.moves.swap_remove(0);
+        let margin = best.score.margin();
+        let score = if precision == Precision::Sign { margin.signum() } else { margin };
+        Some(Solution { score, best: best.cell.into(), nodes })
+    }
+}
+
+/// Cheap searches come first, to find the score and the moves that the exact one should begin with.
+fn search(
+    dispatcher: &mut Dispatcher,
+    position: &Othello,
+    precision: Precision,
+) -> Result<RootMoves, Stopped> {
+    let mut root = RootMoves::new(position, Cell::each_of(position.moves));
+    // Only the 8x8 board has patterns to prepare with.
+    let vacancies = if position.cells == u64::MAX { position.vacancies() } else { 0 };
+    let deepest = vacancies.saturating_sub(ESTIMATE_SHORT_BY);
+    for depth in (2 - deepest % 2..=deepest).step_by(2) {
+        root.search(dispatcher, Level { depth, confidence: Confidence::Least }, 1)?;
+    }
+    if precision == Precision::Sign {
+        root.range = Window::around(0);
+    } else if let Some(rout) = rout(dispatcher, &root)? {
+        return Ok(rout);
+    }
+    for (confidence, _) in GUESSES.into_iter().filter(|&(_, from)| vacancies >= from) {
+        root.search(dispatcher, Level { depth: vacancies, confidence }, 1)?;
+    }
+    root.search(dispatcher, Level::full_width(root.vacancies), 1)?;
+    Ok(root)
+}
+
+/// The moves with their exact score, if the side that is far ahead gets the whole board.
+fn rout(dispatcher: &mut Dispatcher, root: &RootMoves) -> Result<Option<RootMoves>, Stopped> {
+    let whole = match root.best().score {
+        score if score >= ROUT => Score::MOST,
+        score if score <= -ROUT => -Score::MOST,
+        _ => return Ok(None),
+    };
+    let mut trial = root.clone();
+    let Window { alpha, beta } = Window::around(whole.margin());
+    trial.range = Window { alpha: alpha.max(-Score::MOST), beta: beta.min(Score::MOST) };
+    trial.search(dispatcher, Level::full_width(root.vacancies), 1)?;
+    Ok((trial.best().score == whole).then_some(trial))
+}

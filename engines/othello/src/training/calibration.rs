@@ -1,0 +1,62 @@
+//! Measuring how far deep searches differ from shallow ones, for ProbCut.
+
+use plyboard_core::{Color, Position, Rng};
+
+use super::self_play::best_move;
+use super::{Player, Style};
+use crate::Othello;
+use crate::evaluation::{Deviation, Gap, Patterns};
+use crate::position::ROW;
+use crate::score::{Score, Window};
+use crate::search::{Level, Question};
+
+const DEEPEST: u32 = 10;
+const MOST_SOLVED_VACANCIES: u32 = 22;
+/// Nothing is pruned with fewer.
+const LEAST_VACANCIES: u32 = 6;
+/// In discs. A position that is more lopsided is far from any window that matters.
+const MOST_LEAD: f32 = 24.0;
+
+/// Differences between the scores of two searches.
+#[derive(Clone, Debug, Default)]
+pub struct Calibration(Vec<(Gap, f32)>);
+
+impl Calibration {
+    /// Those at one position of a new game, if it is of use.
+    pub fn measure(player: &mut Player, style: Style, rng: &mut Rng) -> Self {
+        let mut lessons = player.play(style, rng);
+        lessons.retain(|it| {
+            it.target.abs() <= MOST_LEAD && it.discs.empty().count_ones() >= LEAST_VACANCIES
+        });
+        let Some(lesson) = rng.pick(&lessons) else { return Self::default() };
+        let position =
+            Othello::new(ROW).with_discs([lesson.discs.own, lesson.discs.other], Color::Black);
+        let vacancies = position.vacancies();
+        let scores: Vec<(u32, Score)> = player.lend(|dispatcher| {
+            let question =
+                Question { discs: lesson.discs, level: Level::full_width(0), window: Window::FULL };
+            let mut scores = Vec::from_iter(dispatcher.ask(question).map(|score| (0, score)));
+            let solved = Some(vacancies).filter(|&it| it <= MOST_SOLVED_VACANCIES);
+            for depth in (1..=DEEPEST.min(vacancies - 1)).chain(solved) {
+                let expected = scores.last().map_or(Score(0), |&(_, score)| score);
+                scores.push((depth, best_move(dispatcher, &position, depth, expected).1));
+            }
+            scores
+        });
+        let pairs =
+            scores.iter().flat_map(|deep| scores.iter().map(move |shallow| (shallow, deep)));
+        let is_used = |&(&(shallow, _), &(deep, _)): &(&(u32, Score), &(u32, Score))| {
+            shallow % 2 == deep % 2 && shallow < deep && 3 * shallow <= 2 * deep
+        };
+        let difference = |(&(shallow, first), &(deep, second)): (&(u32, Score), &(u32, Score))| {
+            (Gap { vacancies, shallow, deep }, (second - first).discs())
+        };
+        Self(pairs.filter(is_used).map(difference).collect())
+    }
+
+    /// Fits ProbCut's margins to all that has been measured.
+    pub fn apply(measured: impl IntoIterator<Item = Self>, patterns: &mut Patterns) {
+        let samples: Vec<_> = measured.into_iter().flat_map(|it| it.0).collect();
+        patterns.deviation = Deviation::fit(&samples);
+    }
+}

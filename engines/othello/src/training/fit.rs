@@ -1,0 +1,141 @@
+//! Stochastic gradient descent on the squared error.
+//!
+//! Most configurations are rare, so each step is shared with the same configuration at other stages
+//! of the game, less the further they are. That speeds learning, and does not change where it leads.
+
+use std::array;
+
+use arrayvec::ArrayVec;
+use plyboard_nn::{FileError, Tensors};
+
+use super::Lesson;
+use crate::evaluation::{ANCHORS, Blend, Deviation, FEATURES, Folding, Indexes, Patterns};
+use crate::kernel::{Job, Kernel, dispatch};
+use crate::score::Score;
+
+const VALUES: &str = "fit.values";
+const VISITS: &str = "fit.visits";
+/// The part of a step that carries over from one anchor to the next.
+const CARRIED: f32 = 0.85;
+/// After so many visits, a weight's steps shrink as the square root of their number.
+const SETTLING_VISITS: f32 = 500.0;
+
+/// A number for each anchor, and spare ones to fill a cache line.
+type Row = [f32; ANCHORS.next_power_of_two()];
+
+/// One weight through the whole game.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Weight {
+    /// In discs.
+    values: Row,
+    /// How much each has been taught. The more, the shorter its steps.
+    visits: Row,
+}
+
+impl Weight {
+    #[inline(always)]
+    fn teach(&mut self, shares: &Row, step: f32) {
+        for (anchor, share) in shares.iter().enumerate() {
+            let damping = (1.0 + self.visits[anchor] * SETTLING_VISITS.recip()).sqrt();
+            self.values[anchor] += step * share / damping;
+            self.visits[anchor] += share;
+        }
+    }
+}
+
+/// The weights of an evaluation while they are learned.
+pub struct Fit {
+    weights: Vec<Weight>,
+    /// By the vacancies, the share of a step that each anchor takes.
+    shares: [Row; 64],
+}
+
+impl Default for Fit {
+    fn default() -> Self {
+        let shares = array::from_fn(|vacancies| {
+            let Blend { first, share } = Blend::at(vacancies as f32);
+            let near = |anchor: usize, to: usize| {
+                (0..anchor.abs_diff(to)).map(|_| CARRIED).product::<f32>()
+            };
+            array::from_fn(|anchor| {
+                (1.0 - share) * near(anchor, first) + share * near(anchor, first + 1)
+            })
+        });
+        Self { weights: vec![Weight::default(); Folding::get().weights], shares }
+    }
+}
+
+impl Fit {
+    /// Takes a step towards each target. At a `rate` of 1, the first step goes all the way.
+    pub fn learn(&mut self, lessons: &[Lesson], rate: f32) {
+        dispatch(Learn { fit: self, lessons, rate });
+    }
+
+    /// What to play with, though not yet by ProbCut.
+    pub fn patterns(&self) -> Patterns {
+        let mut anchors = vec![0; ANCHORS * self.weights.len()];
+        for (index, weight) in self.weights.iter().enumerate() {
+            for (anchor, discs) in weight.values.into_iter().take(ANCHORS).enumerate() {
+                let rounded = discs * Score::DISC as f32 + 0.5_f32.copysign(discs);
+                anchors[anchor * self.weights.len() + index] = rounded as i16;
+            }
+        }
+        Patterns::new(anchors, Deviation::default())
+    }
+
+    /// All that it needs to go on.
+    pub fn state(&self) -> Tensors {
+        let mut tensors = Tensors::default();
+        let used = |row: Row| row.into_iter().take(ANCHORS);
+        tensors.put_matrix(VALUES, ANCHORS, self.weights.iter().flat_map(|it| used(it.values)));
+        tensors.put_matrix(VISITS, ANCHORS, self.weights.iter().flat_map(|it| used(it.visits)));
+        tensors
+    }
+
+    /// Takes up a [`state`](Self::state).
+    pub fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+        let read = |name| state.get::<f32>(name, &[self.weights.len(), ANCHORS]);
+        let (values, visits) = (read(VALUES)?, read(VISITS)?);
+        let rows = values.chunks(ANCHORS).zip(visits.chunks(ANCHORS));
+        for (weight, (values, visits)) in self.weights.iter_mut().zip(rows) {
+            weight.values[..ANCHORS].copy_from_slice(values);
+            weight.visits[..ANCHORS].copy_from_slice(visits);
+        }
+        Ok(())
+    }
+}
+
+struct Learn<'a> {
+    fit: &'a mut Fit,
+    lessons: &'a [Lesson],
+    rate: f32,
+}
+
+impl Job for Learn<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, kernel: impl Kernel) {
+        let Self { fit: Fit { weights, shares }, lessons, rate } = self;
+        let weight_of = &Folding::get().weight_of;
+        // From the last position to the first, as their targets were found.
+        for &Lesson { discs, target } in lessons.iter().rev() {
+            let vacancies = discs.empty().count_ones();
+            let moves = [discs.moves(kernel), discs.after_pass().moves(kernel)];
+            let mut active = ArrayVec::<usize, FEATURES>::new();
+            Indexes::of(discs)
+                .for_each_slot(vacancies, moves, |slot| active.push(weight_of[slot] as usize));
+            let Blend { first, share } = Blend::at(vacancies as f32);
+            let value = |&index: &usize| {
+                let values = &weights[index].values;
+                values[first] + share * (values[first + 1] - values[first])
+            };
+            let error = target - active.iter().map(value).sum::<f32>();
+            let (shares, step) = (&shares[vacancies as usize], rate * error / FEATURES as f32);
+            for index in active {
+                weights[index].teach(shares, step);
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Games that the evaluation plays against itself, and what each position of them should be worth.
+//!
+//! Searches here prune nothing by ProbCut, and a tie goes to the move that comes first at the root. So
+//! the games depend on the weights and the seed alone, and not on how a search orders moves below it.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use plyboard_core::{Limits, Mebibytes, Move, Position, Rng};
+
+use crate::Othello;
+use crate::cells::Cell;
+use crate::discs::Discs;
+use crate::evaluation::Patterns;
+use crate::position::ROW;
+use crate::score::Score;
+use crate::search::{Dispatcher, Knowledge, Level, RootMoves};
+
+const MEMORY: Mebibytes = Mebibytes(4);
+/// A game opens with up to so many random moves.
+const MOST_OPENING_MOVES: usize = 12;
+
+/// How games are played.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// The plies of each search.
+    pub depth: u32,
+    /// The share of random moves, which lead to the kind of position that a search has to judge.
+    pub epsilon: f32,
+    /// How much of a position's target is the next one's target, and not its own search.
+    pub lambda: f32,
+}
+
+impl Style {
+    /// The vacancies from which solving costs about as much as a search.
+    fn solved_from(self) -> u32 {
+        6 + 3 * self.depth / 2
+    }
+}
+
+/// A position, and the discs that it should be worth.
+#[derive(Clone, Copy, Debug)]
+pub struct Lesson {
+    pub(super) discs: Discs,
+    pub(super) target: f32,
+}
+
+/// One thread's player of both sides.
+pub struct Player(Knowledge);
+
+impl Player {
+    /// A player with these weights.
+    pub fn new(patterns: &Arc<Patterns>) -> Self {
+        Self(Knowledge::new(Arc::clone(patterns), MEMORY))
+    }
+
+    /// Plays a game, and returns its positions from the first to the last.
+    pub fn play(&mut self, style: Style, rng: &mut Rng) -> Vec<Lesson> {
+        self.lend(|dispatcher| {
+            let (mut position, mut turns) = (Othello::new(ROW), Vec::new());
+            let opening = rng.below(MOST_OPENING_MOVES + 1);
+            let mut expected = Score(0);
+            while position.moves != 0 {
+                let vacancies = position.vacancies();
+                let depth = if vacancies <= style.solved_from() { vacancies } else { style.depth };
+                let (best, score) = best_move(dispatcher, &position, depth, expected);
+                let mut mv = best;
+                if turns.len() < opening || rng.unit() < style.epsilon {
+                    let choice = rng.below(position.legal_moves().count());
+                    mv = position.legal_moves().nth(choice).unwrap_or(best);
+                }
+                let (discs, mover) = (Discs::of(&position), position.to_move());
+                position.play(mv);
+                let sign = if position.to_move() == mover { 1 } else { -1 };
+                expected = Score(sign * score.0);
+                let follows = if mv == best && depth < vacancies { style.lambda } else { 0.0 };
+                turns.push((Lesson { discs, target: score.discs() }, follows, sign as f32));
+            }
+            let mut later = Discs::of(&position).final_margin(position.vacancies()) as f32;
+            for (lesson, follows, sign) in turns.iter_mut().rev() {
+                lesson.target += *follows * (*sign * later - lesson.target);
+                later = lesson.target;
+            }
+            turns.into_iter().map(|(lesson, ..)| lesson).collect()
+        })
+    }
+
+    /// Searches with an empty table, so that nothing depends on what was searched before.
+    pub(super) fn lend<T>(&mut self, work: impl FnOnce(&mut Dispatcher<'_>) -> T) -> T {
+        self.0.table.clear();
+        Dispatcher::lend(&self.0, u64::MAX, (Limits::none(), NonZeroUsize::MIN), work).0
+    }
+}
+
+/// The first of the best moves of a full-width search, and its score.
+pub(super) fn best_move(
+    dispatcher: &mut Dispatcher,
+    position: &Othello,
+    depth: u32,
+    expected: Score,
+) -> (Move, Score) {
+    let mut root = RootMoves::new(position, Cell::each_of(position.moves));
+    if depth > 2 {
+        root.search(dispatcher, Level::full_width(1), usize::MAX).ok();
+        root.moves[0].score = expected;
+    }
+    root.search(dispatcher, Level::full_width(depth), 1).ok();
+    (root.best().cell.into(), root.best().score)
+}

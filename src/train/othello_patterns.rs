@@ -1,0 +1,162 @@
+//! The course that learns Othello's pattern evaluation from self-play.
+
+use std::convert::Infallible;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::Arc;
+
+use plyboard_core::{Model, Rng, Root, Setup};
+use plyboard_learn::{
+    Learner, Schedule, Seated, Tally, TrainError, color_in, duel, seats, share_out,
+};
+use plyboard_nn::{FileError, Tensors};
+use plyboard_othello::training::{Calibration, Fit, Player, Style};
+use plyboard_othello::{Genome, Othello, Patterns};
+use plyboard_stats::Estimate;
+
+const STOPS: u64 = 50;
+/// The players get new weights after this part of the games so far, within these bounds.
+const GAMES_PER_BATCH_GAME: u64 = 20;
+const BATCH_GAMES: (u64, u64) = (200, 4000);
+/// The part of the rate that is left at the last game.
+const LAST_RATE: f32 = 0.03;
+
+const SERIES: [&str; 1] = ["score at depth 2 against genetic at depth 4"];
+const TEST_DEPTHS: [u8; 2] = [2, 4];
+const MOST_TEST_GAMES: u64 = 100;
+const TEST_OPENING_MOVES: usize = 6;
+
+/// Streams of chance that the games do not use.
+const TEST_STREAMS: u64 = 1 << 62;
+const CALIBRATION_STREAMS: u64 = 1 << 63;
+
+#[derive(Clone)]
+pub(crate) struct PatternSettings {
+    /// The games at depth 1, then those at depth 2, and so on.
+    pub games: Vec<u64>,
+    pub epsilon: f32,
+    pub lambda: f32,
+    pub rate: f32,
+    /// The positions that ProbCut is fitted on.
+    pub samples: u64,
+    pub seed: u64,
+}
+
+impl PatternSettings {
+    fn total(&self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    fn style(&self, depth: usize) -> Style {
+        Style { depth: depth as u32, epsilon: self.epsilon, lambda: self.lambda }
+    }
+
+    /// How the game with this number is played.
+    fn style_of(&self, game: u64) -> Style {
+        let mut played = 0;
+        let finished = self.games.iter().take_while(|&games| {
+            played += games;
+            played <= game
+        });
+        self.style(finished.count() + 1)
+    }
+
+    /// It falls only over the games of the last depth, which have the most to correct.
+    fn rate_at(&self, game: u64) -> f32 {
+        let falling = self.games.iter().rfind(|&&games| games > 0).map_or(1, |&games| games);
+        let left = ((self.total() - game) as f32 / falling as f32).min(1.0);
+        self.rate * (LAST_RATE + (1.0 - LAST_RATE) * left)
+    }
+}
+
+pub(crate) struct PatternLearning {
+    start: Othello,
+    settings: PatternSettings,
+    threads: NonZeroUsize,
+    fit: Fit,
+}
+
+impl PatternLearning {
+    pub fn new(start: Othello, settings: PatternSettings, threads: NonZeroUsize) -> Self {
+        Self { start, settings, threads, fit: Fit::default() }
+    }
+
+    /// Does a job with the latest weights for each of some streams of chance, on all threads.
+    fn each<T: Send>(
+        &self,
+        streams: Range<u64>,
+        job: impl Fn(&mut Player, u64, &mut Rng) -> T + Sync,
+    ) -> Vec<T> {
+        let patterns = Arc::new(self.fit.patterns());
+        let mut players: Vec<_> = (0..self.threads.get()).map(|_| Player::new(&patterns)).collect();
+        let Ok(results) = share_out(&mut players, streams, |player, stream| {
+            Ok::<_, Infallible>(job(player, stream, &mut Rng::numbered(self.settings.seed, stream)))
+        });
+        results
+    }
+
+    fn test(&self, games: u64) -> Result<Estimate<f64>, TrainError> {
+        let patterns = Arc::new(self.fit.patterns());
+        let play = |(): &mut (), game: u64| {
+            let mut rng = Rng::numbered(self.settings.seed, TEST_STREAMS + game / 2);
+            let mut root = Root::new(self.start.clone());
+            for _ in 0..TEST_OPENING_MOVES {
+                rng.pick(&root.moves).into_iter().for_each(|mv| root.advance(mv));
+            }
+            let [own_depth, other_depth] = TEST_DEPTHS.map(Some);
+            let own = &mut Seated::new(|it: &Setup| Patterns::strategy(&patterns, it), own_depth);
+            let other = &mut Seated::new(|it: &Setup| Genome::built_in().strategy(it), other_depth);
+            let outcome = duel(root, seats(color_in(game), own, other), &mut rng)?;
+            Ok::<_, TrainError>(Tally::of_game(outcome.winner(), color_in(game)))
+        };
+        let tallies = share_out(&mut vec![(); self.threads.get()], 0..games, play)?;
+        Ok(tallies.into_iter().sum::<Tally>().score())
+    }
+}
+
+impl Learner for PatternLearning {
+    fn schedule(&self) -> Schedule {
+        let total = self.settings.total();
+        Schedule { unit: "game", total, stride: total.div_ceil(STOPS).max(total.isqrt()) }
+    }
+
+    fn series(&self) -> &'static [&'static str] {
+        &SERIES
+    }
+
+    fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
+        let mut next = span.start;
+        while next < span.end {
+            let length = (next / GAMES_PER_BATCH_GAME).clamp(BATCH_GAMES.0, BATCH_GAMES.1);
+            let batch = next..span.end.min(next + length);
+            next = batch.end;
+            let settings = &self.settings;
+            let games = self
+                .each(batch.clone(), |player, game, rng| player.play(settings.style_of(game), rng));
+            for (game, lessons) in batch.zip(games) {
+                self.fit.learn(&lessons, settings.rate_at(game));
+            }
+        }
+        let games = ((span.end - span.start) / BATCH_GAMES.0 * 2).clamp(2, MOST_TEST_GAMES);
+        Ok(vec![self.test(games)?])
+    }
+
+    /// ProbCut is fitted here, since it has to suit the finished evaluation.
+    fn weights(&self) -> Tensors {
+        let streams = CALIBRATION_STREAMS..CALIBRATION_STREAMS + self.settings.samples;
+        let style = self.settings.style(2);
+        let measured =
+            self.each(streams, |player, _, rng| Calibration::measure(player, style, rng));
+        let mut patterns = self.fit.patterns();
+        Calibration::apply(measured, &mut patterns);
+        patterns.to_tensors()
+    }
+
+    fn state(&self) -> Tensors {
+        self.fit.state()
+    }
+
+    fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+        self.fit.restore(state)
+    }
+}
