@@ -7,7 +7,7 @@ mod summary;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use plyboard_core::{Action, Board, Color, Detail, Limits, Root, Turn};
+use plyboard_core::{Action, Board, Color, Detail, Limits, Outlook, Position, Root, Turn, Value};
 
 use crate::analysis::{Findings, Inquiry, Line, Restriction};
 use crate::diagram::title;
@@ -115,7 +115,8 @@ fn compare<G: Dialect>(
     let mut search = |restriction: &Restriction, depth: Option<u8>| {
         let limits = player.limits(&root.position, &Occasion::untimed(&never), Some(SEARCH_TIME));
         let inquiry = Inquiry { detail: Detail::of_lines(1), restriction, show: &mut drop };
-        player.analyse(game, root, Limits { depth: depth.or(limits.depth), ..limits }, inquiry)
+        let limits = Limits { depth: depth.or(limits.depth), ..limits };
+        decided(player.analyse(game, root, limits, inquiry), root.position.vacancies())
     };
     let line_in = |findings: &Findings| findings.lines().find(|it| it.action == action).cloned();
     let all = search(Restriction::NONE, None);
@@ -128,4 +129,16 @@ fn compare<G: Dialect>(
     let played = (line_in(&all).filter(has_had_its_due))
         .or_else(|| line_in(&search(&Restriction::to(action), depth)))?;
     Some([played, all.best])
+}
+
+/// Takes the word of a selective search that has reached the end of the game. One of two searches may
+/// go on to prove the same lead, and its certainty beside the other's doubt would look like a loss.
+fn decided(mut findings: Findings, vacancies: u32) -> Findings {
+    if findings.depth.is_some_and(|depth| u32::from(depth) >= vacancies) {
+        let lines = findings.others.iter_mut().chain([&mut findings.best]);
+        for line in lines.filter(|line| matches!(line.value, Value::Estimate(..))) {
+            line.win_rate = Outlook::certain(line.lead).win_rate();
+        }
+    }
+    findings
 }

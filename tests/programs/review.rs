@@ -48,6 +48,18 @@ fn exactly_the_moves_that_change_a_solved_result_are_mistakes() {
     assert_eq!(reviewed.file("sgf").matches("BM[2]").count(), 2);
 }
 
+/// Black is lost before move 43 and after it. At some limits only the move played is solved.
+#[test]
+fn a_lost_ending_in_othello_has_no_mistakes_however_much_of_it_is_proven() {
+    let record =
+        "E6F6F5D6C6E3D7F4G5E7F8G4F7E8H3H6H5H4H7B6C5C7D8G6C8C4A6B5A5B4A3B7F3G2B3C3C2A4D3D2B8C1E2";
+    for nodes in [100_000, 200_000] {
+        let reviewed = Reviewed::of(record, &format!("othello --nodes {nodes} --top 60"));
+        let rows = reviewed.rows();
+        assert!(!rows.is_empty() && rows.iter().all(|row| row[0] != "43"), "{rows:?}");
+    }
+}
+
 #[test]
 fn a_blunder_in_go_is_found_and_graphed_for_sabaki() {
     // White's three stones at the centre are in atari, and Black plays in the corner.
