@@ -55,6 +55,9 @@ fn an_othello_position_may_be_a_diagram_however_it_is_spaced() {
     let spaced = rows.collect::<Vec<_>>().join(" ").to_lowercase().replace('-', ".");
     let lines = format!("{NEARLY_WON} X; A1:+64;\n{spaced}\t*\n\"{NEARLY_WON}\" X,64\n");
     expect("othello", lines, &["64 A1"; 3]);
+    let lettered = NEARLY_WON.replace('X', "b").replace('O', "w");
+    expect("othello", format!("% Won.\n; At once.\n{lettered} Black % A1\n"), &["64 A1"]);
+    expect("othello", "4x4 -----OX--XO----- X\n", &["-10 B1"]);
     expect("othello --size 4", "- \n-----OX--XO----- X\n", &["-10 B1"; 2]);
 }
 
@@ -71,6 +74,7 @@ fn a_bad_diagram_is_refused_with_the_cause() {
         NEARLY_WON.into(),
         format!("{NEARLY_WON}X X"),
         format!("{NEARLY_WON} ?"),
+        format!("{NEARLY_WON} -"),
         format!("{} X", NEARLY_WON.replace('O', "X")),
     ];
     expect(
@@ -80,7 +84,8 @@ fn a_bad_diagram_is_refused_with_the_cause() {
             "error line 1: 8x8 needs 64 cells and then X or O to move, but there are 64 marks",
             "error line 2: 8x8 needs 64 cells and then X or O to move, but there are 66 marks",
             "error line 3: '?' is not X, O or -",
-            "error line 4: the game is over",
+            "error line 4: the side to move is not X or O",
+            "error line 5: the game is over",
         ],
     );
 }

@@ -148,6 +148,7 @@ impl<W: Write> ForGame for (&Solve, &mut W) {
             let text = text.with_context(|| format!("cannot read {name}"))?;
             let position = match text.as_deref().map(position::contents) {
                 Some(None) => continue,
+                Some(Some(contents)) if diagram::is_remark(contents, &start) => continue,
                 Some(Some(contents)) => position::read::<G>(contents, &start),
                 None => Err(anyhow!("it is over the limit of {} MiB", MOST_BYTES >> 20)),
             };

@@ -28,27 +28,32 @@ pub(super) fn read<G: Dialect>(
     contents: &str,
     start: &G::Board,
 ) -> anyhow::Result<Problem<G::Board>> {
+    let (first, rest) = contents.split_once(is_gap).unwrap_or((contents, ""));
+    let size =
+        Some(first).filter(|it| it.contains(['x', 'X'])).and_then(|it| it.parse::<Size>().ok());
+    let start = &size.map_or_else(|| Ok(start.clone()), start_position)?;
+    let contents = if size.is_some() { rest } else { contents };
     let (position, begins_with_pass) = if diagram::is_diagram(contents) {
         let (position, to_move) = diagram::read(contents, start)?;
         let is_skipped = position.to_move() != to_move;
         (position, is_skipped)
     } else {
-        (after_moves::<G>(contents, start)?, false)
+        (after_moves::<G>(contents, start, size.is_some())?, false)
     };
     ensure!(position.outcome().is_none(), "the game is over");
     Ok(Problem { position, begins_with_pass })
 }
 
-/// The position that moves lead to from `start`, unless they begin with a size of their own.
-fn after_moves<G: Dialect>(contents: &str, start: &G::Board) -> anyhow::Result<G::Board> {
-    let mut words: Vec<_> = contents.split(is_gap).filter(|word| !word.is_empty()).collect();
-    ensure!(!words.is_empty(), "no moves come before the |; the start is -");
-    let is_rectangle = |word: &&&str| word.contains(['x', 'X']);
-    let size = words.first().filter(is_rectangle).and_then(|word| word.parse::<Size>().ok());
-    let start = size.map_or_else(|| Ok(start.clone()), start_position)?;
-    if size.is_some() {
-        words = words.into_iter().skip(1).take_while(|word| !word.contains('=')).collect();
-    }
+/// The position that moves lead to from `start`. After a size there may be no moves, and settings.
+fn after_moves<G: Dialect>(
+    contents: &str,
+    start: &G::Board,
+    follows_size: bool,
+) -> anyhow::Result<G::Board> {
+    let words = contents.split(is_gap).filter(|word| !word.is_empty());
+    let mut words: Vec<_> =
+        words.take_while(|word| !(follows_size && word.contains('='))).collect();
+    ensure!(follows_size || !words.is_empty(), "no moves come before the |; the start is -");
     let are_columns = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
     if let [moves @ .., last] = &words[..]
         && let (Ok(number), false) = (last.parse::<i32>(), moves.is_empty())
@@ -60,6 +65,6 @@ fn after_moves<G: Dialect>(contents: &str, start: &G::Board) -> anyhow::Result<G
         ensure!(is_score || is_column, "{number} is neither one move nor a score after columns");
         words.truncate(words.len() - usize::from(is_score));
     }
-    let transcript = transcript_of::<G>(&words.join(" "), &Terms::untimed(&start), usize::MAX)?;
+    let transcript = transcript_of::<G>(&words.join(" "), &Terms::untimed(start), usize::MAX)?;
     Ok(transcript.board().clone())
 }
