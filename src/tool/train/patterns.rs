@@ -18,6 +18,8 @@ use crate::train::{
 use crate::values::{Fraction, Within};
 
 const METHOD: &str = "patterns";
+const GO_ROUNDS: u64 = 8;
+const GO_PATTERNS: usize = 900_000;
 const GO_RATE: f32 = 0.15;
 const OTHELLO_RATE: f32 = 0.9;
 /// The deepest search of a game of self-play.
@@ -48,13 +50,13 @@ struct GoFlags {
     #[arg(long, value_name = "PATH", required_if_eq("game", "go"))]
     experts: Vec<PathBuf>,
 
-    /// Passes over the games, each of which takes another eighth of their moves
-    #[arg(long, value_name = "N", default_value = "8", requires = "experts")]
-    rounds: Within<1, 1000>,
+    /// Passes over the games, each of which takes another eighth of their moves [default: 8]
+    #[arg(long, value_name = "N")]
+    rounds: Option<Within<1, 1000>>,
 
-    /// The most large patterns to keep, at five bytes each
-    #[arg(long, value_name = "N", default_value = "900000", requires = "experts")]
-    patterns: Within<0, 100_000_000>,
+    /// The most large patterns to keep, at five bytes each [default: 900000]
+    #[arg(long, value_name = "N")]
+    patterns: Option<Within<0, 100_000_000>>,
 }
 
 #[derive(Args)]
@@ -91,8 +93,8 @@ impl Flags {
         let GoFlags { experts, rounds, patterns } = &self.go;
         let (start, _) = self.common.start::<GoGame>()?;
         let settings = ImitationSettings {
-            rounds: rounds.0,
-            patterns: patterns.count(),
+            rounds: rounds.map_or(GO_ROUNDS, |rounds| rounds.0),
+            patterns: patterns.map_or(GO_PATTERNS, Within::count),
             rate: self.rate.map_or(GO_RATE, |rate| rate.0),
             seed: self.common.seed,
         };
@@ -118,8 +120,8 @@ impl Flags {
         let OthelloFlags { games, epsilon, lambda, samples } = &self.othello;
         let (start, _) = self.common.start::<OthelloGame>()?;
         let refuse = |cause: &str| Err(BadUsage(anyhow!("{cause}")).into());
-        if !self.go.experts.is_empty() {
-            return refuse("othello's patterns are learned from self-play, so leave out --experts");
+        if !self.go.experts.is_empty() || self.go.rounds.is_some() || self.go.patterns.is_some() {
+            return refuse("--experts, --rounds and --patterns are only for go");
         } else if start.size() != Othello::DEFAULT_SIZE {
             return refuse("othello's patterns are only for 8x8");
         } else if games.len() > MOST_DEPTH || games.iter().all(|games| games.0 == 0) {

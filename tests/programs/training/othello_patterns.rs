@@ -46,7 +46,8 @@ fn released_weights_play_and_a_released_checkpoint_ends_the_same() {
 fn settings_that_cannot_be_used_are_refused_with_the_cause() {
     let scratch = Scratch::new();
     for (arguments, cause) in [
-        ("--experts games", "leave out --experts"),
+        ("--experts games", "are only for go"),
+        ("--rounds 3", "are only for go"),
         ("--size 6", "only for 8x8"),
         ("--games 0,0", "not all of them 0"),
         ("--games 1,1,1,1,1,1,1,1,1,1,1,1,1", "up to 12 numbers"),
