@@ -15,8 +15,8 @@ use plyboard_othello::{Genome, Othello, Patterns};
 use plyboard_stats::Estimate;
 
 const STOPS: u64 = 50;
-/// The players get new weights after this part of the games so far, within these bounds.
-const GAMES_PER_BATCH_GAME: u64 = 20;
+/// The players get new weights after each batch: the games so far over this, within these bounds.
+const BATCH_DIVISOR: u64 = 20;
 const BATCH_GAMES: (u64, u64) = (200, 4000);
 /// The part of the rate that is left at the last game.
 const LAST_RATE: f32 = 0.03;
@@ -127,7 +127,7 @@ impl Learner for PatternLearning {
     fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
         let mut next = span.start;
         while next < span.end {
-            let length = (next / GAMES_PER_BATCH_GAME).clamp(BATCH_GAMES.0, BATCH_GAMES.1);
+            let length = (next / BATCH_DIVISOR).clamp(BATCH_GAMES.0, BATCH_GAMES.1);
             let batch = next..span.end.min(next + length);
             next = batch.end;
             let settings = &self.settings;

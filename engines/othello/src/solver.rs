@@ -59,9 +59,8 @@ fn search(
     precision: Precision,
 ) -> Result<RootMoves, Stopped> {
     let mut root = RootMoves::new(position, Cell::each_of(position.moves));
-    // Only the 8x8 board has patterns to prepare with.
-    let vacancies = if position.cells == u64::MAX { position.vacancies() } else { 0 };
-    let deepest = vacancies.saturating_sub(ESTIMATE_SHORT_BY);
+    let (has_patterns, vacancies) = (position.cells == u64::MAX, position.vacancies());
+    let deepest = if has_patterns { vacancies.saturating_sub(ESTIMATE_SHORT_BY) } else { 0 };
     for depth in (2 - deepest % 2..=deepest).step_by(2) {
         root.search(dispatcher, Level { depth, confidence: Confidence::Least }, 1)?;
     }
@@ -70,10 +69,12 @@ fn search(
     } else if let Some(rout) = rout(dispatcher, &root)? {
         return Ok(rout);
     }
-    for (confidence, _) in GUESSES.into_iter().filter(|&(_, from)| vacancies >= from) {
+    for (confidence, _) in
+        GUESSES.into_iter().filter(|&(_, from)| has_patterns && vacancies >= from)
+    {
         root.search(dispatcher, Level { depth: vacancies, confidence }, 1)?;
     }
-    root.search(dispatcher, Level::full_width(root.vacancies), 1)?;
+    root.search(dispatcher, Level::full_width(vacancies), 1)?;
     Ok(root)
 }
 

@@ -104,7 +104,9 @@ fn cases_from<G: Dialect>(start: G::Board) -> Vec<Case> {
     for (name, unit) in [("mcts", "simulations"), ("alphabeta", "nodes")] {
         cases.extend(named(name).map(|entry| case(name, unit, search(start.clone(), entry))));
     }
-    cases.extend(named("rave").map(|it| case("rave", "simulations", unsigned(start.clone(), it))));
+    for (name, unit) in [("rave", "simulations"), ("patterns", "nodes")] {
+        cases.extend(named(name).map(|entry| case(name, unit, unsigned(start.clone(), entry))));
+    }
     let guide = G::bench_brain(start.size());
     cases.extend(guide.map(|brain| case("alphazero", "evaluations", guided(start.clone(), brain))));
     cases

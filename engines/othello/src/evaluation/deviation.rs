@@ -55,7 +55,7 @@ impl Deviation {
     pub fn of(&self, gap: Gap) -> f64 {
         let weights = &self.0[usize::from(gap.reaches_end())];
         let log: f64 = weights.iter().zip(gap.terms()).map(|(weight, term)| weight * term).sum();
-        (USUAL * log.exp()).max(LEAST).min(MOST)
+        (USUAL * log.exp()).clamp(LEAST, MOST)
     }
 
     pub fn put(&self, tensors: &mut Tensors) {

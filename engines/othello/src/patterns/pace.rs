@@ -13,8 +13,9 @@ use crate::search::RootMoves;
 /// A level takes about as long as all before it, so starting none after this part of the target
 /// spends about the target on average.
 const LAST_START: f64 = 0.55;
-/// Solving takes the time of about this many midgame nodes, at this many vacancies.
-const SOLVED: (f64, f64) = (1e6, 20.0);
+/// Solving this many vacancies takes about the time of so many midgame nodes.
+const REFERENCE_VACANCIES: f64 = 20.0;
+const REFERENCE_NODES: f64 = 1e6;
 /// What each further vacancy multiplies that by.
 const GROWTH: f64 = 2.4;
 /// The moves that still need thought when the game is first within reach.
@@ -45,7 +46,7 @@ impl Pace {
 
 /// What to multiply a budget by that pays for so many `nodes`.
 fn stretch(vacancies: u32, nodes: f64) -> f64 {
-    let solvable = SOLVED.1 + (nodes.max(1.0) / SOLVED.0).log(GROWTH);
+    let solvable = REFERENCE_VACANCIES + (nodes.max(1.0) / REFERENCE_NODES).log(GROWTH);
     let thinking_moves = (f64::from(vacancies) - solvable).max(0.0) / 2.0 + MOVES_IN_HAND;
     f64::from(vacancies / 3).max(MOVES_IN_HAND) / thinking_moves
 }

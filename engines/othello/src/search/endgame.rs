@@ -49,7 +49,7 @@ fn window_at(bar: i32) -> Window {
 
 impl<K: Kernel> Searcher<'_, K> {
     /// A bound on the final margin that shows whether it exceeds `alpha`.
-    pub fn test_margin(&mut self, discs: Discs, alpha: Score) -> Result<Score, Stopped> {
+    pub fn bound_margin(&mut self, discs: Discs, alpha: Score) -> Result<Score, Stopped> {
         let empty = discs.empty() & self.cells;
         let verdict = self.prove(discs, empty.count_ones(), alpha.margin() | 1)?;
         Ok(Score::of_margin(verdict.margin))

@@ -48,7 +48,7 @@ impl History {
         self.stamps[vacancies as usize % 2][cell.index()] = self.now | cell.index() as u32;
     }
 
-    /// The latest of `moves`, which are not none.
+    /// The latest of `moves`, which must not be empty.
     #[inline(always)]
     pub fn favourite(&self, vacancies: u32, moves: u64) -> Cell {
         let stamps = &self.stamps[vacancies as usize % 2];

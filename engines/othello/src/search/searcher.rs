@@ -87,7 +87,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         let score = if level.depth >= vacancies {
             (self.midgame_confidence, self.endgame_confidence) =
                 (Confidence::Least, level.confidence);
-            self.test_margin(discs, window.alpha)
+            self.bound_margin(discs, window.alpha)
         } else {
             self.midgame_confidence = level.confidence;
             self.estimate(discs, level.depth, window)

@@ -72,7 +72,7 @@ impl Fit {
         dispatch(Learn { fit: self, lessons, rate });
     }
 
-    /// What to play with, though not yet by ProbCut.
+    /// What to play with, with ProbCut's margins not yet fitted.
     pub fn patterns(&self) -> Patterns {
         let mut anchors = vec![0; ANCHORS * self.weights.len()];
         for (index, weight) in self.weights.iter().enumerate() {
