@@ -62,18 +62,25 @@ fn the_solver_finds_the_score_or_its_sign_and_a_move_that_keeps_it_on_every_boar
     }
 }
 
-/// From here on, selective searches fill the table before the exact one reads it.
+/// Here selective searches fill the table before the exact one reads it. A position is too large for
+/// `alphabeta`, so its score has to follow from its children's, which are solved with no guess.
 #[test]
 fn guesses_and_threads_do_not_change_a_score() {
-    let (mut alone, mut team) = (solver(1), solver(3));
+    let (mut alone, mut team, mut oracle) = (solver(1), solver(3), solver(1));
     let mut searcher = Searcher::new("patterns", &[]).on_threads(3);
-    for board in positions("8", 18, 5) {
-        let mut oracle = Searcher::with_memory("alphabeta", &[], Mebibytes(64));
-        let truth = oracle.search(&board, Limits::none()).candidates[0].value;
-        assert_eq!(searcher.search(&board, Limits::none()).candidates[0].value, truth);
+    for board in positions("8", 18, 6) {
+        let margin = |next: Othello| {
+            let score = oracle.solve(&next, Precision::Exact, Limits::none()).unwrap().score;
+            if next.to_move() == board.to_move() { score } else { -score }
+        };
+        let truth = board.legal_moves().map(|mv| board.after(mv)).map(margin).max().unwrap();
+        let value = searcher.search(&board, Limits::none()).candidates[0].value;
+        assert_eq!(value, Value::Margin(truth, Bound::Exact));
         for solver in [&mut alone, &mut team] {
-            let score = solver.solve(&board, Precision::Exact, Limits::none()).unwrap().score;
-            assert_eq!(Value::Margin(score, Bound::Exact), truth);
+            assert_eq!(
+                solver.solve(&board, Precision::Exact, Limits::none()).unwrap().score,
+                truth
+            );
         }
     }
 }

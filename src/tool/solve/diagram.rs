@@ -36,8 +36,8 @@ fn marks(contents: &str) -> Vec<char> {
 }
 
 /// Whether a line is only a comment between diagrams.
-pub(super) fn is_remark(contents: &str, start: &impl Board) -> bool {
-    contents.starts_with(REMARKS) && has_diagrams(start)
+pub(super) fn is_remark(line: &str, start: &impl Board) -> bool {
+    line.trim_start_matches('\u{feff}').trim_start().starts_with(REMARKS) && has_diagrams(start)
 }
 
 /// Whether a line is meant as one.

@@ -146,9 +146,11 @@ impl<W: Write> ForGame for (&Solve, &mut W) {
         let (mut refused, mut first_refusal) = (0, None);
         for (line, text) in (1..).zip(lines) {
             let text = text.with_context(|| format!("cannot read {name}"))?;
+            if text.as_deref().is_some_and(|text| diagram::is_remark(text, &start)) {
+                continue;
+            }
             let position = match text.as_deref().map(position::contents) {
                 Some(None) => continue,
-                Some(Some(contents)) if diagram::is_remark(contents, &start) => continue,
                 Some(Some(contents)) => position::read::<G>(contents, &start),
                 None => Err(anyhow!("it is over the limit of {} MiB", MOST_BYTES >> 20)),
             };
