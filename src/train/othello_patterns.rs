@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyboard_core::{Model, Rng, Root, Setup};
+use plyboard_core::{Model, Rng, Setup};
+use plyboard_learn::genetic::random_opening;
 use plyboard_learn::{
     Learner, Schedule, Seated, Tally, TrainError, color_in, duel, seats, share_out,
 };
@@ -24,7 +25,7 @@ const LAST_RATE: f32 = 0.03;
 const SERIES: [&str; 1] = ["score at depth 2 against genetic at depth 4"];
 const TEST_DEPTHS: [u8; 2] = [2, 4];
 const MOST_TEST_GAMES: u64 = 100;
-const TEST_OPENING_MOVES: usize = 6;
+const TEST_OPENING_MOVES: u32 = 6;
 
 /// Streams of chance that the games do not use.
 const TEST_STREAMS: u64 = 1 << 62;
@@ -99,10 +100,7 @@ impl PatternLearning {
         let patterns = Arc::new(self.fit.patterns());
         let play = |(): &mut (), game: u64| {
             let mut rng = Rng::numbered(self.settings.seed, TEST_STREAMS + game / 2);
-            let mut root = Root::new(self.start.clone());
-            for _ in 0..TEST_OPENING_MOVES {
-                rng.pick(&root.moves).into_iter().for_each(|mv| root.advance(mv));
-            }
+            let root = random_opening(&self.start, TEST_OPENING_MOVES, &mut rng);
             let [own_depth, other_depth] = TEST_DEPTHS.map(Some);
             let own = &mut Seated::new(|it: &Setup| Patterns::strategy(&patterns, it), own_depth);
             let other = &mut Seated::new(|it: &Setup| Genome::built_in().strategy(it), other_depth);

@@ -3,6 +3,7 @@
 use plyboard_core::{Color, Key, Move, Outcome, Position, Rng, set_bits};
 
 use crate::cells::Cell;
+use crate::discs::Discs;
 use crate::kernel::{Job, Kernel, dispatch};
 
 pub(crate) const ROW: usize = 8;
@@ -72,8 +73,7 @@ impl Othello {
     /// The disc margin, with the empty cells given to the winner.
     #[inline]
     fn final_outcome(&self) -> Outcome {
-        let lead = self.own.count_ones() as i32 - self.other.count_ones() as i32;
-        Outcome::new(self.to_move, lead + lead.signum() * self.vacancies() as i32)
+        Outcome::new(self.to_move, Discs::of(self).final_margin(self.vacancies()))
     }
 }
 

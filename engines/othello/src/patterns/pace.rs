@@ -6,13 +6,11 @@
 use std::time::Duration;
 
 use plyboard_core::Limits;
+use plyboard_search::alphabeta::LAST_START;
 
 use crate::cells::Cell;
 use crate::search::RootMoves;
 
-/// A level takes about as long as all before it, so starting none after this part of the target
-/// spends about the target on average.
-const LAST_START: f64 = 0.55;
 /// Solving this many vacancies takes about the time of so many midgame nodes.
 const REFERENCE_VACANCIES: f64 = 20.0;
 const REFERENCE_NODES: f64 = 1e6;

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::entry::Entry;
 use crate::cells::Cell;
 
 /// Moves, handed out most promising first. They are not sorted, since most nodes need only one.
@@ -34,6 +35,17 @@ impl Agenda {
     #[inline(always)]
     pub fn new() -> Self {
         Self { items: ArrayVec::new() }
+    }
+
+    /// With only the table's move, if that is one of `moves`, and the moves that are left to list.
+    #[inline(always)]
+    pub fn beginning_with(known: Option<Entry>, moves: u64) -> (Self, u64) {
+        let (mut agenda, mut unlisted) = (Self::new(), moves);
+        if let Some(known) = known.filter(|known| moves & known.best.bit() != 0) {
+            agenda.add(known.best, 0);
+            unlisted ^= known.best.bit();
+        }
+        (agenda, unlisted)
     }
 
     #[inline(always)]

@@ -115,11 +115,7 @@ impl<K: Kernel> Searcher<'_, K> {
         let crowd =
             Some(&self.shared.crowd).filter(|it| vacancies >= SHARING_FROM && it.is_shared());
         let _seat = crowd.map(|crowd| crowd.occupy(key.bits()));
-        let (mut agenda, mut unlisted) = (Agenda::new(), moves);
-        if let Some(known) = known.filter(|known| moves & known.best.bit() != 0) {
-            agenda.add(known.best, 0);
-            unlisted ^= known.best.bit();
-        }
+        let (mut agenda, mut unlisted) = Agenda::beginning_with(known, moves);
         let (mut best, mut best_cell) = (Verdict::certain(i32::MIN), None);
         while best.margin < bar {
             let Some(item) = agenda.next() else {

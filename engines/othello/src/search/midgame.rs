@@ -139,11 +139,7 @@ impl<K: Kernel> Searcher<'_, K> {
         let crowd =
             Some(&self.shared.crowd).filter(|it| depth >= LEAST_SHARED_DEPTH && it.is_shared());
         let _seat = crowd.map(|crowd| crowd.occupy(key.bits()));
-        let (mut agenda, mut unlisted) = (Agenda::new(), moves);
-        if let Some(known) = known.filter(|known| moves & known.best.bit() != 0) {
-            agenda.add(known.best, 0);
-            unlisted ^= known.best.bit();
-        }
+        let (mut agenda, mut unlisted) = Agenda::beginning_with(known, moves);
         let reduces = window.is_null()
             && depth >= LEAST_REDUCED_DEPTH
             && level.confidence != Confidence::Certain;

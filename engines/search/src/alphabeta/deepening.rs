@@ -10,7 +10,7 @@ use super::{Evaluation, Heuristic};
 
 /// An iteration takes about as long as all before it, so starting none after this part of the soft
 /// bound spends about that bound on average.
-const LAST_START: f64 = 0.55;
+pub const LAST_START: f64 = 0.55;
 
 /// How much a search cares for the moves other than the best.
 #[derive(Clone, Copy)]

@@ -15,6 +15,7 @@ use plyboard_core::{
     StrategyEntry, Work,
 };
 
+pub use self::deepening::LAST_START;
 use self::deepening::{Breadth, Deepening};
 use self::worker::{Shared, Worker};
 use crate::table::Table;
