@@ -8,7 +8,7 @@ use plyboard_stats::Estimate;
 
 use super::appraisal::appraise;
 
-/// The win rate of a move in a tree is noise until it has this many visits.
+/// The win rate of a move in a tree is noise until it has this many visits, unless a strong network gave it.
 const LEAST_VISITS: u64 = 10;
 /// One that seems better than the best move is not believed until it has this part of its visits.
 /// GUIs graph the highest win rate that they are given.
@@ -155,10 +155,11 @@ fn action_of(position: &impl Board, mv: Move) -> Action {
 fn is_sound(candidate: &Candidate, best: &Candidate, work: Work) -> bool {
     let is_believable = candidate.visits >= best.visits / LEAST_PART_OF_BEST
         || candidate.outlook.log_odds() <= best.outlook.log_odds();
+    let least_visits = if work == Work::Evaluations { 1 } else { LEAST_VISITS };
     // A GUI has nowhere to draw a pass.
     candidate.mv != Move::PASS
         && candidate.value.is_exact()
-        && (work != Work::Simulations || candidate.visits >= LEAST_VISITS && is_believable)
+        && (!work.grows_a_tree() || candidate.visits >= least_visits && is_believable)
 }
 
 fn lead(position: &impl Board, outlook: Outlook) -> f32 {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::ensure;
 use plyboard_core::{
-    Board, Color, Game, IllegalMove, Outcome, Position, SetupError, StrictGame, Turn, Vertex,
+    Board, Color, Game, IllegalMove, Model, Outcome, Position, SetupError, StrictGame, Turn, Vertex,
 };
-use plyboard_go::{GoGame, Komi, Rules, Status};
+use plyboard_go::{Go, GoGame, KataGo, Komi, Rules, Status};
 
 /// The stones to lift before the count, in whole chains.
 pub type DeadStones = BTreeSet<Vertex>;
@@ -75,9 +75,14 @@ pub trait Rulebook: Game {
         false
     }
 
-    /// Our own estimate of them.
-    fn dead_stones(&self) -> DeadStones {
+    /// Our own estimate of them, by a player with these `weights`.
+    fn dead_stones(&self, _weights: Option<&dyn Model<Self::Board>>) -> DeadStones {
         DeadStones::new()
+    }
+
+    /// The result by the same estimate, if the game can be scored now.
+    fn estimated_score(&self, _weights: Option<&dyn Model<Self::Board>>) -> Option<Outcome> {
+        self.score()
     }
 
     /// The stones that live or die with the one at `vertex`, if one is there.
@@ -136,8 +141,13 @@ impl Rulebook for GoGame {
         self.rules().removes_dead
     }
 
-    fn dead_stones(&self) -> DeadStones {
-        self.chains_with_status(Status::Dead).into_iter().flatten().collect()
+    fn dead_stones(&self, weights: Option<&dyn Model<Go>>) -> DeadStones {
+        let estimator = self.estimator(weights.and_then(KataGo::among));
+        estimator.chains_with_status(Status::Dead).into_iter().flatten().collect()
+    }
+
+    fn estimated_score(&self, weights: Option<&dyn Model<Go>>) -> Option<Outcome> {
+        Some(self.estimator(weights.and_then(KataGo::among)).score())
     }
 
     fn chain(&self, vertex: Vertex) -> Option<Vec<Vertex>> {

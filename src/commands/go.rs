@@ -1,10 +1,12 @@
 //! What Go adds: komi, rules, handicaps, setup stones and the status of stones.
 
 use plyboard_core::{Board, Color, Game, Size, Vertex};
-use plyboard_go::{Forecast, GoGame, Rules, SetupError, Status, fixed_handicap, free_handicap};
+use plyboard_go::{
+    Estimator, Forecast, GoGame, KataGo, Rules, SetupError, Status, fixed_handicap, free_handicap,
+};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
-use super::{DONE, joined, kata_rules, pairs, tell};
+use super::{DONE, joined, kata_raw, kata_rules, pairs, tell};
 use crate::analysis::gfx;
 use crate::engine::Commit;
 use crate::text::Fixed;
@@ -56,7 +58,7 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
         ("gogui-setup_player", gogui_setup_player),
         ("captures", captures),
         ("final_status_list", final_status_list),
-        ("estimate_score", |session, request| tell(request, session.game.forecast().outcome)),
+        ("estimate_score", |session, request| tell(request, estimator(session).forecast().outcome)),
         ("plyboard-ownership", ownership),
         ("plyboard-territory", territory),
         ("kgs-rules", kgs_rules),
@@ -64,6 +66,7 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
         ("kata-get-rules", |session, request| {
             tell(request, kata_rules::write(session.game.rules()))
         }),
+        ("kata-raw-nn", kata_raw::answer),
         ("kgs-genmove_cleanup", |session, request| {
             session.generate_move(request, Commit::Play, |game, color| Ok(game.cleanup_turn(color)))
         }),
@@ -72,6 +75,10 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
             DONE
         }),
     ]
+}
+
+fn estimator(session: &Session) -> Estimator<'_> {
+    session.game.estimator(session.player.repertoire.model().and_then(KataGo::among))
 }
 
 fn komi(session: &mut Session, request: &Request) -> Answer {
@@ -127,26 +134,27 @@ fn captures(session: &mut Session, request: &Request) -> Answer {
 
 fn final_status_list(session: &mut Session, request: &Request) -> Answer {
     let [status] = request.arguments()?;
-    let chains = session.game.chains_with_status(parse(status)?);
+    let chains = estimator(session).chains_with_status(parse(status)?);
     Ok(joined(chains.into_iter().map(|chain| joined(chain, " ")), "\n"))
 }
 
 fn ownership(session: &mut Session, request: &Request) -> Answer {
     let [] = request.arguments()?;
     let spelled = |&share: &f32| Fixed(share, 2);
-    let rows = session.game.forecast().rows;
+    let rows = estimator(session).forecast().rows;
     Ok(joined(rows.iter().map(|row| joined(row.iter().map(spelled), " ")), "\n"))
 }
 
 /// For GoGui: who is likely to own each point, with a cross on each dead stone.
-fn territory(Session { game, .. }: &mut Session, request: &Request) -> Answer {
+fn territory(session: &mut Session, request: &Request) -> Answer {
     let [] = request.arguments()?;
-    let Forecast { rows, outcome } = game.forecast();
+    let (game, estimator) = (&session.game, estimator(session));
+    let Forecast { rows, outcome } = estimator.forecast();
     let shares = game.board().size().vertices().zip(rows.iter().rev().flatten());
     let influence = joined(shares.map(|(at, &share)| format!("{at} {}", Fixed(share, 2))), " ");
     let commands = [
         Some(format!("INFLUENCE {influence}")),
-        gfx::shape("MARK", game.chains_with_status(Status::Dead).into_iter().flatten()),
+        gfx::shape("MARK", estimator.chains_with_status(Status::Dead).into_iter().flatten()),
         Some(format!("TEXT Expected result: {outcome}")),
     ];
     Ok(gfx::drawing(game, commands.into_iter().flatten()))

@@ -7,6 +7,7 @@ pub(crate) mod chains;
 mod clocks;
 pub(crate) mod go;
 pub(crate) mod gogui;
+mod kata_raw;
 mod kata_rules;
 mod own;
 pub(crate) mod quarry;

@@ -108,7 +108,13 @@ fn showboard<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer 
 }
 
 fn final_score<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
-    tell(request, session.game.score().ok_or(Failure::CannotScore)?)
+    tell(
+        request,
+        session
+            .game
+            .estimated_score(session.player.repertoire.model())
+            .ok_or(Failure::CannotScore)?,
+    )
 }
 
 fn cputime<G: Dialect>(_: &mut Session<G>, request: &Request) -> Answer {

@@ -61,6 +61,19 @@ const TREES: [Tree; RUNGS] = [
     Tree { simulations: 4_000, temperature: 0.2 },
 ];
 
+/// A network's first impression is already a strong player's, so the lowest levels blur that.
+const NETWORKS: [Tree; RUNGS] = [
+    Tree { simulations: 1, temperature: 30.0 },
+    Tree { simulations: 1, temperature: 5.0 },
+    Tree { simulations: 1, temperature: 2.5 },
+    Tree { simulations: 1, temperature: 1.5 },
+    Tree { simulations: 1, temperature: 0.9 },
+    Tree { simulations: 4, temperature: 0.6 },
+    Tree { simulations: 16, temperature: 0.5 },
+    Tree { simulations: 50, temperature: 0.35 },
+    Tree { simulations: 150, temperature: 0.2 },
+];
+
 impl Rung {
     /// It chooses among so many of the best moves, all of which the search has to value.
     pub const DETAIL: Detail = Detail::of_lines(6);
@@ -73,6 +86,7 @@ impl Rung {
             Work::Glance => None,
             Work::Deepening => DEEPENING.get(level.count() - 1).copied().map(Self::Deepening),
             Work::Simulations => TREES.get(level.count() - 1).copied().map(Self::Tree),
+            Work::Evaluations => NETWORKS.get(level.count() - 1).copied().map(Self::Tree),
         }
     }
 

@@ -143,7 +143,7 @@ impl<B: Board> Player<B> {
             (inquiry.show)(Findings::of(&root, &report, work, &task.limits));
         }
         // That the moves on offer lose says nothing of the others.
-        if self.may_resign && restriction.is_none() && game.is_hopeless(&root, &report) {
+        if self.may_resign && restriction.is_none() && game.is_hopeless(&root, &report, work) {
             return Decision::Resign;
         }
         let mv = rung.map_or(report.best, |rung| rung.pick(&report, &mut self.rng));
@@ -188,7 +188,7 @@ impl<B: Board> Player<B> {
         let budget = occasion.clock.map(|it| TimeBudget::for_move(&it, position.horizon(), lag.0));
         let (nodes, depth) = (nodes.map(|nodes| nodes.0), depth.map(|depth| depth.0 as u8));
         let ends_by_itself =
-            nodes.is_some() || depth.is_some() && self.work(position) != Work::Simulations;
+            nodes.is_some() || depth.is_some() && !self.work(position).grows_a_tree();
         let time = match (budget, move_time) {
             (Some(budget), Some(Seconds(cap))) => Some(budget.capped(cap)),
             (Some(budget), None) => Some(budget),
@@ -210,8 +210,12 @@ impl<B: Board> Player<B> {
         restriction: &Restriction,
     ) -> Cow<'a, Root<B>> {
         let mut root = Cow::Borrowed(root);
-        if self.repertoire.is_on(self.repertoire.entry(root.position.size()).every_move_if) {
+        let entry = self.repertoire.entry(root.position.size());
+        if entry.sees_all || self.repertoire.is_on(entry.every_move_if) {
             game.widen(root.to_mut());
+        }
+        if entry.sees_all {
+            game.recall(root.to_mut());
         }
         restriction.narrow(game, &root).map_or(root, Cow::Owned)
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use plyboard_core::{
-    Board, Mebibytes, OptionError, OptionSpec, Options, Setup, Size, Strategy, StrategyEntry,
+    Board, Mebibytes, Model, OptionError, OptionSpec, Options, Setup, Size, Strategy, StrategyEntry,
 };
 use plyboard_protocol::quoted;
 use thiserror::Error;
@@ -99,6 +99,11 @@ impl<B: Board> Repertoire<B> {
         self.options.set(self.entry(size).options, name, value)?;
         self.forget();
         Ok(())
+    }
+
+    /// The user's weights, as the strategy that they were trained for has them.
+    pub fn model(&self) -> Option<&dyn Model<B>> {
+        self.weights.as_ref().and_then(|weights| weights.model_for(weights.entry.name))
     }
 
     pub(super) fn is_on(&self, switch: Option<OptionSpec>) -> bool {

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow};
-use plyboard_core::{Board, Boards, Loader, Model, Size, StrategyEntry};
-use plyboard_nn::{Contents, Label, TrainedFile};
+use anyhow::{Context, anyhow, bail};
+use plyboard_core::{Board, Boards, Importer, Loader, Model, Size, StrategyEntry};
+use plyboard_nn::{Contents, Label, OpenFile};
 use thiserror::Error;
 
 use crate::text::plain;
@@ -23,32 +23,44 @@ impl<B: Board> Weights<B> {
     /// Reads weights for the game that begins at `start`, and for `strategy` if one is named.
     pub fn read(path: &Path, start: &B, strategy: Option<&str>) -> anyhow::Result<Self> {
         let read = || {
-            let bytes = TrainedFile::read_bytes(path)?;
-            let mut label = Label::of(&bytes)?;
-            if B::STRATEGIES.iter().any(|it| it.name == label.method && it.weights_fit_every_board)
-            {
-                label.size = start.size();
+            let file = OpenFile::at(path)?;
+            let importers = B::STRATEGIES.iter().filter_map(|it| Some((it, it.import.as_ref()?)));
+            let Some((entry, importer)) =
+                { importers }.find(|(_, it)| (it.recognises)(file.start()))
+            else {
+                return Self::of_our_own(&file.into_bytes()?, start, strategy);
+            };
+            let model = (importer.read)(&mut file.into_stream()).map_err(|error| anyhow!(error))?;
+            if let Some(other) = strategy.filter(|&name| name != entry.name) {
+                bail!("it is for {}, not {other}", entry.name);
             }
-            label.check(Contents::Weights, start)?;
-            let method = Some(label.method.as_str());
-            let readers = || {
-                B::STRATEGIES.iter().filter(|it| method == Some(it.name) || method == it.also_reads)
-            };
-            let stranger = strategy.filter(|&name| readers().all(|entry| entry.name != name));
-            stranger.map_or(Ok(()), |name| label.check_method(name))?;
-            let entry = readers().find(|it| method == Some(it.name) && it.load.is_some());
-            let entry = entry.cloned().with_context(|| {
-                format!("this release has no weights for {:?} in {}", label.method, B::TITLE)
-            })?;
-            let loaders = readers().filter_map(|entry| Some((entry.name, entry.load?)));
-            let model = |(name, load): (_, Loader<B>)| match load(&bytes, start) {
-                Ok(model) => Ok((name, model)),
-                Err(error) => Err(anyhow!(error)),
-            };
-            let models = loaders.map(model).collect::<Result<_, _>>()?;
-            anyhow::Ok(Self { entry, size: label.size, models })
+            Ok(Self { entry: entry.clone(), size: start.size(), models: vec![(entry.name, model)] })
         };
         read().with_context(|| format!("cannot play with {}", plain(&path.display().to_string())))
+    }
+
+    fn of_our_own(bytes: &[u8], start: &B, strategy: Option<&str>) -> anyhow::Result<Self> {
+        let mut label = Label::of(bytes)?;
+        if B::STRATEGIES.iter().any(|it| it.name == label.method && it.weights_fit_every_board) {
+            label.size = start.size();
+        }
+        label.check(Contents::Weights, start)?;
+        let method = Some(label.method.as_str());
+        let readers =
+            || B::STRATEGIES.iter().filter(|it| method == Some(it.name) || method == it.also_reads);
+        let stranger = strategy.filter(|&name| readers().all(|entry| entry.name != name));
+        stranger.map_or(Ok(()), |name| label.check_method(name))?;
+        let entry = readers().find(|it| method == Some(it.name) && it.load.is_some());
+        let entry = entry.cloned().with_context(|| {
+            format!("this release has no weights for {:?} in {}", label.method, B::TITLE)
+        })?;
+        let loaders = readers().filter_map(|entry| Some((entry.name, entry.load?)));
+        let model = |(name, load): (_, Loader<B>)| match load(bytes, start) {
+            Ok(model) => Ok((name, model)),
+            Err(error) => Err(anyhow!(error)),
+        };
+        let models = loaders.map(model).collect::<Result<_, _>>()?;
+        Ok(Self { entry, size: label.size, models })
     }
 
     /// Whether they can play on a board of this size.
@@ -76,6 +88,8 @@ pub(crate) enum Unfit {
         "{strategy} has no built-in weights for this game; it needs --weights, which plyboard train makes"
     )]
     NoWeights { strategy: &'static str },
+    #[error("{strategy} needs --weights with {what}")]
+    NoImport { strategy: &'static str, what: &'static str },
     #[error("{strategy} plays boards of up to {most}, not {size}")]
     TooLarge { strategy: &'static str, most: Size, size: Size },
 }
@@ -94,7 +108,10 @@ pub(super) fn check_fit<B: Board>(
         (None, boards) if !boards.include(size) => Err(match boards {
             Boards::BuiltInFor(trained) => Unfit::BuiltIn { strategy, trained, size },
             Boards::UpTo(most) => Unfit::TooLarge { strategy, most, size },
-            Boards::All | Boards::NoneWithoutWeights => Unfit::NoWeights { strategy },
+            Boards::All | Boards::NoneWithoutWeights => match entry.import {
+                Some(Importer { what, .. }) => Unfit::NoImport { strategy, what },
+                None => Unfit::NoWeights { strategy },
+            },
         }),
         _ => Ok(()),
     }

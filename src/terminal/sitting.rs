@@ -138,7 +138,7 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         while self.ending.is_none() {
             let color = self.transcript.to_move();
             if self.transcript.is_over() {
-                self.ending = Some(self.transcript.count(self.transcript.game().dead_stones())?);
+                self.ending = Some(self.transcript.count(self.transcript.game().dead_stones(None))?);
                 break;
             }
             let Some(engine) = &mut self.engines[color] else { break };

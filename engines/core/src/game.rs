@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::{Action, Board, Color, Outcome, Position, Report, Root, Size, Vertex};
+use crate::{Action, Board, Color, Outcome, Position, Report, Root, Size, Vertex, Work};
 
 /// The longest game, passes included.
 pub const MAX_STEPS: usize = 100_000;
@@ -144,11 +144,14 @@ pub trait Game: Clone + Send + 'static {
         root.moves = root.position.legal_moves().collect();
     }
 
+    /// Adds to a root what it knows of earlier positions, in a game where that matters.
+    fn recall(&self, _root: &mut Root<Self::Board>) {}
+
     /// The result, if the game can be scored now.
     fn score(&self) -> Option<Outcome>;
 
     /// Whether a player who may resign should, given its search of a root.
-    fn is_hopeless(&self, _root: &Root<Self::Board>, _report: &Report) -> bool {
+    fn is_hopeless(&self, _root: &Root<Self::Board>, _report: &Report, _work: Work) -> bool {
         false
     }
 }

@@ -12,6 +12,7 @@ mod color;
 mod encode;
 mod game;
 mod limits;
+pub mod memory;
 mod options;
 mod outcome;
 mod outlook;
@@ -42,7 +43,7 @@ pub use report::{Bound, Candidate, Report, Territory, Value};
 pub use search::{Detail, Goal, Root, Search};
 pub use size::Size;
 pub use solver::{Precision, Solution, Solver, SolverSetup};
-pub use strategy::{Boards, Loader, Model, Setup, Strategy, StrategyEntry, Work};
+pub use strategy::{Boards, Importer, Loaded, Loader, Model, Setup, Strategy, StrategyEntry, Work};
 pub use strict_game::StrictGame;
 pub use vertex::{Action, Vertex};
 

@@ -1,6 +1,8 @@
 //! Ways of choosing a move.
 
+use std::any::Any;
 use std::error::Error;
+use std::io::Read;
 use std::sync::Arc;
 
 use crate::{Limits, Mebibytes, OptionSpec, Options, Report, Rng, Root, Search, Size};
@@ -26,13 +28,27 @@ pub struct Setup {
 }
 
 /// What a trainer made, read and checked once, however many strategies are built on it.
-pub trait Model<P>: Send + Sync {
+pub trait Model<P>: Any + Send + Sync {
     /// The strategy that plays with it.
     fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<P>>;
 }
 
+/// A model, or why a file is not one.
+pub type Loaded<P> = Result<Arc<dyn Model<P>>, Box<dyn Error + Send + Sync>>;
+
 /// Reads a file of weights for the game that starts from a position.
-pub type Loader<P> = fn(&[u8], &P) -> Result<Arc<dyn Model<P>>, Box<dyn Error + Send + Sync>>;
+pub type Loader<P> = fn(&[u8], &P) -> Loaded<P>;
+
+/// Reads weights that another program has trained.
+#[derive(Clone)]
+pub struct Importer<P> {
+    /// What users have to get, in a phrase.
+    pub what: &'static str,
+    /// Whether a file that begins with these bytes is for it to read.
+    pub recognises: fn(&[u8]) -> bool,
+    /// Reads a whole file.
+    pub read: fn(&mut dyn Read) -> Loaded<P>,
+}
 
 /// Where a strategy can play when it is given no weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +84,15 @@ pub enum Work {
     Deepening,
     /// It grows a tree by simulations, and has no depth to stop at.
     Simulations,
+    /// It does so too, with a network so strong that a few simulations make a good move.
+    Evaluations,
+}
+
+impl Work {
+    /// Whether it counts simulations.
+    pub fn grows_a_tree(self) -> bool {
+        matches!(self, Self::Simulations | Self::Evaluations)
+    }
 }
 
 /// A row of a game's table of strategies.
@@ -85,8 +110,12 @@ pub struct StrategyEntry<P> {
     pub work: Work,
     /// The switch that has it offered every legal move, and not only the sensible ones.
     pub every_move_if: Option<OptionSpec>,
+    /// Whether it is always offered those, and told of earlier positions.
+    pub sees_all: bool,
     /// How it reads a user's weights, if it takes any.
     pub load: Option<Loader<P>>,
+    /// How it reads them if they come from another program.
+    pub import: Option<Importer<P>>,
     /// Another strategy whose weights it can play with.
     pub also_reads: Option<&'static str>,
     /// Whether a user's weights serve on every board, and not only on the one that they name.
@@ -109,7 +138,9 @@ impl<P> StrategyEntry<P> {
             options: &[],
             work: Work::Glance,
             every_move_if: None,
+            sees_all: false,
             load: None,
+            import: None,
             also_reads: None,
             weights_fit_every_board: false,
             boards: Boards::All,

@@ -12,7 +12,7 @@ use crate::manners::PassWhenSettled;
 use crate::ownership::{Ownership, territory};
 use crate::patterns::Knowledge;
 use crate::point::{MAX_SIDE, Point};
-use crate::{Go, naive, rave};
+use crate::{Go, katago, naive, rave};
 
 const MIN_SIDE: u8 = 2;
 /// The points that multiply the odds of winning by e, over the square root of the empty points.
@@ -31,6 +31,7 @@ impl Board for Go {
         one_ply::greedy(),
         mcts::entry(),
         rave::ENTRY,
+        katago::ENTRY,
         naive::CONNECTION,
         naive::LIFE_DEATH,
         naive::HIGH_LOW,

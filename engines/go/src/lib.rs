@@ -15,6 +15,7 @@ mod fit;
 mod game;
 mod goban;
 mod handicap;
+mod katago;
 mod liberties;
 mod life;
 mod manners;
@@ -31,8 +32,9 @@ mod survey;
 mod tactics;
 
 pub use fit::{ExpertGame, Fit, Lesson, UnusableRecord};
-pub use game::{Forecast, GoGame, SetupError};
+pub use game::{Estimator, Forecast, GoGame, SetupError};
 pub use handicap::{fixed_handicap, free_handicap};
+pub use katago::{KataGo, Opinion, Orientation};
 pub use life::Status;
 pub use position::Go;
 pub use rules::{HandicapBonus, KoRule, Komi, Rules, Scoring};

@@ -1,6 +1,6 @@
 //! When to pass and when to resign.
 
-use plyboard_core::{Move, Report, Root, Search, Strategy, Value};
+use plyboard_core::{Move, Report, Root, Search, Strategy, Value, Work};
 
 use crate::Go;
 use crate::life::is_standoff;
@@ -11,6 +11,9 @@ use crate::survey::Survey;
 const RESIGN_WIN_RATE: f32 = 0.05;
 /// A smaller search is not trusted with the decision.
 const RESIGN_LEAST_VISITS: u64 = 1000;
+/// The same for a network, whose win rates are sharper, and whose every visit is worth far more.
+const NETWORK_WIN_RATE: f32 = 0.02;
+const NETWORK_LEAST_VISITS: u64 = 16;
 
 /// Makes a search answer a pass with a pass exactly when the game is settled.
 ///
@@ -47,9 +50,12 @@ pub(crate) fn without_pass(mut root: Root<Go>) -> Root<Go> {
 }
 
 /// Whether a search has found the game all but lost.
-pub(crate) fn is_lost(report: &Report) -> bool {
-    report.candidates.iter().map(|candidate| candidate.visits).sum::<u64>() >= RESIGN_LEAST_VISITS
-        && report.candidates.first().is_some_and(
-            |best| matches!(best.value, Value::WinRate(rate) if rate < RESIGN_WIN_RATE),
-        )
+pub(crate) fn is_lost(report: &Report, work: Work) -> bool {
+    let (hopeless, least_visits) = match work {
+        Work::Evaluations => (NETWORK_WIN_RATE, NETWORK_LEAST_VISITS),
+        _ => (RESIGN_WIN_RATE, RESIGN_LEAST_VISITS),
+    };
+    let best = report.candidates.first().map(|best| best.value);
+    report.candidates.iter().map(|candidate| candidate.visits).sum::<u64>() >= least_visits
+        && matches!(best, Some(Value::WinRate(rate)) if rate < hopeless)
 }

@@ -78,6 +78,11 @@ impl<'a> Ownership<'a> {
         self.playouts += 1;
     }
 
+    /// Takes another's word for each point's [`share`](Self::share). The playouts still tell seki.
+    pub fn defer_to(&mut self, shares: &Grid<f32>) {
+        self.balance = Grid(shares.0.map(|share| (share * self.playouts as f32).round() as i32));
+    }
+
     pub fn playouts(&self) -> usize {
         self.playouts
     }

@@ -1,8 +1,11 @@
 //! The position that searches use, and light playouts from it.
 
+use std::sync::Arc;
+
 use plyboard_core::{Color, IllegalMove, Key, Move, Outcome, Position, Rng, Size};
 
 use crate::goban::{Cell, Goban};
+use crate::katago::Past;
 use crate::point::Point;
 use crate::rules::{Komi, Rules};
 use crate::scoring::area_lead;
@@ -23,6 +26,8 @@ pub struct Go {
     /// position became the root of a search.
     pub(crate) extra_stones: i32,
     pub(crate) rules: Rules,
+    /// What had led to this position then, if the strategy looks at that.
+    pub(crate) past: Option<Arc<Past>>,
 }
 
 /// What the last moves mean for the next.
@@ -49,6 +54,7 @@ impl Go {
             komi: Komi::default().points(),
             extra_stones: 0,
             rules: Rules::default(),
+            past: None,
         }
     }
 

@@ -64,8 +64,12 @@ impl Goban {
 
     /// What [`hash`](Self::hash) would become.
     pub fn hash_after(&self, color: Color, point: Point) -> u64 {
-        let changes = self.casualties(color, point).into_iter().chain([(color, point)]);
-        changes.fold(self.hash(), |hash, (color, stone)| hash ^ stone_hash(color, stone))
+        let (loser, change) = match self.would_breathe(color, point) {
+            true => (!color, stone_hash(color, point)),
+            false => (color, 0),
+        };
+        let lost = self.in_atari_at(loser, point);
+        lost.fold(self.hash() ^ change, |hash, stone| hash ^ stone_hash(loser, stone))
     }
 
     /// Whether the stone would capture nothing and leave its chain with at most one liberty.

@@ -20,7 +20,7 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) const MAX_BYTES: u64 = 2 << 30;
 const HEADER_START: usize = size_of::<u64>();
 /// Enough of a file to tell what kind it is.
-const SNIFFED_BYTES: u64 = 32;
+const SNIFFED_BYTES: u64 = 4096;
 
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +121,43 @@ impl Label {
     }
 }
 
+/// A file of which only enough has been read to tell its kind. It may be a pipe.
+#[derive(Debug)]
+pub struct OpenFile {
+    start: Vec<u8>,
+    rest: File,
+}
+
+impl OpenFile {
+    /// Opens it, unless it is too large.
+    pub fn at(path: &Path) -> Result<Self, FileError> {
+        let (mut rest, mut start) = (File::open(path)?, Vec::new());
+        if rest.metadata()?.len() > MAX_BYTES {
+            return Err(FileError::TooLarge);
+        }
+        rest.by_ref().take(SNIFFED_BYTES).read_to_end(&mut start)?;
+        Ok(Self { start, rest })
+    }
+
+    /// Its first bytes.
+    pub fn start(&self) -> &[u8] {
+        &self.start
+    }
+
+    /// All of it, whatever it is.
+    pub fn into_stream(self) -> impl Read {
+        io::Cursor::new(self.start).chain(self.rest)
+    }
+
+    /// All of it, unless it is plainly not safetensors.
+    pub fn into_bytes(self) -> Result<Vec<u8>, FileError> {
+        let Self { start: mut bytes, rest } = self;
+        sniff(&bytes)?;
+        rest.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_BYTES { Err(FileError::TooLarge) } else { Ok(bytes) }
+    }
+}
+
 /// A trainer's output, or its checkpoint.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TrainedFile {
@@ -131,17 +168,9 @@ pub struct TrainedFile {
 }
 
 impl TrainedFile {
-    /// The bytes at `path`. What is plainly something else is refused before it is all read.
+    /// The bytes at `path`.
     pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
-        let mut file = File::open(path)?;
-        if file.metadata()?.len() > MAX_BYTES {
-            return Err(FileError::TooLarge);
-        }
-        let mut bytes = Vec::new();
-        file.by_ref().take(SNIFFED_BYTES).read_to_end(&mut bytes)?;
-        sniff(&bytes)?;
-        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_BYTES { Err(FileError::TooLarge) } else { Ok(bytes) }
+        OpenFile::at(path)?.into_bytes()
     }
 
     /// Reads a whole file.
@@ -170,12 +199,16 @@ fn other_use(found: &str, wanted: &str) -> FileError {
     FileError::OtherUse { found: found.escape_debug().to_string(), wanted: wanted.to_owned() }
 }
 
+/// No header is four gibibytes long, and text has no zeros.
+pub(crate) fn is_safetensors(start: &[u8]) -> bool {
+    matches!(start, [_, _, _, _, 0, 0, 0, 0, b'{', ..])
+}
+
 /// Names what a file is instead, if its first bytes show that it is not safetensors.
 fn sniff(bytes: &[u8]) -> Result<(), FileError> {
     match bytes {
         [] => Err(FileError::Empty),
-        // No header is four gibibytes long, and text has no zeros.
-        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Ok(()),
+        _ if is_safetensors(bytes) => Ok(()),
         [0x1F, 0x8B, ..] | [b'P', b'K', 3, 4, ..] | [0xFD, b'7', b'z', ..] => {
             Err(FileError::Compressed)
         }

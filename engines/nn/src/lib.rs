@@ -1,16 +1,17 @@
-//! Small networks, the kernels that run them, and the files that hold whatever a trainer has made.
+//! Our own small networks and KataGo's, the kernels that run them, and the files that hold them.
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
 
 mod error;
 mod file;
+pub mod katago;
 mod kernel;
 mod mlp;
 mod tensors;
 pub mod tower;
 
 pub use error::FileError;
-pub use file::{Contents, Label, TrainedFile};
+pub use file::{Contents, Label, OpenFile, TrainedFile};
 pub use kernel::Instructions;
 pub use mlp::{Activation, Layer, Mlp, Trace};
 pub use tensors::{Element, Tensors};

@@ -9,8 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 use plyboard_core::Mebibytes;
-
-use crate::memory::{HUGE_PAGE_BYTES, prefer_huge_pages, zeroed_table};
+use plyboard_core::memory::{HUGE_PAGE_BYTES, prefer_huge_pages, zeroed_table};
 
 const PAGES_TO_SPARE_ONE: usize = 32;
 

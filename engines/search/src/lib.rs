@@ -6,7 +6,6 @@ pub mod alphabeta;
 pub mod buckets;
 pub mod crowd;
 pub mod mcts;
-pub mod memory;
 pub mod neural;
 pub mod one_ply;
 pub mod policy;

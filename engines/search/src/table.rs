@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
+use plyboard_core::memory::prefetch;
 use plyboard_core::{Key, Mebibytes};
 
 use crate::buckets::{Buckets, Split};
-use crate::memory::prefetch;
 
 const CACHE_LINE_BYTES: usize = 64;
 const SLOTS_PER_BUCKET: usize = CACHE_LINE_BYTES / size_of::<Slot>();

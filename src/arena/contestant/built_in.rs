@@ -58,6 +58,6 @@ impl<G: Dialect> Contestant<G> for BuiltIn<'_, G> {
     }
 
     fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble> {
-        Ok(Some(transcript.game().dead_stones()))
+        Ok(Some(transcript.game().dead_stones(self.player.repertoire.model())))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::Mebibytes;
+use plyboard_core::memory::prefetch;
 use plyboard_search::buckets::{Buckets, Split};
-use plyboard_search::memory::prefetch;
 
 use super::{Bounds, Score};
 use crate::layout::Layout;

@@ -93,6 +93,13 @@ impl Field {
         field
     }
 
+    /// Becomes [`of`](Self::of) a position, given a `blank` field of its size.
+    pub fn set_up(&mut self, blank: &Self, position: &Go) {
+        self.copy_from(blank);
+        position.goban.stones().for_each(|(color, stone)| self.place(color, stone, &mut |_| {}));
+        (self.moment.to_move, self.moment.ko) = (position.to_move(), position.state.ko);
+    }
+
     /// A root's position, with the moves that led to it.
     pub fn of_root(root: &Root<Go>) -> Self {
         let mut field = Self::of(&root.position);

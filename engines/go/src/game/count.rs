@@ -1,42 +1,14 @@
-//! The final count, with dead stones estimated or agreed.
+//! The final count, once the dead stones are known.
 
-use plyboard_core::{Board, Color, Game, Outcome, Position, Size, Vertex};
+use plyboard_core::{Color, Game, Outcome, Vertex};
 
 use super::GoGame;
-use crate::closing::Closing;
 use crate::life::{Status, Statuses};
-use crate::ownership::Ownership;
-use crate::patterns::Knowledge;
 use crate::point::Point;
 use crate::rules::Scoring;
-use crate::scoring::{area_komi, area_lead, sign, territory_lead};
-
-/// The playouts behind the estimate of dead stones.
-const SCORING_PLAYOUTS: usize = 1000;
-/// With dame on more than one point in so many, a game is far from over.
-const OPEN_SHARE: usize = 4;
-
-/// How a game is likely to end.
-#[derive(Clone, Debug)]
-pub struct Forecast {
-    /// From the top left, who will own each point: from -1, surely White, to 1, surely Black.
-    pub rows: Vec<Vec<f32>>,
-    /// The mean result, to a tenth of a point.
-    pub outcome: Outcome,
-}
+use crate::scoring::{area_lead, sign, territory_lead};
 
 impl GoGame {
-    /// The chains whose estimated status is `status`.
-    pub fn chains_with_status(&self, status: Status) -> Vec<Vec<Vertex>> {
-        let (goban, statuses) = (&self.position.goban, self.statuses());
-        let heads = goban.points().filter(|&at| statuses.is(at, status) && goban.head(at) == at);
-        let mut chains: Vec<Vec<_>> =
-            heads.map(|head| goban.chain(head).map(Point::vertex).collect()).collect();
-        chains.iter_mut().for_each(|chain| chain.sort_unstable());
-        chains.sort_unstable();
-        chains
-    }
-
     /// The stones of the chain at `vertex`, if a stone is there.
     pub fn chain_at(&self, vertex: Vertex) -> Option<Vec<Vertex>> {
         let goban = &self.position.goban;
@@ -65,64 +37,8 @@ impl GoGame {
         })
     }
 
-    /// Who is likely to own each point, and by how much Black is likely to win.
-    pub fn forecast(&self) -> Forecast {
-        let (Size { width, height }, ownership) = (self.position.size(), self.prospects());
-        let share = |column, row| ownership.share(Point::from_vertex(Vertex::new(column, row)));
-        let row = |row| (0..width).map(|column| share(column, row)).collect();
-        let margin = self.expected_margin(&ownership);
-        let margin =
-            Some((10.0 * margin).round() / 10.0).filter(|it| it.is_finite()).unwrap_or(margin);
-        let rows = (0..height).rev().map(row).collect();
-        Forecast { rows, outcome: Outcome::new(Color::Black, margin) }
-    }
-
-    /// The result, with an estimate of all that the players have left undone.
-    pub(super) fn count_by_estimate(&self) -> Outcome {
-        let (position, goban) = (&self.position, &self.position.goban);
-        if !self.rules().removes_dead {
-            return self.count(&self.statuses());
-        }
-        let ownership = &self.ownership();
-        let statuses = &Statuses::estimated(goban, ownership);
-        let closing = Closing { position, statuses, ownership };
-        let (dame, unfenced) = closing.open_points();
-        let is_open = dame * OPEN_SHARE > goban.size().area();
-        let goes_on = position.outcome().is_none();
-        let needs_closing = self.rules().scoring == Scoring::Territory || goes_on && unfenced > 0;
-        match (goban.is_sparse(), is_open) {
-            (false, false) if needs_closing => self.outcome(closing.lead()),
-            (false, true) if goes_on => {
-                let lead = (self.expected_margin(&self.prospects()) + self.compensation()).round();
-                Outcome::new(Color::Black, lead - self.compensation())
-            }
-            _ => self.count(statuses),
-        }
-    }
-
-    fn ownership(&self) -> Ownership<'static> {
-        completed(Ownership::new(&self.position, &Knowledge::built_in().policy))
-    }
-
-    fn prospects(&self) -> Ownership<'static> {
-        completed(Ownership::in_turn(&self.position, &Knowledge::built_in().policy))
-    }
-
-    fn expected_margin(&self, ownership: &Ownership) -> f64 {
-        f64::from(ownership.lead()) - area_komi(&self.root(self.position.to_move()).position)
-    }
-
-    fn statuses(&self) -> Statuses {
-        let goban = &self.position.goban;
-        if self.rules().removes_dead {
-            Statuses::estimated(goban, &self.ownership())
-        } else {
-            Statuses::agreed(goban, |_| false)
-        }
-    }
-
     /// The result on the board as it stands.
-    fn count(&self, statuses: &Statuses) -> Outcome {
+    pub(super) fn count(&self, statuses: &Statuses) -> Outcome {
         let goban = &self.position.goban;
         let cleared = statuses.cleared(goban);
         self.outcome(match self.rules().scoring {
@@ -136,15 +52,10 @@ impl GoGame {
     }
 
     /// Adds the prisoners, if they count, and the komi to Black's lead on the board.
-    fn outcome(&self, mut lead: i32) -> Outcome {
+    pub(super) fn outcome(&self, mut lead: i32) -> Outcome {
         if self.rules().scoring == Scoring::Territory {
             lead += self.prisoners(Color::Black) as i32 - self.prisoners(Color::White) as i32;
         }
         Outcome::new(Color::Black, f64::from(lead) - self.compensation())
     }
-}
-
-fn completed(mut ownership: Ownership) -> Ownership {
-    ownership.extend_to(SCORING_PLAYOUTS, || true);
-    ownership
 }

@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use plyboard_core::{Action, Color, Move, Step};
 
+use crate::Go;
+use crate::goban::Goban;
+use crate::katago::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::point::{Grid, Point};
 use crate::position::TurnState;
 
@@ -15,6 +18,20 @@ pub(super) struct Ply {
     /// Of the stones before it.
     pub hash: u64,
     pub removed: Vec<(Color, Point)>,
+}
+
+impl Ply {
+    /// Turns the position after it into the one before.
+    pub fn take_back(&self, position: &mut Go) {
+        if let Some(point) = Point::from_move(self.mv) {
+            let goban = &position.goban;
+            let stones = goban.stones().chain(self.removed.iter().copied());
+            let stones = stones.filter(|&(_, stone)| stone != point);
+            // These stones stood together before, so they can again.
+            position.goban = Goban::with_stones(goban.size(), stones).unwrap_or(*goban);
+        }
+        position.state = self.before;
+    }
 }
 
 /// What became of a point without a move.
@@ -118,6 +135,29 @@ impl History {
     pub fn line_before(&self, color: Color) -> Vec<Move> {
         let start = self.edits.last().map_or(0, |edit| edit.line);
         [&self.line[start..], self.skipped_turn(color).as_slice()].concat()
+    }
+
+    /// What a network is told of the moves that have led to `position`.
+    pub fn past(&self, position: &Go) -> Past {
+        let since_edit = &self.steps[self.edits.last().map_or(0, |edit| edit.steps)..];
+        let colors = [!position.state.to_move, position.state.to_move].into_iter().cycle();
+        let recent = since_edit
+            .iter()
+            .rev()
+            .zip(colors)
+            .map_while(|(step, color)| (step.color == color).then_some(step));
+        let mut past = Past { seen: self.seen.clone(), ..Past::default() };
+        for step in recent.take(RECENT_MOVES) {
+            past.moves.push(step.mv);
+            if past.positions.len() < RECENT_POSITIONS {
+                let mut earlier = past.positions.last().unwrap_or(position).clone();
+                step.take_back(&mut earlier);
+                past.positions.push(earlier);
+            }
+        }
+        let passes = self.steps.iter().filter(|step| step.mv == Move::PASS);
+        past.passes.extend(passes.map(|step| (step.color, step.hash)));
+        past
     }
 
     /// How often each side has moved from the stones with this hash.

@@ -1,18 +1,20 @@
 //! A game of Go in progress.
 
 mod count;
+mod estimate;
 mod history;
 mod setup;
+
+use std::sync::Arc;
 
 pub use plyboard_core::SetupError;
 use plyboard_core::{
     Action, Board, Color, Game, IllegalMove, Move, Outcome, Position, Report, Root, Step, Turn,
-    Vertex,
+    Vertex, Work,
 };
 
-pub use self::count::Forecast;
+pub use self::estimate::{Estimator, Forecast};
 use self::history::{Change, History, Ply};
-use crate::goban::Goban;
 use crate::point::Point;
 use crate::rules::{KoRule, Komi, Rules, Scoring};
 use crate::{Go, manners};
@@ -90,6 +92,13 @@ impl GoGame {
         root.position.state.passes = 0;
         root.position.rules.removes_dead = false;
         Turn::Choose(Box::new(manners::without_pass(*root)))
+    }
+
+    /// The position as the side to move would be given it, with its past.
+    pub(crate) fn position_with_past(&self) -> Go {
+        let mut root = self.root(self.position.to_move());
+        self.recall(&mut root);
+        root.position
     }
 
     /// What White is given in the final count.
@@ -184,14 +193,7 @@ impl Game for GoGame {
 
     fn undo(&mut self) {
         self.revert_edits();
-        let Some(step) = self.history.pop() else { return };
-        if let Some(point) = Point::from_move(step.mv) {
-            let goban = &self.position.goban;
-            let stones = goban.stones().chain(step.removed).filter(|&(_, stone)| stone != point);
-            // These stones stood together before, so they can again.
-            self.position.goban = Goban::with_stones(goban.size(), stones).unwrap_or(*goban);
-        }
-        self.position.state = step.before;
+        self.history.pop().inspect(|step| step.take_back(&mut self.position));
     }
 
     fn edit(&mut self, stones: &[(Color, Vertex)], to_move: Color) -> Result<(), SetupError> {
@@ -229,17 +231,21 @@ impl Game for GoGame {
         root.moves.extend(eyes.map(|eye| eye.mv()).filter(|&mv| !self.cycles(color, mv)));
     }
 
+    fn recall(&self, root: &mut Root<Go>) {
+        root.position.past = Some(Arc::new(self.history.past(&root.position)));
+    }
+
     /// Estimates the dead stones, and what is left to play.
     fn score(&self) -> Option<Outcome> {
-        Some(self.count_by_estimate())
+        Some(self.estimator(None).score())
     }
 
     /// White starts a handicap game far behind, so there twice as many moves must have been played.
     /// A search under other rules, as in a cleanup, says nothing about who has won.
-    fn is_hopeless(&self, root: &Root<Go>, report: &Report) -> bool {
+    fn is_hopeless(&self, root: &Root<Go>, report: &Report, work: Work) -> bool {
         let thirds_of_board = if self.handicap > 0 { 2 } else { 1 };
         3 * self.steps() >= thirds_of_board * self.position.size().area()
             && root.position.rules == self.rules()
-            && manners::is_lost(report)
+            && manners::is_lost(report, work)
     }
 }

@@ -1,17 +1,19 @@
 //! Layers as the processor runs them, in the widest vector instructions that it has.
 //!
-//! A signal lies site by site, with a site's channels side by side. A layer's outputs are worked
-//! out [`LANES`] at a time, and its weights are padded with zeros to match.
+//! A layer's outputs are worked out [`LANES`] at a time, and its weights are padded with zeros to
+//! match. In a small network a signal lies site by site, with a site's channels side by side. The
+//! kernels in [`wide`] have a layout of their own.
 
 mod convolution;
 mod dense;
+pub(crate) mod wide;
 
 use fearless_simd::{Level, Simd, SimdBase, f32x16};
 
 pub(crate) use self::convolution::Convolution;
 pub(crate) use self::dense::Dense;
 
-const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
 /// The instructions that kernels use.
 #[derive(Clone, Copy, Debug)]
@@ -71,26 +73,37 @@ impl Finish {
     }
 }
 
-/// The weights from one input to [`LANES`] outputs, which fill a cache line.
+/// A number for each of [`LANES`] channels, which fill a cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Line([f32; LANES]);
+pub(crate) struct Line(pub [f32; LANES]);
 
 impl Line {
+    pub const ZERO: Self = Self([0.0; LANES]);
+
     #[inline(always)]
     fn padded(values: &[f32]) -> Self {
-        let mut line = Self([0.0; LANES]);
+        let mut line = Self::ZERO;
         line.0[..values.len()].copy_from_slice(values);
         line
     }
 
-    fn split(values: &[f32]) -> impl Iterator<Item = Self> {
+    pub fn times(self, factor: f32) -> Self {
+        Self(self.0.map(|value| value * factor))
+    }
+
+    pub fn split(values: &[f32]) -> impl Iterator<Item = Self> {
         values.chunks(LANES).map(Self::padded)
     }
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
         f32x16::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, values: f32x16<S>) {
+        values.store_array(&mut self.0);
     }
 }
 

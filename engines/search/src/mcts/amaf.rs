@@ -5,6 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
+use super::tree::Annex;
+
 /// Beyond this weight the record is halved, since a float would no longer register one game.
 const MOST_WEIGHT: f32 = 1e6;
 
@@ -19,18 +21,22 @@ pub(super) struct Amaf {
 #[derive(Zeroable)]
 pub(super) struct SharedAmaf(AtomicU64);
 
-impl SharedAmaf {
+impl Annex for SharedAmaf {
+    type Value = Amaf;
+
     #[inline]
-    pub fn get(&self) -> Amaf {
+    fn get(&self) -> Amaf {
         let bits = self.0.load(Relaxed);
         Amaf { weight: f32::from_bits((bits >> 32) as u32), reward: f32::from_bits(bits as u32) }
     }
 
     #[inline]
-    pub fn set(&self, Amaf { weight, reward }: Amaf) {
+    fn set(&self, Amaf { weight, reward }: Amaf) {
         self.0.store(u64::from(weight.to_bits()) << 32 | u64::from(reward.to_bits()), Relaxed);
     }
+}
 
+impl SharedAmaf {
     /// A race loses one game among many, which costs far less than a locked addition would.
     #[inline]
     pub fn add(&self, weight: f32, reward: f32) {

@@ -1,10 +1,11 @@
 //! Monte Carlo tree search on one tree that all threads share, kept from move to move.
 //!
 //! With playouts it is `mcts`. With a network it is the search of the strategies in
-//! [`zero`](crate::zero). [`rave`] goes down the same tree in its own way.
+//! [`zero`](crate::zero). [`rave`] and [`expert`] go down the same tree in their own ways.
 
 mod amaf;
 mod evaluator;
+pub mod expert;
 mod node;
 mod proof;
 pub mod rave;

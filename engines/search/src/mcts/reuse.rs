@@ -5,10 +5,9 @@ use std::collections::BinaryHeap;
 
 use plyboard_core::{Limits, Move, Position, Root};
 
-use super::amaf::Amaf;
 use super::evaluator::Choice;
 use super::node::{Block, Node, Record};
-use super::tree::{RESERVED, Tree};
+use super::tree::{Annex, RESERVED, Tree};
 
 /// The longest gap between two searches that is bridged. A run of boxes can be this long.
 const MAX_GAP_PLIES: usize = 64;
@@ -23,8 +22,8 @@ type Pending = Reverse<(Block, u32)>;
 
 /// Makes `root` the root of the tree, which was grown for `previous`, and keeps what is known
 /// about it. Its children become exactly `moves`, in that order.
-pub(super) fn replant<P: Position>(
-    tree: &mut Tree,
+pub(super) fn replant<P: Position, A: Annex>(
+    tree: &mut Tree<A>,
     previous: Option<&P>,
     root: &Root<P>,
     moves: impl ExactSizeIterator<Item = Move> + Clone,
@@ -36,7 +35,8 @@ pub(super) fn replant<P: Position>(
     let mut known = vec![None; Move::LIMIT];
     for index in old_root.map(Node::children).unwrap_or_default().range() {
         let child = tree.node(index);
-        known[child.mv().index()] = Some((child.record(), tree.amaf(index), child.children()));
+        known[child.mv().index()] =
+            Some((child.record(), tree.annex(index).get(), child.children()));
     }
     // Visits from a search of only some of these moves would put those first, however bad they are.
     if is_same_root && moves.clone().any(|mv| known[mv.index()].is_none()) {
@@ -47,10 +47,10 @@ pub(super) fn replant<P: Position>(
     tree.root().adopt(Block::new(1, moves.len()));
     let mut pending = BinaryHeap::new();
     for (index, mv) in (1..).zip(moves) {
-        let unknown = (Record::unvisited(Choice::of(mv)), Amaf::default(), Block::default());
-        let (record, amaf, children) = known[mv.index()].take().unwrap_or(unknown);
+        let unknown = (Record::unvisited(Choice::of(mv)), A::Value::default(), Block::default());
+        let (record, annex, children) = known[mv.index()].take().unwrap_or(unknown);
         tree.node(index as usize).reset(record);
-        tree.set_amaf(index as usize, amaf);
+        tree.annex(index as usize).set(annex);
         tree.root().include(record);
         if !children.is_empty() {
             pending.push(Reverse((children, index)));
@@ -68,7 +68,11 @@ pub(super) fn replant<P: Position>(
 }
 
 /// The node for the root's position, if the last few moves lead to it from `previous`.
-fn find<'t, P: Position>(tree: &'t Tree, previous: &P, root: &Root<P>) -> Option<&'t Node> {
+fn find<'t, P: Position>(
+    tree: &'t Tree<impl Annex>,
+    previous: &P,
+    root: &Root<P>,
+) -> Option<&'t Node> {
     (0..=root.history.len().min(MAX_GAP_PLIES)).find_map(|gap| {
         let (mut node, mut position) = (tree.root(), previous.clone());
         for &mv in &root.history[root.history.len() - gap..] {
@@ -84,7 +88,7 @@ fn find<'t, P: Position>(tree: &'t Tree, previous: &P, root: &Root<P>) -> Option
 /// Blocks move in the order in which they lie, so none is overwritten before it has moved. That is
 /// also roughly oldest first, so stopping early, for time or to leave half the arena free, loses
 /// only the tips: a node stays a leaf, with its statistics, until its children have moved.
-fn compact(tree: &Tree, mut pending: BinaryHeap<Pending>, limits: &Limits) -> usize {
+fn compact(tree: &Tree<impl Annex>, mut pending: BinaryHeap<Pending>, limits: &Limits) -> usize {
     let max_pending = tree.spare_bytes() / size_of::<Pending>();
     let mut used = RESERVED;
     for moved in 0.. {
@@ -98,7 +102,7 @@ fn compact(tree: &Tree, mut pending: BinaryHeap<Pending>, limits: &Limits) -> us
         for (index, source) in new.range().zip(old.range()) {
             let children = tree.node(source).children();
             tree.node(index).reset(tree.node(source).record());
-            tree.set_amaf(index, tree.amaf(source));
+            tree.annex(index).set(tree.annex(source).get());
             if !children.is_empty() && pending.len() < max_pending {
                 pending.push(Reverse((children, index as u32)));
             }

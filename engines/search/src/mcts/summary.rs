@@ -1,12 +1,16 @@
 //! Reading a choice out of the tree.
 
 use std::cmp::Ordering;
+use std::time::Instant;
 
-use plyboard_core::{Candidate, Detail, Move, Outlook, Report, Value};
+use plyboard_core::{Candidate, Detail, Limits, Move, Outlook, Report, Value};
 
 use super::node::Node;
 use super::proof::Proof;
-use super::tree::Tree;
+use super::tree::{Annex, Tree};
+
+/// A search does not end early before this part of its time, however much it has inherited.
+const LEAST_TIME_SHARE: f64 = 0.2;
 
 /// What is known of a move. Other threads are still counting, so moves are compared by copies.
 #[derive(Clone, Copy)]
@@ -37,7 +41,7 @@ impl<'t> Standing<'t> {
 }
 
 /// A node's children, best first.
-pub(super) fn ranking<'t>(tree: &'t Tree, node: &Node) -> Vec<Standing<'t>> {
+pub(super) fn ranking<'t>(tree: &'t Tree<impl Annex>, node: &Node) -> Vec<Standing<'t>> {
     let mut ranked: Vec<_> = tree.children(node).iter().map(Standing::of).collect();
     ranked.sort_by(|a, b| b.by_merit(a));
     // A proven draw gets no more visits, but it is better than a move that promises less.
@@ -49,39 +53,53 @@ pub(super) fn ranking<'t>(tree: &'t Tree, node: &Node) -> Vec<Standing<'t>> {
     ranked
 }
 
-fn best_child<'t>(tree: &'t Tree, node: &Node) -> Option<Standing<'t>> {
+fn best_child<'t>(tree: &'t Tree<impl Annex>, node: &Node) -> Option<Standing<'t>> {
     let visited = tree.children(node).iter().filter(|child| child.visits() > 0);
     visited.map(Standing::of).max_by(Standing::by_merit)
 }
 
 /// Whether no well-visited move scores better than the best one, and so is about to overtake it.
-pub(super) fn is_stable(tree: &Tree) -> bool {
+pub(super) fn is_stable(tree: &Tree<impl Annex>) -> bool {
     best_child(tree, tree.root()).is_some_and(|best| {
         let overtaking = |it: Standing| it.visits > best.visits / 2 && it.win_rate > best.win_rate;
         !tree.children(tree.root()).iter().map(Standing::of).any(overtaking)
     })
 }
 
+/// Whether the time is up, or too little is left for another move to get the most visits. The search
+/// has made so many `simulations` since it `started`.
+pub(super) fn is_out_of_time(
+    tree: &Tree<impl Annex>,
+    limits: &Limits,
+    (started, simulations): (Instant, u32),
+) -> bool {
+    let Some(time) = limits.time.filter(|_| limits.has_spent(LEAST_TIME_SHARE)) else {
+        return false;
+    };
+    let left = time.soft.saturating_sub(limits.started.elapsed());
+    let to_come = f64::from(simulations) * left.div_duration_f64(started.elapsed());
+    f64::from(lead_in_visits(tree)) >= to_come
+}
+
 /// How many more visits the most visited move has than any other.
-pub(super) fn lead_in_visits(tree: &Tree) -> u32 {
+fn lead_in_visits(tree: &Tree<impl Annex>) -> u32 {
     let visits = tree.children(tree.root()).iter().map(Node::visits);
     let (first, second) = visits.fold((0, 0), |(a, b), it| (a.max(it), b.max(a.min(it))));
     first - second
 }
 
 /// Makes reports of one search.
-#[derive(Clone, Copy)]
-pub(super) struct Reporter<'t> {
-    tree: &'t Tree,
+pub(super) struct Reporter<'t, A = ()> {
+    tree: &'t Tree<A>,
     /// The visits that the root began with.
     inherited: u32,
     has_priors: bool,
     lists_unvisited: bool,
 }
 
-impl<'t> Reporter<'t> {
+impl<'t, A: Annex> Reporter<'t, A> {
     /// For a search that is about to begin.
-    pub fn new(tree: &'t Tree, has_priors: bool, detail: Option<Detail>) -> Self {
+    pub fn new(tree: &'t Tree<A>, has_priors: bool, detail: Option<Detail>) -> Self {
         Self {
             tree,
             inherited: tree.root().visits(),
@@ -91,11 +109,11 @@ impl<'t> Reporter<'t> {
     }
 
     /// The simulations of this search.
-    pub fn simulations(self) -> u32 {
+    pub fn simulations(&self) -> u32 {
         self.tree.root().visits() - self.inherited
     }
 
-    pub fn report(self) -> Report {
+    pub fn report(&self) -> Report {
         let tree = self.tree;
         let line =
             |node| std::iter::successors(best_child(tree, node), |it| best_child(tree, it.node));

@@ -7,11 +7,12 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use bytemuck::Zeroable;
 use plyboard_core::Move;
+use plyboard_core::memory::zeroed_table;
 
-use super::amaf::{Amaf, SharedAmaf};
-use super::node::{Block, Node};
-use crate::memory::zeroed_table;
+use super::evaluator::Choice;
+use super::node::{Block, Node, Record};
 
 pub(super) const RESERVED: usize = 1 + Move::LIMIT;
 /// The part of the memory that is left for the queue that compaction needs.
@@ -20,10 +21,25 @@ const QUEUE_SHARE: usize = 16;
 const CHUNK_NODES: usize = 512;
 const LEAST_NODES: usize = 2 * RESERVED;
 
-pub(super) struct Tree {
+/// What a search keeps for each node besides, in a table of its own.
+pub(super) trait Annex: Zeroable {
+    /// Its contents. The default is those of a new node.
+    type Value: Copy + Default;
+
+    fn get(&self) -> Self::Value;
+    fn set(&self, value: Self::Value);
+}
+
+impl Annex for () {
+    type Value = ();
+
+    fn get(&self) {}
+    fn set(&self, (): ()) {}
+}
+
+pub(super) struct Tree<A = ()> {
     nodes: Box<[Node]>,
-    /// One for each node, or none at all. They lie apart because every simulation writes many.
-    amafs: Box<[SharedAmaf]>,
+    annexes: Box<[A]>,
     /// The first free slot. It is written far more often than `nodes`, so it has its own cache line.
     cursor: OwnCacheLine<AtomicUsize>,
 }
@@ -35,19 +51,13 @@ struct OwnCacheLine<T>(T);
 #[derive(Default)]
 pub(super) struct Chunk(Range<usize>);
 
-impl Tree {
+impl<A: Annex> Tree<A> {
     pub fn new(bytes: usize) -> Self {
-        Self::of_tables(zeroed_table(slots(bytes, size_of::<Node>()), LEAST_NODES), Box::default())
-    }
-
-    pub fn with_amaf(bytes: usize) -> Self {
-        let wanted = slots(bytes, size_of::<Node>() + size_of::<SharedAmaf>());
-        let amafs = zeroed_table(wanted, LEAST_NODES);
-        Self::of_tables(zeroed_table(amafs.len(), LEAST_NODES), amafs)
-    }
-
-    fn of_tables(nodes: Box<[Node]>, amafs: Box<[SharedAmaf]>) -> Self {
-        Self { nodes, amafs, cursor: OwnCacheLine(AtomicUsize::new(RESERVED)) }
+        let each = size_of::<Node>() + size_of::<A>();
+        let wanted = ((bytes - bytes / QUEUE_SHARE) / each).min(u32::MAX as usize);
+        let annexes = zeroed_table(wanted, LEAST_NODES);
+        let nodes = zeroed_table(annexes.len(), LEAST_NODES);
+        Self { nodes, annexes, cursor: OwnCacheLine(AtomicUsize::new(RESERVED)) }
     }
 
     #[inline]
@@ -71,19 +81,13 @@ impl Tree {
     }
 
     #[inline]
-    pub fn amafs(&self, block: Block) -> &[SharedAmaf] {
-        &self.amafs[block.range()]
-    }
-
-    /// Empty in a tree that keeps none.
-    #[inline]
-    pub fn amaf(&self, index: usize) -> Amaf {
-        self.amafs.get(index).map(SharedAmaf::get).unwrap_or_default()
+    pub fn annex(&self, index: usize) -> &A {
+        &self.annexes[index]
     }
 
     #[inline]
-    pub fn set_amaf(&self, index: usize, amaf: Amaf) {
-        self.amafs.get(index).inspect(|it| it.set(amaf));
+    pub fn annexes(&self, block: Block) -> &[A] {
+        &self.annexes[block.range()]
     }
 
     pub fn capacity(&self) -> usize {
@@ -117,6 +121,26 @@ impl Tree {
         *self.cursor.0.get_mut() = used;
     }
 
+    /// Makes `choices` the children of the leaf `parent`, if there are any and there is room.
+    #[inline]
+    pub fn expand(&self, chunk: &mut Chunk, parent: usize, choices: &[Choice]) {
+        if !choices.is_empty()
+            && let Some(children) = self.allocate(chunk, parent, choices.len())
+        {
+            self.adopt(parent, children, choices);
+        }
+    }
+
+    /// Makes new nodes for `choices` in a block that was allocated for `parent`.
+    #[inline]
+    pub fn adopt(&self, parent: usize, children: Block, choices: &[Choice]) {
+        for (child, &choice) in self.block(children).iter().zip(choices) {
+            child.reset(Record::unvisited(choice));
+        }
+        self.annexes(children).iter().for_each(|annex| annex.set(A::Value::default()));
+        self.node(parent).adopt(children);
+    }
+
     /// Finds room for `length` children of node `parent`, unless the arena is full.
     #[inline]
     pub fn allocate(&self, chunk: &mut Chunk, parent: usize, length: usize) -> Option<Block> {
@@ -139,9 +163,4 @@ impl Tree {
         let advance = |used| Some(used + length).filter(|&end| end <= self.capacity());
         self.cursor.0.fetch_update(Relaxed, Relaxed, advance).ok()
     }
-}
-
-/// The slots of so many bytes each that a tree may have.
-fn slots(bytes: usize, each: usize) -> usize {
-    ((bytes - bytes / QUEUE_SHARE) / each).min(u32::MAX as usize)
 }

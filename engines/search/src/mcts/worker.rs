@@ -9,7 +9,7 @@
 use plyboard_core::{Color, Position, Rng};
 
 use super::evaluator::{Choice, Evaluator, seen_by};
-use super::node::{Node, Record};
+use super::node::Node;
 use super::proof::Proof;
 use super::summary::Standing;
 use super::tree::{Chunk, Tree};
@@ -201,10 +201,7 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
             if !E::HAS_PRIORS {
                 self.rng.shuffle(&mut self.choices);
             }
-            for (child, &choice) in self.tree.block(children).iter().zip(&self.choices) {
-                child.reset(Record::unvisited(choice));
-            }
-            self.tree.node(place.index).adopt(children);
+            self.tree.adopt(place.index, children, &self.choices);
         }
     }
 

@@ -9,9 +9,10 @@ mod worker;
 
 use std::time::Instant;
 
-use plyboard_core::{Limits, Move, Position, Report, Rng, Root, Search};
+use plyboard_core::{Move, Position, Report, Rng, Root, Search};
 
 use self::worker::Worker;
+use super::amaf::SharedAmaf;
 use super::summary::{self, Reporter};
 use super::tree::Tree;
 use super::{Choice, reuse};
@@ -19,8 +20,6 @@ use crate::team::Team;
 
 /// The simulations between two looks at whether the choice is made.
 const SIMULATIONS_PER_REVIEW: u32 = 32;
-/// A search does not end early before this part of its time, however much it has inherited.
-const LEAST_TIME_SHARE: f64 = 0.2;
 
 /// One thread's board, with what it knows of the game.
 pub trait Simulator {
@@ -43,7 +42,7 @@ pub trait Simulator {
 /// The search, with its tree.
 pub struct Rave<P> {
     exploration: f32,
-    tree: Tree,
+    tree: Tree<SharedAmaf>,
     /// The position that the tree was grown for.
     previous: Option<P>,
 }
@@ -51,7 +50,7 @@ pub struct Rave<P> {
 impl<P: Position> Rave<P> {
     /// A search whose tree fits in so many bytes.
     pub fn new(exploration: f32, bytes: usize) -> Self {
-        Self { exploration, tree: Tree::with_amaf(bytes), previous: None }
+        Self { exploration, tree: Tree::new(bytes), previous: None }
     }
 
     /// Has the next search start from nothing.
@@ -88,7 +87,8 @@ impl<P: Position> Rave<P> {
                 worker.warm_up(lead, &team);
             }
             while (0..SIMULATIONS_PER_REVIEW).all(|_| worker.simulate(lead, &team)) {
-                if is_decided(tree, &limits, started, reporter.simulations()) {
+                let pace = (started, reporter.simulations());
+                if summary::is_out_of_time(tree, &limits, pace) && summary::is_stable(tree) {
                     break;
                 }
                 if reported.elapsed() >= interval {
@@ -104,14 +104,4 @@ impl<P: Position> Rave<P> {
         team.run(threads, rng, leading, helping);
         report(lead)
     }
-}
-
-/// Whether the time is up, or too little is left for another move to overtake the best.
-fn is_decided(tree: &Tree, limits: &Limits, started: Instant, simulations: u32) -> bool {
-    let Some(time) = limits.time.filter(|_| limits.has_spent(LEAST_TIME_SHARE)) else {
-        return false;
-    };
-    let left = time.soft.saturating_sub(limits.started.elapsed());
-    let to_come = f64::from(simulations) * left.div_duration_f64(started.elapsed());
-    f64::from(summary::lead_in_visits(tree)) >= to_come && summary::is_stable(tree)
 }

@@ -2,6 +2,7 @@
 
 use super::super::amaf::SharedAmaf;
 use super::super::node::Node;
+use super::super::tree::Annex;
 
 /// The most visits that a move's record as a later move can count for.
 const EQUIVALENCE: f32 = 1000.0;

@@ -2,8 +2,7 @@
 
 use plyboard_core::{Color, Move, Rng};
 
-use super::super::amaf::Amaf;
-use super::super::node::Record;
+use super::super::amaf::SharedAmaf;
 use super::super::tree::{Chunk, Tree};
 use super::super::{Choice, MAX_PLY, MAX_ROOT_VISITS, seen_by};
 use super::Simulator;
@@ -21,7 +20,7 @@ const WARM_UP_SIMULATIONS: u32 = 8;
 const NEVER_PLAYED: u16 = u16::MAX;
 
 pub(super) struct Worker<'a> {
-    tree: &'a Tree,
+    tree: &'a Tree<SharedAmaf>,
     exploration: f32,
     /// The side to move at the root.
     mover: Color,
@@ -37,7 +36,7 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(tree: &'a Tree, exploration: f32, mover: Color, rng: Rng) -> Self {
+    pub fn new(tree: &'a Tree<SharedAmaf>, exploration: f32, mover: Color, rng: Rng) -> Self {
         let (chunk, choices, path, moves) = Default::default();
         let first_played = [NEVER_PLAYED; Move::LIMIT];
         Self { tree, exploration, mover, rng, chunk, choices, path, moves, first_played }
@@ -84,7 +83,7 @@ impl<'a> Worker<'a> {
             }
             // A node's reward is for the side that moved into it, but the root's for its mover.
             let expected = if index == 0 { rate } else { 1.0 - rate };
-            let (siblings, amafs) = (self.tree.block(children), self.tree.amafs(children));
+            let (siblings, amafs) = (self.tree.block(children), self.tree.annexes(children));
             let chosen = select(siblings, amafs, Parent { visits, expected }, self.exploration);
             simulator.play(siblings[chosen].mv());
             self.moves.push(siblings[chosen].mv());
@@ -99,15 +98,7 @@ impl<'a> Worker<'a> {
         self.choices.clear();
         simulator.rank(&mut self.choices);
         self.choices.truncate(MOST_CHILDREN);
-        if !self.choices.is_empty()
-            && let Some(children) = self.tree.allocate(&mut self.chunk, index, self.choices.len())
-        {
-            for (child, &choice) in self.tree.block(children).iter().zip(&self.choices) {
-                child.reset(Record::unvisited(choice));
-            }
-            self.tree.amafs(children).iter().for_each(|amaf| amaf.set(Amaf::default()));
-            self.tree.node(index).adopt(children);
-        }
+        self.tree.expand(&mut self.chunk, index, &self.choices);
     }
 
     /// `reward` is for the side to move at the root.
@@ -130,7 +121,7 @@ impl<'a> Worker<'a> {
     fn credit_later_moves(&self, parent: usize, ply: usize, reward: f32) {
         let children = self.tree.node(parent).children();
         let fading = (FIRST_WEIGHT - LAST_WEIGHT) / (self.moves.len() - ply) as f32;
-        for (child, amaf) in self.tree.block(children).iter().zip(self.tree.amafs(children)) {
+        for (child, amaf) in self.tree.block(children).iter().zip(self.tree.annexes(children)) {
             let mv = child.mv();
             let first = self.first_played[mv.index()];
             let delay = usize::from(first) - ply;

@@ -2,7 +2,8 @@
 
 use bytemuck::Zeroable;
 
-pub(crate) const HUGE_PAGE_BYTES: usize = 2 << 20;
+/// The size of a huge page.
+pub const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// `wanted` zeroed items, or as many as the system will give, but at least `least`.
 ///
@@ -45,16 +46,16 @@ pub fn prefer_huge_pages<T>(items: &[T]) {
     let _ = items;
 }
 
-/// Starts to fetch `item` into the cache, so that other work can go on meanwhile.
+/// Starts to fetch `item` into the cache, so that other work can go on meanwhile. Any address will do.
 #[inline(always)]
-pub fn prefetch<T>(item: &T) {
+pub fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         #[allow(unsafe_code, reason = "the intrinsic has no safe form")]
         // SAFETY: it needs only SSE, which is part of x86-64, and it neither reads nor writes.
         unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+            _mm_prefetch::<_MM_HINT_T0>(item.cast());
         }
     }
     #[cfg(not(target_arch = "x86_64"))]

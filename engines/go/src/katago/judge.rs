@@ -1,0 +1,126 @@
+//! The verdicts that the search asks for.
+
+use parking_lot::Mutex;
+use plyboard_core::{Board, Key, Move, Position, Report, Rng};
+use plyboard_nn::katago::{Network, Prospects};
+use plyboard_search::mcts::Choice;
+use plyboard_search::mcts::expert::{Judge, Verdict};
+
+use super::opinion::{Answer, Oracle, Orientation, normalise};
+use super::situation::{Reading, Situation};
+use crate::Go;
+use crate::ownership::territory;
+use crate::point::{Grid, Point};
+use crate::scoring::{area_lead, sign};
+
+/// Below the root, a move is worth trying if it may turn out well.
+const OPTIMISM: f32 = 1.0;
+/// The error in utility that a network expects of a verdict with a weight of about 1.
+const USUAL_ERROR: f32 = 0.25;
+/// The weight of a verdict that is certain, where the network says how sure it is.
+const MOST_WEIGHT: f32 = 8.0;
+/// Roughly what the square root of the board's area is worth in utility, near the expected score.
+const SCORE_SLOPE: f32 = 0.25;
+
+/// The sum of a search's answers as to who will own each point, from -1 for White to 1 for Black.
+pub(super) struct Claims {
+    sums: Box<Grid<f32>>,
+    count: f32,
+}
+
+impl Claims {
+    pub fn new() -> Self {
+        Self { sums: Box::new(Grid::filled(0.0)), count: 0.0 }
+    }
+
+    pub fn add(&mut self, position: &Go, answer: &Answer) {
+        position.goban.points().for_each(|point| self.sums[point] += answer.share(point));
+        self.count += 1.0;
+    }
+}
+
+pub(super) struct NetworkJudge<'a> {
+    pub root: &'a Go,
+    pub situation: Situation,
+    pub oracle: Oracle<'a>,
+    /// Only if they were asked for.
+    pub claims: Option<&'a Mutex<Claims>>,
+    reports_errors: bool,
+}
+
+impl<'a> NetworkJudge<'a> {
+    pub fn new(network: &'a Network, root: &'a Go, claims: Option<&'a Mutex<Claims>>) -> Self {
+        let (situation, oracle) = (Situation::at(root), Oracle::new(network, root.size()));
+        Self { root, situation, oracle, claims, reports_errors: network.reports_errors() }
+    }
+}
+
+impl Judge for NetworkJudge<'_> {
+    fn go_to(&mut self, line: &[Move]) -> Key {
+        self.situation.go_to(line);
+        self.situation.key()
+    }
+
+    /// Where dead stones are lifted, a game that two passes have ended is worth what the network
+    /// would expect if it went on.
+    fn judge(
+        &mut self,
+        choices: &mut Vec<Choice>,
+        rng: &mut Rng,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Option<Verdict> {
+        let (situation, position) = (&self.situation, &*self.situation.position);
+        let is_counted = !position.rules.removes_dead;
+        if is_counted && position.state.passes > 1 {
+            let weight = if self.reports_errors { MOST_WEIGHT } else { 1.0 };
+            return Some(Verdict::of_margin(margin_as_it_stands(situation), weight));
+        }
+        let answer =
+            self.oracle.ask(situation, (Reading::Play, Orientation::random(rng)), goes_on)?;
+        self.claims.inspect(|claims| claims.lock().add(position, &answer));
+        let mut verdict = verdict(position, answer.prospects());
+        if position.state.passes < 2 {
+            let points =
+                position.goban.empties().iter().filter(|&&point| situation.is_legal(point));
+            choices.push(Choice::of(Move::PASS));
+            choices.extend(points.map(|point| Choice::of(Point::mv(*point))));
+            answer.weigh(choices, OPTIMISM);
+        }
+        // A network expects dead stones in a safe area to be lifted, and may not see this win.
+        if is_counted && position.state.passes == 1 && margin_as_it_stands(situation) > 0.0 {
+            (verdict.reward, choices[0].chance) = (1.0, 1.0);
+            normalise(choices);
+        }
+        Some(verdict)
+    }
+
+    fn annotate(&self, report: Report) -> Report {
+        let territory = self.claims.map(|claims| {
+            let Claims { sums, count } = &*claims.lock();
+            territory(self.root.size(), self.root.to_move(), |point| sums[point] / count)
+        });
+        Report { territory, ..report }
+    }
+}
+
+/// The mover's, with every stone alive.
+pub(super) fn margin_as_it_stands(situation: &Situation) -> f32 {
+    let Go { goban, state, .. } = &*situation.position;
+    let area = goban.size().area() as f64;
+    let lead = (f64::from(area_lead(goban)) - situation.komi()).clamp(-4.0 * area, 4.0 * area);
+    sign(state.to_move) as f32 * lead as f32
+}
+
+pub(super) fn verdict(position: &Go, prospects: Prospects) -> Verdict {
+    let Prospects { win, no_result, score, score_squared, lead, errors, .. } = prospects;
+    let weight = errors.map_or(1.0, |errors| {
+        let error = errors.win + SCORE_SLOPE * errors.score / scale(position);
+        USUAL_ERROR / (error + USUAL_ERROR / MOST_WEIGHT)
+    });
+    Verdict { reward: win + no_result / 2.0, score, score_squared, lead, weight }
+}
+
+/// The points that make a large difference to a game.
+pub(super) fn scale(position: &Go) -> f32 {
+    (position.size().area() as f32).sqrt()
+}

@@ -1,0 +1,89 @@
+//! `katago`: tree search on a network that KataGo has trained.
+
+mod area;
+mod etiquette;
+mod features;
+mod judge;
+mod ladders;
+mod opinion;
+mod past;
+mod player;
+mod situation;
+#[cfg(test)]
+mod tests;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use plyboard_core::{
+    Boards, Domain, Importer, Model, OptionSpec, Setup, Strategy, StrategyEntry, Work,
+};
+use plyboard_nn::katago::{self, Network};
+use plyboard_search::mcts::expert::{Expert, Style};
+
+pub use self::opinion::{Opinion, Orientation};
+pub(crate) use self::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
+use self::player::Player;
+use crate::patterns::Knowledge;
+use crate::{Go, rave};
+
+const PUCT: OptionSpec = OptionSpec {
+    name: "puct",
+    summary: "how strongly likely moves with few visits are favoured",
+    default: 1.0,
+    domain: Domain::Numbers(0.0, 100.0),
+};
+const SCORE_UTILITY: OptionSpec = OptionSpec {
+    name: "score-utility",
+    summary: "the most that the margin counts for, where winning counts for 1",
+    default: 0.4,
+    domain: Domain::Numbers(0.0, 10.0),
+};
+
+pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
+    options: &[PUCT, SCORE_UTILITY],
+    work: Work::Evaluations,
+    sees_all: true,
+    import: Some(Importer {
+        what: "a KataGo network, such as those at katagotraining.org/networks",
+        recognises: katago::is_network,
+        read: |file| Ok(Arc::new(KataGo::new(Network::read(file)?))),
+    }),
+    weights_fit_every_board: true,
+    boards: Boards::NoneWithoutWeights,
+    ..StrategyEntry::new(
+        "katago",
+        "PUCT search on a KataGo network, which --weights names",
+        rave::ENTRY.build,
+    )
+};
+
+/// A KataGo network that a user has given.
+#[derive(Clone, Debug)]
+pub struct KataGo(Arc<Network>);
+
+impl KataGo {
+    /// Also unpacks the patterns, since they are needed only when there is no time for that.
+    pub fn new(network: Network) -> Self {
+        Knowledge::built_in();
+        Self(Arc::new(network))
+    }
+
+    /// A user's weights, if they are such a network.
+    pub fn among(model: &dyn Model<Go>) -> Option<&Self> {
+        (model as &dyn Any).downcast_ref()
+    }
+
+    /// The network itself.
+    pub fn network(&self) -> &Network {
+        &self.0
+    }
+}
+
+impl Model<Go> for KataGo {
+    fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Go>> {
+        let [exploration, greed] = [PUCT, SCORE_UTILITY].map(|it| setup.options.get(&it) as f32);
+        let expert = Expert::new(Style { exploration, greed }, setup.memory.bytes());
+        Box::new(Player::new(Arc::clone(&self.0), expert))
+    }
+}

@@ -1,0 +1,156 @@
+//! A position in a search, with the past that a network and the rules look at.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use plyboard_core::{Color, Key, Move, Position};
+
+use super::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
+use crate::Go;
+use crate::goban::Cell;
+use crate::point::Point;
+use crate::rules::{KoRule, Scoring};
+use crate::scoring::sign;
+
+/// What passes are taken to mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// What they mean to KataGo's `kata-raw-nn`.
+    Raw,
+    /// What they mean here, where nobody has to capture dead stones unless the rules say so.
+    Play,
+}
+
+/// How much of the past a network is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Glimpse {
+    pub moves: usize,
+    pub pass_would_end: bool,
+}
+
+pub(super) struct Situation {
+    root: Box<Go>,
+    past: Arc<Past>,
+    pub position: Box<Go>,
+    /// The latest first. Only as many as there are `moves` mean anything.
+    earlier: [Box<Go>; RECENT_POSITIONS],
+    /// The latest first.
+    pub moves: ArrayVec<Move, RECENT_MOVES>,
+    /// Since the root: who has moved, and the hash of the stones then.
+    line: Vec<(Color, u64)>,
+    /// The empty points on which the mover may not play, because of ko or superko.
+    pub banned: Vec<Point>,
+}
+
+impl Situation {
+    pub fn at(root: &Go) -> Self {
+        // Copies must not share the past, or threads would fight over its count.
+        let bare = || Box::new(Go { past: None, ..root.clone() });
+        let mut situation = Self {
+            root: bare(),
+            past: root.past.clone().unwrap_or_default(),
+            position: bare(),
+            earlier: [bare(), bare()],
+            moves: ArrayVec::new(),
+            line: Vec::new(),
+            banned: Vec::with_capacity(root.goban.size().area()),
+        };
+        situation.go_to(&[]);
+        situation
+    }
+
+    /// Goes to the position after these legal moves from the root.
+    pub fn go_to(&mut self, line: &[Move]) {
+        Go::clone_from(&mut self.position, &self.root);
+        self.line.clear();
+        for (&mv, ago) in line.iter().zip((0..line.len()).rev()) {
+            let mover = self.position.to_move();
+            if let Some(earlier) = self.earlier.get_mut(ago) {
+                Go::clone_from(earlier, &self.position);
+            }
+            self.line.push((mover, self.position.goban.hash()));
+            self.position.play(mv);
+            self.position.extra_stones += sign(mover) * i32::from(mv != Move::PASS);
+        }
+        for (earlier, known) in self.earlier.iter_mut().skip(line.len()).zip(&self.past.positions) {
+            Go::clone_from(earlier, known);
+        }
+        self.moves =
+            line.iter().rev().chain(&self.past.moves).copied().take(RECENT_MOVES).collect();
+        self.find_bans();
+    }
+
+    fn find_bans(&mut self) {
+        let (position, mover) = (&*self.position, self.position.to_move());
+        let repeats = |point| {
+            let hash = position.goban.hash_after(mover, point);
+            let counts = |side| position.rules.ko == KoRule::Positional || side != mover;
+            let times = self.past.seen.get(&hash).copied().unwrap_or_default();
+            Color::BOTH.into_iter().any(|side| times[side] > 0 && counts(side))
+                || self.line.iter().any(|&(side, seen)| seen == hash && counts(side))
+        };
+        self.banned.clear();
+        self.banned.extend(position.state.ko);
+        if position.rules.ko != KoRule::Simple {
+            let is_banned = |&at: &Point| position.check(mover, at).is_ok() && repeats(at);
+            self.banned.extend(position.goban.empties().iter().copied().filter(is_banned));
+        }
+    }
+
+    pub fn is_legal(&self, point: Point) -> bool {
+        self.position.goban.cell(point) == Cell::Empty
+            && self.position.check(self.position.to_move(), point).is_ok()
+            && !self.banned.contains(&point)
+    }
+
+    /// The position so many moves ago, which must be no more than are remembered.
+    pub fn ago(&self, moves: usize) -> &Go {
+        moves.checked_sub(1).map_or(&self.position, |index| &self.earlier[index])
+    }
+
+    /// What White is given. By territory each stone played costs a point, and the count is by area.
+    pub fn komi(&self) -> f64 {
+        let Go { komi, extra_stones, rules, .. } = *self.position;
+        komi + if rules.scoring == Scoring::Territory { extra_stones.into() } else { 0.0 }
+    }
+
+    /// A network has learned that the game is counted as it stands after two passes. So where it is
+    /// not, the passes are hidden, and with them the moves before.
+    pub fn glimpse(&self, reading: Reading) -> Glimpse {
+        let Go { rules, state, ref goban, .. } = *self.position;
+        let passes = self.moves.iter().take_while(|&&mv| mv == Move::PASS).count();
+        let is_return = reading == Reading::Raw
+            && rules.ko == KoRule::Simple
+            && self.past.passes.contains(&(state.to_move, goban.hash()));
+        let is_hidden = match (rules.scoring, reading) {
+            (_, Reading::Play) if passes > 0 && state.passes == 0 => true,
+            (Scoring::Territory, _) => passes > 1,
+            (Scoring::Area, Reading::Raw) => rules.removes_dead && passes == 1 && !is_return,
+            (Scoring::Area, Reading::Play) => rules.removes_dead && passes > 0,
+        };
+        // Of a game that has ended and gone on, only the last pass is left.
+        let ending = self.moves.windows(2).position(|pair| pair == [Move::PASS; 2]);
+        match is_hidden {
+            true => Glimpse { moves: 0, pass_would_end: false },
+            false => Glimpse {
+                moves: ending.map_or(self.moves.len(), |last_pass| last_pass + 1),
+                pass_would_end: passes > 0 || is_return,
+            },
+        }
+    }
+
+    /// It leaves out the order of the last moves, which a network makes little of, so that
+    /// transpositions share a verdict.
+    pub fn key(&self) -> Key {
+        let rules = self.position.rules;
+        let rules = [rules.ko as u8, rules.scoring as u8, rules.removes_dead.into(), 0];
+        let bans =
+            self.banned.iter().fold(0, |bans, ban| bans ^ Key::of([ban.index() as u64]).bits());
+        Key::of([
+            self.position.key().bits(),
+            self.komi().to_bits(),
+            u32::from_le_bytes(rules).into(),
+            bans,
+        ])
+    }
+}

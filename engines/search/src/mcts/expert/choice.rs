@@ -1,0 +1,88 @@
+//! Reading a choice out of the tree.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use plyboard_core::{Candidate, Move, Outlook, Report, Value};
+
+use super::super::node::Node;
+use super::super::tree::Annex;
+use super::Shared;
+use super::tally::{Branch, Verdict};
+
+/// The standard errors between a move's utility and its lower confidence bound.
+const SIGMAS: f32 = 5.0;
+/// A move with less than this part of the largest weight is not trusted, whatever its bound.
+const LEAST_PART: f32 = 0.15;
+
+/// The visited moves, best first: the one with the highest lower bound, and then by weight.
+fn ranking(shared: &Shared) -> Vec<Branch> {
+    let mut ranked: Vec<_> = shared.branches(0, shared.utility).collect();
+    let by_weight = |a: &Branch, b: &Branch| a.mean.weight.total_cmp(&b.mean.weight);
+    ranked.sort_by(|a, b| by_weight(b, a).then(b.utility.total_cmp(&a.utility)));
+    let least = LEAST_PART * ranked.first().map_or(0.0, |it| it.mean.weight);
+    let bound = |branch: &Branch| {
+        // A few verdicts that happen to agree are no reason for confidence.
+        let visits = root_moves(shared)[branch.place].visits() as f32;
+        let variance = branch.variance + shared.utility.reach().powi(2) / (1.0 + visits.powi(3));
+        branch.utility - SIGMAS * (variance / visits).sqrt()
+    };
+    let trusted = ranked.iter().take_while(|it| it.mean.weight >= least).map(bound).enumerate();
+    if let Some((best, _)) = trusted.reduce(|a, b| if b.1 > a.1 { b } else { a }) {
+        ranked[..=best].rotate_right(1);
+    }
+    ranked
+}
+
+fn root_moves<'a>(shared: &Shared<'a>) -> &'a [Node] {
+    shared.tree.children(shared.tree.root())
+}
+
+/// Whether the best move is also the one that has been searched most.
+pub(super) fn is_stable(shared: &Shared) -> bool {
+    ranking(shared).is_sorted_by(|a, b| a.mean.weight >= b.mean.weight)
+}
+
+/// With no visits at all, the likeliest move is valued by the root's own verdict.
+pub(super) fn report(shared: &Shared, lists_unvisited: bool) -> Report {
+    let (tree, moves, ranked) = (shared.tree, root_moves(shared), ranking(shared));
+    let most_visited = |node: &Node| {
+        tree.children(node).iter().rev().filter(|it| it.visits() > 0).max_by_key(|it| it.visits())
+    };
+    let candidate = |node: &Node, verdict: Verdict| {
+        let mut outlook = Outlook::of_win_rate(verdict.reward);
+        outlook.lead = Some(verdict.lead);
+        let line = std::iter::successors(most_visited(node), |node| most_visited(node));
+        Candidate {
+            mv: node.mv(),
+            visits: node.visits().into(),
+            value: Value::WinRate(outlook.win_rate()),
+            outlook,
+            prior: Some(node.prior()),
+            continuation: line.map(Node::mv).collect(),
+        }
+    };
+    let mut candidates: Vec<_> =
+        ranked.iter().map(|it| candidate(&moves[it.place], it.mean)).collect();
+    // An unvisited move must not look better than one that the search has preferred.
+    let worst = ranked.iter().min_by(|a, b| a.mean.reward.total_cmp(&b.mean.reward));
+    let assumed = worst.map_or(tree.annex(0).get().own, |it| it.mean);
+    let is_unranked = |(place, _): &(usize, _)| ranked.iter().all(|it| it.place != *place);
+    let unvisited =
+        moves.iter().enumerate().filter(is_unranked).map(|(_, it)| candidate(it, assumed));
+    candidates.extend(unvisited.take(if lists_unvisited {
+        usize::MAX
+    } else {
+        ranked.is_empty().into()
+    }));
+    if let Some(best) = candidates.first_mut() {
+        best.visits = best.visits.max(1);
+    }
+    let plies = candidates.first().map_or(0, |best| best.continuation.len() + 1);
+    Report {
+        best: candidates.first().map_or(Move::PASS, |best| best.mv),
+        depth: u8::try_from(plies).unwrap_or(u8::MAX),
+        nodes: shared.simulations.load(Relaxed).into(),
+        candidates,
+        territory: None,
+    }
+}

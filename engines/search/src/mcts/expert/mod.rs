@@ -1,0 +1,166 @@
+//! PUCT for a judge that is strong and slow, and that also predicts the score.
+//!
+//! The methods are those of Wu (2019) and of KataGo's later notes. A simulation costs little beside
+//! its verdict, so each node's worth is worked out afresh from its children's whenever one changes.
+//! The sides must alternate.
+
+mod cache;
+mod choice;
+mod select;
+mod tally;
+mod utility;
+mod worker;
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Instant;
+
+use plyboard_core::{Key, Move, Position, Report, Rng, Root, Search};
+
+use self::cache::Cache;
+pub use self::tally::Verdict;
+use self::tally::{SharedTally, Tally};
+use self::utility::Utility;
+use self::worker::Worker;
+use super::tree::{Annex, Tree};
+use super::{Choice, reuse, summary};
+use crate::team::Team;
+
+/// Below the root, the moves beyond so many get no node.
+const MOST_CHILDREN: usize = 48;
+/// The part of the memory that holds verdicts.
+const CACHE_SHARE: usize = 8;
+
+/// One thread's board, and its means of judging it.
+pub trait Judge {
+    /// Goes to the position after these moves from the root, and returns a key for all that its
+    /// verdict mainly depends on.
+    fn go_to(&mut self, line: &[Move]) -> Key;
+
+    /// Judges that position and lists its moves, or none if it is the end of a line. It gives up
+    /// once `goes_on` says no.
+    fn judge(
+        &mut self,
+        choices: &mut Vec<Choice>,
+        rng: &mut Rng,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Option<Verdict>;
+
+    /// Adds to a report what only the judge knows.
+    fn annotate(&self, report: Report) -> Report;
+}
+
+/// What the caller has found at the root. That counts as the search's first simulation.
+#[derive(Clone, Debug)]
+pub struct Opening {
+    /// The judge's verdict.
+    pub verdict: Verdict,
+    /// The moves to choose from, the likeliest first, each with a fine in points for playing it.
+    pub moves: Vec<(Choice, f32)>,
+    /// The points that make a large difference to a game on this board.
+    pub scale: f32,
+}
+
+/// How a tree is searched.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// The constant of PUCT, for a utility that goes from -1 for a loss to 1 for a win.
+    pub exploration: f32,
+    /// The most that the score adds to that utility, or takes from it.
+    pub greed: f32,
+}
+
+/// The search, with its tree and its cache.
+pub struct Expert<P> {
+    style: Style,
+    tree: Tree<SharedTally>,
+    cache: Cache,
+    /// The position that the tree was grown for.
+    previous: Option<P>,
+}
+
+/// What the threads of one search share.
+struct Shared<'a> {
+    tree: &'a Tree<SharedTally>,
+    cache: &'a Cache,
+    team: Team<'a>,
+    exploration: f32,
+    /// For the side to move at the root.
+    utility: Utility,
+    /// By the root's children.
+    fines: Vec<f32>,
+    simulations: AtomicU32,
+}
+
+impl<P: Position> Expert<P> {
+    /// A search whose tree and cache fit in so many bytes.
+    pub fn new(style: Style, bytes: usize) -> Self {
+        let cached = bytes / CACHE_SHARE;
+        Self { style, tree: Tree::new(bytes - cached), cache: Cache::new(cached), previous: None }
+    }
+
+    /// Has the next search start with no tree.
+    pub fn forget(&mut self) {
+        self.previous = None;
+    }
+
+    /// Searches until a limit is reached or the tree is full. The calling thread judges with
+    /// `lead`, and every other with a `helper`.
+    pub fn search<J: Judge>(
+        &mut self,
+        (root, opening): (&Root<P>, &Opening),
+        search: Search<'_>,
+        lead: &mut J,
+        helper: impl Fn() -> J + Sync,
+    ) -> Report {
+        let interval = search.report_interval();
+        let Search { limits, detail, threads, rng, progress, .. } = search;
+        let previous = self.previous.replace(root.position.clone());
+        let moves = opening.moves.iter().map(|(choice, _)| choice.mv);
+        reuse::replant(&mut self.tree, previous.as_ref(), root, moves, &limits);
+        let shared = &self.share(opening, Team::new(limits));
+
+        let report = |judge: &J| judge.annotate(choice::report(shared, detail.is_some()));
+        let leading = |rng| {
+            let mut worker = Worker::new(shared, rng);
+            let (started, mut reported) = (Instant::now(), Instant::now());
+            while worker.simulate(lead) {
+                let pace = (started, shared.simulations.load(Relaxed));
+                if summary::is_out_of_time(shared.tree, &limits, pace) && choice::is_stable(shared)
+                {
+                    break;
+                }
+                if reported.elapsed() >= interval {
+                    progress(&report(lead));
+                    reported = Instant::now();
+                }
+            }
+        };
+        let helping = |rng| {
+            let (mut worker, mut judge) = (Worker::new(shared, rng), helper());
+            while worker.simulate(&mut judge) {}
+        };
+        shared.team.run(threads, rng, leading, helping);
+        report(lead)
+    }
+
+    /// Gives the root its verdict and its priors.
+    fn share<'a>(&'a self, opening: &Opening, team: Team<'a>) -> Shared<'a> {
+        let Self { style, tree, cache, .. } = self;
+        for (node, (choice, _)) in tree.children(tree.root()).iter().zip(&opening.moves) {
+            node.set_prior(choice.chance);
+        }
+        tree.annex(0).set(Tally::of_leaf(opening.verdict));
+        let around = |score| Utility::around(score, opening.scale, style.greed);
+        // What the last search has left knows the score better than the one verdict does.
+        tally::recount(tree, 0, around(opening.verdict.score), &mut Vec::new());
+        Shared {
+            tree,
+            cache,
+            exploration: style.exploration,
+            utility: around(tree.annex(0).get().mean.score),
+            fines: opening.moves.iter().map(|&(_, fine)| fine).collect(),
+            simulations: team.claim_whatever_the_time(1).into(),
+            team,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `kata-raw-nn`: what a KataGo network says of the position, in KataGo's words.
+
+use std::fmt::{self, Display, Formatter};
+
+use plyboard_core::{Board, Game};
+use plyboard_go::{GoGame, KataGo, Opinion, Orientation};
+use plyboard_protocol::{Answer, Failure, Request, parse};
+
+use super::joined;
+use crate::engine::Session;
+
+pub(super) fn answer(session: &mut Session<GoGame>, request: &Request) -> Answer {
+    let [symmetry] = request.arguments()?;
+    let orientations: Vec<_> = match symmetry.eq_ignore_ascii_case("all") {
+        true => Orientation::all().collect(),
+        false => vec![parse(symmetry)?],
+    };
+    let network = session.player.repertoire.model().and_then(KataGo::among).ok_or_else(|| {
+        Failure::Other {
+            kind: "no network",
+            cause: "--weights must name a KataGo network".to_owned(),
+        }
+    })?;
+    let width = session.game.board().size().width.into();
+    let opinions = network.opinions(&session.game, &orientations).into_iter().zip(orientations);
+    // KataGo puts an empty line between symmetries, but that would end the reply.
+    Ok(joined(opinions.map(|(opinion, symmetry)| Raw { opinion, symmetry, width }), "\n"))
+}
+
+struct Raw {
+    opinion: Opinion,
+    symmetry: Orientation,
+    width: usize,
+}
+
+impl Display for Raw {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Opinion { prospects, policy, pass, ownership } = &self.opinion;
+        // A network that is too old to have these gives -1.
+        let [time_left, win_error, score_error] =
+            prospects.errors.map_or([-1.0; 3], |it| [it.time_left, it.win, it.score]);
+        writeln!(f, "symmetry {}", self.symmetry)?;
+        for (key, value, digits) in [
+            ("whiteWin", prospects.win, 6),
+            ("whiteLoss", prospects.loss, 6),
+            ("noResult", prospects.no_result, 6),
+            ("whiteLead", prospects.lead, 3),
+            ("whiteScoreSelfplay", prospects.score, 3),
+            ("whiteScoreSelfplaySq", prospects.score_squared, 3),
+            ("varTimeLeft", time_left, 3),
+            ("shorttermWinlossError", win_error, 3),
+            ("shorttermScoreError", score_error, 3),
+        ] {
+            writeln!(f, "{key} {value:.digits$}")?;
+        }
+        writeln!(f, "policy")?;
+        let chance = |it: &Option<f32>| it.map_or("     NAN".to_owned(), |it| format!("{it:8.6}"));
+        for row in policy.chunks(self.width) {
+            writeln!(f, "{}", joined(row.iter().map(chance), " "))?;
+        }
+        write!(f, "policyPass {pass:8.6}\nwhiteOwnership")?;
+        for row in ownership.chunks(self.width) {
+            write!(f, "\n{}", joined(row.iter().map(|share| format!("{share:9.7}")), " "))?;
+        }
+        Ok(())
+    }
+}
