@@ -4,6 +4,7 @@ BIN := $(or $(CARGO_TARGET_DIR),target)/release
 # What `make interop` checks against. A check whose variable is empty is left out, and says so.
 GNUGO ?= $(shell PATH="$$PATH:/usr/games"; command -v gnugo)
 RHINO ?= $(shell PATH="$$PATH:/usr/games"; command -v gtp-rhino)
+KATAGO ?= $(shell command -v katago)
 TWOGTP ?= $(shell command -v gogui-twogtp)
 RINGMASTER ?= $(shell command -v ringmaster)
 PYTHON ?= $(shell command -v python3)
@@ -94,6 +95,7 @@ interop:
 	$(call interop-check,REGRESSION,regression_positions,GNUGO="$(GNUGO)")
 	$(call interop-check,RHINO,rhino)
 	$(call interop-check,DATA,public_data)
+	$(call interop-check,KATAGO,katago_itself,DATA="$(DATA)")
 	$(call interop-check,NODE_MODULES,sabaki)
 	$(call interop-check,SABAKI,analysis_parser,NODE_MODULES="$(NODE_MODULES)")
 	$(call interop-check,PYTHON,python_examples)

@@ -25,7 +25,8 @@ pub(crate) struct Selection {
     #[arg(long, value_name = "KEY=VALUE")]
     option: Vec<String>,
 
-    /// A file from plyboard train, in place of the built-in weights; auto plays its strategy
+    /// A file from plyboard train, in place of the built-in weights, or for Go a KataGo network;
+    /// auto plays its strategy
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
 }

@@ -138,7 +138,9 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         while self.ending.is_none() {
             let color = self.transcript.to_move();
             if self.transcript.is_over() {
-                self.ending = Some(self.transcript.count(self.transcript.game().dead_stones(None))?);
+                let weights = self.engines.iter().flatten().find_map(|engine| engine.weights());
+                let dead = self.transcript.game().dead_stones(weights);
+                self.ending = Some(self.transcript.count(dead)?);
                 break;
             }
             let Some(engine) = &mut self.engines[color] else { break };

@@ -7,10 +7,11 @@ mod arena;
 mod controllers;
 mod genetic;
 mod gnugo;
+mod katago;
 mod matches;
-
 mod public_data;
 mod public_data_go;
+mod public_data_network;
 mod records;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../programs/support.rs"]

@@ -4,10 +4,14 @@ mod alphabeta;
 mod chains;
 mod conformance;
 mod encoding;
+mod expert;
 mod greedy;
+mod katago;
 mod learned;
 mod mcts;
 mod naive;
+#[path = "../programs/networks.rs"]
+mod networks;
 mod patterns;
 mod perft;
 mod proofs;

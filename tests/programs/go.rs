@@ -1,19 +1,6 @@
 //! Go's rules and commands.
 
-use crate::support::{ask, check, engine, self_play};
-
-/// A `set_position` for a diagram whose top row comes first.
-pub fn position(diagram: &str) -> String {
-    let rows: Vec<_> = diagram.split_whitespace().rev().collect();
-    let mut command =
-        format!("rectangular_boardsize {} {}\nset_position", rows[0].len(), rows.len());
-    for (number, row) in (1..).zip(rows) {
-        for (letter, symbol) in "ABCDEFGHJ".chars().zip(row.chars()).filter(|(_, it)| *it != '.') {
-            command += &format!(" {} {letter}{number}", if symbol == 'X' { 'b' } else { 'w' });
-        }
-    }
-    command
-}
+use crate::support::{ask, check, engine, position, self_play};
 
 #[track_caller]
 pub fn check_position(flags: &str, diagram: &str, script: &str) {

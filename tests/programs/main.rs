@@ -7,8 +7,11 @@ mod clocks;
 mod command_line;
 mod dialect;
 mod go;
+mod katago;
 mod levels;
 mod matches;
+#[allow(dead_code, reason = "the library's tests use the rest")]
+mod networks;
 mod play;
 mod rave;
 mod records;

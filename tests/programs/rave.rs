@@ -4,8 +4,8 @@ use plyboard_core::Vertex;
 use plyboard_protocol::Client;
 
 use crate::arena::Scratch;
-use crate::go::{SETTLED, check_position, position};
-use crate::support::{ask, engine, self_play};
+use crate::go::{SETTLED, check_position};
+use crate::support::{ask, engine, position, self_play};
 
 const RULES: [&str; 5] = ["chinese", "japanese", "aga", "new-zealand", "tromp-taylor"];
 /// Both sides have more room than they need, and every border is closed.

@@ -121,3 +121,16 @@ pub fn self_play(engine: &mut Client) -> Vec<String> {
     }
     moves
 }
+
+/// A `set_position` for a Go diagram whose top row comes first.
+pub fn position(diagram: &str) -> String {
+    let rows: Vec<_> = diagram.split_whitespace().rev().collect();
+    let mut command =
+        format!("rectangular_boardsize {} {}\nset_position", rows[0].len(), rows.len());
+    for (number, row) in (1..).zip(rows) {
+        for (letter, symbol) in "ABCDEFGHJ".chars().zip(row.chars()).filter(|(_, it)| *it != '.') {
+            command += &format!(" {} {letter}{number}", if symbol == 'X' { 'b' } else { 'w' });
+        }
+    }
+    command
+}

@@ -3,6 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
+use plyboard_core::Model;
 use plyboard_core::time::Clock;
 
 use super::{Contestant, Trouble, Venue, forfeit};
@@ -58,6 +59,10 @@ impl<G: Dialect> Contestant<G> for BuiltIn<'_, G> {
     }
 
     fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble> {
-        Ok(Some(transcript.game().dead_stones(self.player.repertoire.model())))
+        Ok(Some(transcript.game().dead_stones(self.weights())))
+    }
+
+    fn weights(&self) -> Option<&dyn Model<G::Board>> {
+        self.player.repertoire.model()
     }
 }

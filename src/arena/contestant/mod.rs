@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use plyboard_core::Expected;
 use plyboard_core::time::Clock;
+use plyboard_core::{Expected, Game, Model};
 
 use self::built_in::BuiltIn;
 use self::external::External;
@@ -70,7 +70,7 @@ impl Venue<'_> {
 }
 
 /// Between two calls of [`begin`](Self::begin), each transcript must continue the one before.
-pub(crate) trait Contestant<G>: Send {
+pub(crate) trait Contestant<G: Game>: Send {
     /// Gets ready for a new game. `seed` is for its random choices, if it can be given one.
     fn begin(&mut self, seed: Option<u64>) -> Result<(), Trouble>;
 
@@ -83,6 +83,11 @@ pub(crate) trait Contestant<G>: Send {
 
     /// Its opinion of a game that is over. `None` if it gives none that makes sense.
     fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble>;
+
+    /// What it plays with, if that is a user's weights and in this process.
+    fn weights(&self) -> Option<&dyn Model<G::Board>> {
+        None
+    }
 
     /// Drops whatever state may have led to a forfeit.
     fn reset(&mut self) {}

@@ -34,12 +34,14 @@ pub(super) struct Case {
     /// Such as `go-9x9-playouts`.
     pub name: String,
     pub unit: &'static str,
-    work: Work,
+    pub work: Work,
+    /// What it is compared with unless a peer is given.
+    pub ceiling: Option<Work>,
 }
 
-enum Work {
+pub(super) enum Work {
     /// Does a fixed piece of work, and returns how many units it was.
-    Fixed(Box<dyn Fn(&mut Rng) -> u64>),
+    Fixed(Box<dyn Fn(&mut Rng) -> f64>),
     /// Searches with empty tables.
     Search(Box<dyn Fn(Limits, NonZeroUsize) -> Report>),
     /// Searches with learned weights, and returns the units done. Rounding differs from processor to
@@ -47,30 +49,30 @@ enum Work {
     Guided(Box<dyn Fn(Limits, NonZeroUsize) -> u64>),
 }
 
-impl Case {
+impl Work {
     pub fn is_search(&self) -> bool {
-        !matches!(self.work, Work::Fixed(_))
+        !matches!(self, Self::Fixed(_))
     }
 
     /// Units a second of elapsed time, from repeating the work for at least `time`.
     pub fn rate(&self, time: Duration, threads: NonZeroUsize) -> f64 {
         let limits = Limits { time: Some(TimeBudget::fixed(time)), ..Limits::none() };
-        let (started, mut rng, mut units) = (limits.started, Rng::new(SEED), 0);
+        let (started, mut rng, mut units) = (limits.started, Rng::new(SEED), 0.0);
         loop {
-            units += match &self.work {
-                Work::Fixed(work) => work(&mut rng),
-                Work::Search(search) => search(limits, threads).nodes,
-                Work::Guided(search) => search(limits, threads),
+            units += match self {
+                Self::Fixed(work) => work(&mut rng),
+                Self::Search(search) => search(limits, threads).nodes as f64,
+                Self::Guided(search) => search(limits, threads) as f64,
             };
             if limits.must_stop() {
-                return units as f64 / started.elapsed().as_secs_f64();
+                return units / started.elapsed().as_secs_f64();
             }
         }
     }
 
     /// A number that changes when a search behaves differently, but not when it only gets faster.
     pub fn signature(&self) -> u64 {
-        let Work::Search(search) = &self.work else { return 0 };
+        let Self::Search(search) = self else { return 0 };
         let report =
             search(Limits { nodes: Some(SIGNATURE_NODES), ..Limits::none() }, NonZeroUsize::MIN);
         (1..).zip(&report.candidates).map(|(rank, candidate)| rank * candidate.visits).sum()
@@ -95,6 +97,7 @@ fn cases_from<G: Dialect>(start: G::Board) -> Vec<Case> {
         name: format!("{}-{}-{job}", G::Board::ID, start.size()),
         unit,
         work,
+        ceiling: None,
     };
     let mut cases = vec![
         case("perft", "leaves", perft(start.clone(), G::BENCH_PERFT_DEPTH)),
@@ -113,7 +116,7 @@ fn cases_from<G: Dialect>(start: G::Board) -> Vec<Case> {
 }
 
 fn perft(start: impl Board, depth: u8) -> Work {
-    Work::Fixed(Box::new(move |_| start.perft(depth, Limits::none().interrupt).unwrap_or(0)))
+    Work::Fixed(Box::new(move |_| start.perft(depth, Limits::none().interrupt).unwrap_or(0) as f64))
 }
 
 fn playouts(start: impl Board) -> Work {
@@ -121,7 +124,7 @@ fn playouts(start: impl Board) -> Work {
         for _ in 0..PLAYOUTS_PER_CLOCK_READING {
             black_box(start.clone().playout(rng));
         }
-        PLAYOUTS_PER_CLOCK_READING
+        PLAYOUTS_PER_CLOCK_READING as f64
     }))
 }
 
@@ -170,11 +173,11 @@ impl<P, E: Evaluator<P>> Evaluator<P> for Counted<'_, E> {
     }
 }
 
-fn setup() -> Setup {
+pub(super) fn setup() -> Setup {
     Setup { memory: MEMORY, options: Options::default() }
 }
 
-fn choose<B>(
+pub(super) fn choose<B>(
     strategy: &mut dyn Strategy<B>,
     root: &Root<B>,
     limits: Limits,

@@ -1,16 +1,19 @@
 //! `plyboard bench`.
 
 mod cases;
+mod network;
 mod peer;
 mod startup;
 
 use std::io::Write;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::Args;
 
-use self::cases::{Case, Suite};
+use self::cases::Case;
 use self::peer::Peer;
+use crate::exit::BadUsage;
 use crate::games::GameId;
 use crate::values::{Seconds, Threads, Within};
 
@@ -35,6 +38,10 @@ pub(super) struct Bench {
     #[arg(long, value_name = "N|auto", default_value = "2")]
     threads: Threads,
 
+    /// Also measure this KataGo network, and the search on it
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+
     /// A command that does a case's work and prints its rate a second last; may be repeated
     #[arg(long, value_name = "CASE=COMMAND")]
     peer: Vec<Peer>,
@@ -44,7 +51,9 @@ impl Bench {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let games = GameId::all().filter(|&game| self.game.is_none_or(|only| only == game));
         let suites: Vec<_> = games.map(|game| game.run(cases::Collect)).collect();
-        let cases = self.select(&suites)?;
+        let networks = self.weights.as_deref().map(network::cases).transpose().map_err(BadUsage)?;
+        let all = suites.iter().flat_map(|suite| &suite.cases).chain(networks.iter().flatten());
+        let cases = self.select(&all.collect::<Vec<_>>())?;
 
         let threads = format!("{} threads", self.threads.0);
         write_row(out, ["case", "unit", "per second", &threads, "peer", "ratio"])?;
@@ -57,14 +66,14 @@ impl Bench {
                 startup::measure(&suite.program, self.rounds.0, out)?;
             }
             let signature: u64 =
-                suites.iter().flat_map(|suite| &suite.cases).map(Case::signature).sum();
+                suites.iter().flat_map(|suite| &suite.cases).map(|it| it.work.signature()).sum();
             writeln!(out, "\nsignature {signature}")?;
         }
         Ok(())
     }
 
-    fn select<'a>(&self, suites: &'a [Suite]) -> anyhow::Result<Vec<&'a Case>> {
-        let all = || suites.iter().flat_map(|suite| &suite.cases);
+    fn select<'a>(&self, cases: &[&'a Case]) -> anyhow::Result<Vec<&'a Case>> {
+        let all = || cases.iter().copied();
         let names = || all().map(|case| case.name.as_str()).collect::<Vec<_>>().join(", ");
         if let Some(peer) = self.peer.iter().find(|peer| all().all(|case| case.name != peer.case)) {
             anyhow::bail!("there is no case '{}'; the cases are {}", peer.case, names());
@@ -78,13 +87,16 @@ impl Bench {
     /// a round, so that a machine whose speed drifts is fair to both.
     fn measure(&self, case: &Case, out: &mut impl Write) -> anyhow::Result<()> {
         let peer = self.peer.iter().rfind(|peer| peer.case == case.name);
-        let threads = Some(self.threads.0).filter(|threads| case.is_search() && threads.get() > 1);
+        let threads =
+            Some(self.threads.0).filter(|threads| case.work.is_search() && threads.get() > 1);
         let [mut rates, mut speedups, mut peer_rates, mut ratios] = [const { Vec::new() }; 4];
         for _ in 0..self.rounds.0 {
-            let rate = case.rate(self.seconds.0, NonZeroUsize::MIN);
+            let rate = case.work.rate(self.seconds.0, NonZeroUsize::MIN);
             rates.push(rate);
-            speedups.extend(threads.map(|threads| case.rate(self.seconds.0, threads) / rate));
-            if let Some(peer_rate) = peer.map(Peer::rate).transpose()? {
+            speedups.extend(threads.map(|threads| case.work.rate(self.seconds.0, threads) / rate));
+            let ceiling =
+                || case.ceiling.as_ref().map(|it| it.rate(self.seconds.0, NonZeroUsize::MIN));
+            if let Some(peer_rate) = peer.map(Peer::rate).transpose()?.or_else(ceiling) {
                 peer_rates.push(peer_rate);
                 ratios.push(rate / peer_rate);
             }

@@ -7,3 +7,5 @@ mod info;
 mod pondering;
 mod streams;
 mod wire;
+
+pub use self::wire::Wire;

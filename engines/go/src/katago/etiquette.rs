@@ -20,9 +20,14 @@ use crate::scoring::{for_each_region, sign};
 const EXPECTED: f32 = 0.7;
 /// Nothing is at stake at a point that is this far either side's.
 const SETTLED: f32 = 0.95;
+/// A game is finished when every point is this far its owner's.
+const FINISHED: f32 = 0.85;
 /// The fines for a pass that would lose such a point, and for a move or pass that is only bad manners.
 const HASTY_FINE: f32 = 3.0;
 const IDLE_FINE: f32 = 0.5;
+/// The fine for any stone in a finished game, which has to outweigh the noise in a network's win
+/// rates. It doubles once the opponent has passed.
+const LATE_FINE: f32 = 2.0;
 /// The prior of a hasty pass is at most this part of the likeliest stone's. That of a pass in a
 /// finished game is at least the second, so that it is looked at, but not played unseen.
 const HASTY_PART: f32 = 0.1;
@@ -34,6 +39,8 @@ struct Reckoning {
     missed: Grid<bool>,
     misses_any: bool,
     has_dame: bool,
+    /// Whether the owner of any point in that count is uncertain.
+    has_doubts: bool,
 }
 
 impl Reckoning {
@@ -56,7 +63,9 @@ impl Reckoning {
         for point in goban.points() {
             missed[point] = mover as f32 * shares[point] > EXPECTED && owners[point] != mover;
         }
-        Self { misses_any: missed.0.contains(&true), missed, has_dame }
+        let is_doubtful = |at| owners[at] != 0 && owners[at] as f32 * shares[at] < FINISHED;
+        let has_doubts = goban.points().any(is_doubtful);
+        Self { misses_any: missed.0.contains(&true), missed, has_dame, has_doubts }
     }
 }
 
@@ -67,7 +76,7 @@ pub(super) fn temper(
     mut choices: Vec<Choice>,
 ) -> Vec<(Choice, f32)> {
     let position @ Go { goban, rules, state, .. } = &*situation.position;
-    let Reckoning { missed, misses_any, has_dame } = Reckoning::of(position, shares);
+    let Reckoning { missed, misses_any, has_dame, has_doubts } = Reckoning::of(position, shares);
     let wins_at_once =
         !rules.removes_dead && state.passes > 0 && margin_as_it_stands(situation) > 0.0;
     let is_hasty = misses_any && !wins_at_once;
@@ -96,6 +105,7 @@ pub(super) fn temper(
     let fine = |mv| match Point::from_move(mv) {
         None if is_hasty => HASTY_FINE,
         None if has_dame && !by_area && state.passes == 0 => IDLE_FINE,
+        Some(_) if !has_dame && !has_doubts => LATE_FINE * f32::from(1 + state.passes),
         // By territory such a move costs a point anyway, and in a ko it may be a threat.
         Some(at) if by_area && state.ko.is_none() && shares[at].abs() > SETTLED && !missed[at] => {
             IDLE_FINE

@@ -1,1 +1,150 @@
-//! Tests.
+use plyboard_core::{Action, Board, Color, Game, Move, Position, Rng, Size};
+use plyboard_nn::katago::Inputs;
+use plyboard_search::mcts::Choice;
+
+use super::etiquette::temper;
+use super::features::Encoder;
+use super::opinion::Orientation;
+use super::situation::{Reading, Situation};
+use crate::diagram::{field, point};
+use crate::point::{Grid, Point};
+use crate::{Go, GoGame};
+
+/// A game from a diagram with Black to move, and then `moves` in turn.
+fn game(rules: &str, diagram: &str, moves: &str) -> GoGame {
+    let field = field(diagram, Color::Black);
+    let stones = field.points().filter_map(|at| Some((field.cell(at).color()?, at.vertex())));
+    let mut game = GoGame::starting_at(Go::new(field.size()));
+    game.set_rules(rules.parse().expect("rules"));
+    game.set_up(&stones.collect::<Vec<_>>()).expect("a position");
+    for mv in moves.split_whitespace() {
+        game.play(game.board().to_move(), mv.parse().expect("a move")).expect("a legal move");
+    }
+    game
+}
+
+fn encode(encoder: &mut Encoder, situation: &Situation, inputs: &mut Inputs) {
+    let upright = Orientation::all().next().expect("the first");
+    encoder.encode(situation, (Reading::Play, upright), inputs);
+}
+
+fn inputs(game: &GoGame) -> Inputs {
+    let (mut inputs, mut encoder) = (Inputs::default(), Encoder::new(game.board().size(), false));
+    encode(&mut encoder, &Situation::at(&game.position_with_past()), &mut inputs);
+    inputs
+}
+
+/// The points that are set in a plane, from the top.
+fn plane(game: &GoGame, plane: u32) -> String {
+    let Size { width, height } = game.board().size();
+    let name = |site: u8| {
+        format!("{}{}", b"ABCDEFGHJ"[usize::from(site % width)] as char, height - site / width)
+    };
+    let set = (0..).zip(inputs(game).points).filter(|(_, bits)| bits >> plane & 1 != 0);
+    set.map(|(site, _)| name(site)).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_ladder_is_read_to_the_edge_and_a_stone_in_its_path_breaks_it() {
+    let diagram = "....... ....... .XOX... .X..... ....... ....... .......";
+    let caught = game("chinese", diagram, "");
+    assert_eq!([plane(&caught, 14), plane(&caught, 17)], ["C5", "C6"]);
+    let broken = game("chinese", diagram, "B7 F2");
+    assert_eq!([plane(&broken, 14), plane(&broken, 15), plane(&broken, 17)], ["", "C5", ""]);
+}
+
+#[test]
+fn a_safe_area_takes_in_dead_stones_but_only_by_area() {
+    let diagram = ".X.OX. XXXXX. ...... ....O.";
+    assert_eq!(plane(&game("chinese", diagram, ""), 18), "A4 B4 C4 D4 E4 A3 B3 C3 D3 E3");
+    assert_eq!(plane(&game("chinese", diagram, ""), 19), "E1");
+    assert_eq!(plane(&game("japanese", diagram, ""), 18), "");
+    let one_eye = diagram.replacen(".X", "XX", 1);
+    assert_eq!(plane(&game("chinese", &one_eye, ""), 19), "D4 E1");
+}
+
+#[test]
+fn superko_bans_a_point_only_under_its_rules_and_a_pass_is_shown_only_if_it_threatens_a_count() {
+    let (ko, moves) = (".XO.. XO.O. .XO..", "C2 pass pass");
+    assert_eq!(plane(&game("chinese", ko, "C2"), 6), "B2");
+    assert_eq!(
+        [plane(&game("chinese", ko, moves), 6), plane(&game("aga", ko, moves), 6)],
+        ["", "B2"]
+    );
+    for (rules, shown) in [("chinese", 0.0), ("tromp-taylor", 1.0), ("japanese", 1.0)] {
+        let globals = inputs(&game(rules, ko, "C2 pass")).globals;
+        assert_eq!([globals[0], globals[14]], [shown; 2], "{rules}");
+    }
+}
+
+/// A random game that goes on after single passes.
+fn random_moves(game: &mut GoGame, count: usize, rng: &mut Rng) -> Vec<Move> {
+    let mut moves = Vec::new();
+    while moves.len() < count && game.board().outcome().is_none() {
+        let mover = game.board().to_move();
+        let vertex = rng.pick(&game.legal_vertices(mover)).filter(|_| rng.below(20) > 0);
+        game.play(mover, vertex.map_or(Action::Pass, Action::Place)).expect("a legal move");
+        moves.push(Point::to_move(vertex.map(Point::from_vertex)));
+    }
+    moves
+}
+
+#[test]
+fn a_position_in_the_tree_has_the_inputs_that_it_would_have_at_the_root_and_allocates_nothing() {
+    let (mut rng, mut found) = (Rng::new(1), Inputs::default());
+    for rules in ["chinese", "japanese", "aga", "tromp-taylor"].repeat(100) {
+        let mut game = game(rules, ".... .... .... ....", "");
+        random_moves(&mut game, rng.below(40), &mut rng);
+        game.resume();
+        random_moves(&mut game, 1, &mut rng);
+        let mut situation = Situation::at(&game.position_with_past());
+        let line = random_moves(&mut game, rng.below(9), &mut rng);
+        let mut encoder = Encoder::new(game.board().size(), false);
+        let mut visit = |encoder: &mut Encoder| {
+            situation.go_to(&line);
+            encode(encoder, &situation, &mut found);
+        };
+        visit(&mut encoder);
+        assert_eq!(allocation_counter::measure(|| visit(&mut encoder)).count_total, 0);
+        assert_eq!(found, inputs(&game), "{rules}");
+    }
+}
+
+/// Black has the two columns on the left, and White's stone on A3 is dead.
+const FINISHED: &str = ".XO. OXO. .XO. .XO.";
+
+/// The fine and the prior of a move, when the network favours `favourite` and is sure of the owners.
+fn tempered(game: &GoGame, favourite: Move, mv: Move) -> (f32, f32) {
+    let situation = Situation::at(&game.position_with_past());
+    let mut shares = Grid::filled(0.0);
+    game.board()
+        .goban
+        .points()
+        .for_each(|at| shares[at] = if at.vertex().column < 2 { 1.0 } else { -1.0 });
+    let choice = |mv| Choice { mv, chance: if mv == favourite { 0.9 } else { 0.01 } };
+    let moves = temper(&situation, &shares, game.board().legal_moves().map(choice).collect());
+    moves
+        .into_iter()
+        .find(|(it, _)| it.mv == mv)
+        .map(|(it, fine)| (fine, it.chance))
+        .expect("a move")
+}
+
+#[test]
+fn dead_stones_are_left_where_they_are_lifted_and_hunted_where_they_are_not() {
+    let capture = point("A2").mv();
+    let friendly = game("chinese", FINISHED, "");
+    let [pass, idle] = [Move::PASS, capture].map(|mv| tempered(&friendly, capture, mv));
+    assert!(pass.0 == 0.0 && idle.0 > 0.0 && (0.3..idle.1).contains(&pass.1), "{pass:?} {idle:?}");
+
+    let strict = game("tromp-taylor", FINISHED, "");
+    let [pass, hunt] = [Move::PASS, capture].map(|mv| tempered(&strict, Move::PASS, mv));
+    assert!(pass.0 > 1.0 && hunt.0 == 0.0 && hunt.1 > 5.0 * pass.1, "{pass:?} {hunt:?}");
+}
+
+#[test]
+fn a_pass_that_would_leave_a_border_open_is_fined() {
+    let leaky = game("japanese", "..O. .XO. .XO. .XO.", "");
+    assert!(tempered(&leaky, Move::PASS, Move::PASS).0 > 1.0);
+    assert_eq!(tempered(&game("japanese", FINISHED, ""), Move::PASS, Move::PASS).0, 0.0);
+}

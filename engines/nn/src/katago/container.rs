@@ -52,13 +52,13 @@ impl<'a> Items<'a> {
     /// The next word, as it can be shown in a message.
     pub fn word(&mut self) -> Result<String, NetworkError> {
         self.read_word()?;
+        self.expect_more()?;
         Ok(String::from_utf8_lossy(&self.word).escape_debug().to_string())
     }
 
     pub fn number<T: FromStr>(&mut self) -> Result<T, NetworkError> {
-        self.read_word()?;
-        let number = str::from_utf8(&self.word).ok().and_then(|word| word.parse().ok());
-        number.ok_or_else(|| self.misplaced("a number"))
+        let number = self.parsed()?;
+        self.expect_more().map(|()| number)
     }
 
     /// A finite number.
@@ -69,7 +69,7 @@ impl<'a> Items<'a> {
     /// Memory is taken only as numbers arrive, so that a false length costs none.
     pub fn array(&mut self, length: usize) -> Result<Vec<f32>, NetworkError> {
         if self.skip_space()? != Some(BINARY[0]) {
-            return (0..length).map(|_| self.decimal().map(flushed)).collect();
+            return (0..length).map(|_| self.parsed().and_then(checked).map(flushed)).collect();
         }
         if self.bytes(BINARY.len())? != BINARY {
             return Err(NetworkError::Damaged("an array has no marker".to_owned()));
@@ -86,6 +86,17 @@ impl<'a> Items<'a> {
             None => Ok(()),
             Some(_) => Err(NetworkError::Damaged("it goes on after its last layer".to_owned())),
         }
+    }
+
+    fn parsed<T: FromStr>(&mut self) -> Result<T, NetworkError> {
+        self.read_word()?;
+        let number = str::from_utf8(&self.word).ok().and_then(|word| word.parse().ok());
+        number.ok_or_else(|| self.expect_more().err().unwrap_or(self.misplaced("a number")))
+    }
+
+    /// A file ends with an array, so any other word at its end may be only part of one.
+    fn expect_more(&mut self) -> Result<(), NetworkError> {
+        self.peek()?.map(drop).ok_or_else(|| self.early_end())
     }
 
     fn bytes(&mut self, length: usize) -> Result<Vec<u8>, NetworkError> {
@@ -126,11 +137,8 @@ impl<'a> Items<'a> {
         if self.input.limit() == 0 { NetworkError::TooLarge } else { NetworkError::Truncated }
     }
 
-    /// The last word is not what belongs there. If nothing follows it, it was cut short.
-    pub fn misplaced(&mut self, wanted: &str) -> NetworkError {
-        if matches!(self.peek(), Ok(None)) {
-            return self.early_end();
-        }
+    /// The last word is not what belongs there.
+    pub fn misplaced(&self, wanted: &str) -> NetworkError {
         let shown: String = String::from_utf8_lossy(&self.word).chars().take(40).collect();
         NetworkError::Damaged(format!("it has {shown:?} where {wanted} belongs"))
     }

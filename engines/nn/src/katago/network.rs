@@ -1,6 +1,8 @@
 //! A whole network, and what one thread needs to run it.
 
 use std::io::Read;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::Size;
 
@@ -37,6 +39,7 @@ pub struct Network {
     trunk: Vec<Stage>,
     policy: PolicyHead,
     value: ValueHead,
+    runs: AtomicU64,
 }
 
 /// One thread's buffers, for one network on one board. Only the first run allocates.
@@ -63,7 +66,8 @@ impl Network {
         let (policy, value) =
             (PolicyHead::pack(policy, &mut arena), ValueHead::pack(value, &mut arena));
         let (stamps, globals, first_norm) = (Stamps::new(&stem.filters), stem.globals, stem.norm);
-        Ok(Self { name, dialect, arena, stamps, globals, first_norm, trunk, policy, value })
+        let runs = AtomicU64::new(0);
+        Ok(Self { name, dialect, arena, stamps, globals, first_norm, trunk, policy, value, runs })
     }
 
     /// What its file calls it.
@@ -79,6 +83,11 @@ impl Network {
     /// Whether its [`Prospects`](super::Prospects) say how sure it is.
     pub fn reports_errors(&self) -> bool {
         Prediction::blank(self.dialect).prospects(false).errors.is_some()
+    }
+
+    /// How often it has been run to the end.
+    pub fn runs(&self) -> u64 {
+        self.runs.load(Relaxed)
     }
 
     /// Buffers for boards of this size.
@@ -129,6 +138,7 @@ impl Network {
         }
         self.policy.run(&self.arena, Signals { trunk: signal, hidden }, scratch, prediction);
         self.value.run(&self.arena, Signals { trunk: signal, hidden }, scratch, prediction);
+        self.runs.fetch_add(1, Relaxed);
         Some(prediction)
     }
 

@@ -6,9 +6,10 @@
 
 mod convolution;
 mod dense;
+mod peak;
 pub(crate) mod wide;
 
-use fearless_simd::{Level, Simd, SimdBase, f32x16};
+use fearless_simd::{Level, Simd, SimdBase, dispatch, f32x16};
 
 pub(crate) use self::convolution::Convolution;
 pub(crate) use self::dense::Dense;
@@ -34,6 +35,14 @@ impl Instructions {
         let between = [None];
         let levels = [best].into_iter().chain(between.into_iter().flatten());
         levels.chain([Level::baseline()]).map(Self).collect()
+    }
+
+    /// The width of its vectors.
+    pub fn bits(self) -> usize {
+        fn lanes<S: Simd>(_: S) -> usize {
+            S::f32s::LEN
+        }
+        dispatch!(self.0, simd => lanes(simd)) * u32::BITS as usize
     }
 }
 

@@ -154,20 +154,20 @@ impl Block<'_> {
             // With these lengths known, the loop below has neither bounds checks nor index arithmetic.
             let inputs = &self.input[plane * stride..][..ROWS];
             let mut weights = [&squares[plane]; PANELS];
-            for (panel, weights) in weights.iter_mut().enumerate() {
-                *weights = &squares[panel * depth + plane];
+            for panel in 0..PANELS {
+                weights[panel] = &squares[panel * depth + plane];
             }
             for lane in 0..LANES {
                 let mut lines = [f32x16::splat(simd, 0.0); PANELS];
-                for (line, weights) in lines.iter_mut().zip(weights) {
-                    *line = weights[lane].load(simd);
+                for panel in 0..PANELS {
+                    lines[panel] = weights[panel][lane].load(simd);
                     prefetch(ahead.next);
                     ahead.next = ahead.next.wrapping_add(ahead.pace);
                 }
-                for (row, input) in inputs.iter().enumerate() {
-                    let factor = f32x16::splat(simd, input.0[lane]);
-                    for (sums, line) in sums.iter_mut().zip(lines) {
-                        sums[row] = line.mul_add(factor, sums[row]);
+                for row in 0..ROWS {
+                    let factor = f32x16::splat(simd, inputs[row].0[lane]);
+                    for panel in 0..PANELS {
+                        sums[panel][row] = lines[panel].mul_add(factor, sums[panel][row]);
                     }
                 }
             }

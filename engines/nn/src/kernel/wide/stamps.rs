@@ -2,7 +2,7 @@
 //!
 //! It multiplies nothing: each one adds its channel's weights to the sites around it, like a stamp.
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use plyboard_core::{Size, set_bits};
 
 use super::{Filters, Line};
@@ -44,21 +44,12 @@ impl Stamps {
         (sites, grid): (&[u32], Size),
         sheet: &mut [Line],
     ) {
-        let (side, width) = (self.side, usize::from(grid.width));
-        let stamps = &self.stamps[plane * self.inputs * side * side..];
-        let pitch = width + side - 1;
-        dispatch!(level, simd => for (y, sites) in sites.chunks_exact(width).enumerate() {
-            for (x, &channels) in sites.iter().enumerate() {
-                for channel in set_bits(channels.into()) {
-                    let stamp = &stamps[channel * side * side..][..side * side];
-                    for row in 0..side {
-                        let sums = &mut sheet[(y + row) * pitch + x..][..side];
-                        for (sum, weights) in sums.iter_mut().zip(&stamp[row * side..][..side]) {
-                            sum.store(sum.load(simd) + weights.load(simd));
-                        }
-                    }
-                }
-            }
+        let stamps = &self.stamps[plane * self.inputs * self.side * self.side..];
+        dispatch!(level, simd => match self.side {
+            // Every network so far has one of these, and a constant unrolls the loops.
+            3 => stamp_all(simd, (stamps, 3), (sites, grid), sheet),
+            5 => stamp_all(simd, (stamps, 5), (sites, grid), sheet),
+            side => stamp_all(simd, (stamps, side), (sites, grid), sheet),
         });
     }
 
@@ -70,5 +61,27 @@ impl Stamps {
             sheet.copy_within(start..start + width, row * width);
         }
         &sheet[..grid.area()]
+    }
+}
+
+#[inline(always)]
+fn stamp_all<S: Simd>(
+    simd: S,
+    (stamps, side): (&[Line], usize),
+    (sites, grid): (&[u32], Size),
+    sheet: &mut [Line],
+) {
+    let (width, pitch) = (usize::from(grid.width), usize::from(grid.width) + side - 1);
+    for (site, &channels) in sites.iter().enumerate() {
+        for channel in set_bits(channels.into()) {
+            let stamp = &stamps[channel * side * side..][..side * side];
+            for row in 0..side {
+                let sums = &mut sheet[(site / width + row) * pitch + site % width..][..side];
+                for column in 0..side {
+                    let sum = sums[column].load(simd) + stamp[row * side + column].load(simd);
+                    sums[column].store(sum);
+                }
+            }
+        }
     }
 }

@@ -58,8 +58,11 @@ pub(super) fn spread(
     plane: &[Line],
     (terms, pitch): (&mut [Line], usize),
 ) {
-    dispatch!(level, simd => for tile in tiles {
-        for_shape!(tile, spread_tile(simd, tile, plane, (&mut *terms, pitch)));
+    dispatch!(level, simd => {
+        let columns = &mut [[f32x16::splat(simd, 0.0); TERMS]; TERMS];
+        for tile in tiles {
+            for_shape!(tile, spread_tile(simd, tile, plane, columns, (&mut *terms, pitch)));
+        }
     });
 }
 
@@ -81,12 +84,11 @@ fn spread_tile<S: Simd, const DOWN: usize, const ACROSS: usize>(
     simd: S,
     tile: &Tile,
     plane: &[Line],
+    columns: &mut [[f32x16<S>; TERMS]; TERMS],
     (terms, pitch): (&mut [Line], usize),
 ) {
-    let zeros = [f32x16::splat(simd, 0.0); TERMS];
-    let mut columns = [zeros; TERMS];
     for y in 0..DOWN {
-        let mut row = zeros;
+        let mut row = [f32x16::splat(simd, 0.0); TERMS];
         for x in 0..ACROSS {
             row[x] = plane[usize::from(tile.sites[y][x])].load(simd);
         }

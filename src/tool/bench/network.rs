@@ -1,0 +1,64 @@
+//! The cases for a KataGo network.
+
+use std::cell::RefCell;
+use std::hint::black_box;
+use std::path::Path;
+
+use anyhow::Context;
+use plyboard_core::{Board, Model, Root, Size};
+use plyboard_go::{Go, GoGame, KataGo};
+use plyboard_nn::katago::{Inputs, Network};
+use plyboard_nn::{Instructions, OpenFile};
+
+use super::cases::{Case, Work, choose, setup};
+use crate::games::Dialect;
+use crate::text::plain;
+
+pub(super) fn cases(path: &Path) -> anyhow::Result<Vec<Case>> {
+    let read = || anyhow::Ok(Network::read(OpenFile::at(path)?.into_stream())?);
+    let context = || format!("cannot measure {}", plain(&path.display().to_string()));
+    let model = KataGo::new(read().with_context(context)?);
+    let mut sets = Instructions::all();
+    sets.dedup_by_key(|set| set.bits());
+    let mut cases = Vec::new();
+    for start in GoGame::BENCH_SIZES.iter().copied().filter_map(Go::start) {
+        let size = start.size();
+        let (name, work) = (format!("go-{size}-katago"), search(model.clone(), start));
+        cases.push(Case { name, unit: "evaluations", work, ceiling: None });
+        cases.extend(sets.iter().map(|&set| Case {
+            name: format!("go-{size}-network-{}", set.bits()),
+            unit: "megaflops",
+            work: network_alone(model.clone(), set, size),
+            ceiling: Some(Work::Fixed(Box::new(move |_| megaflops(set.multiply_at_peak())))),
+        }));
+    }
+    Ok(cases)
+}
+
+/// Simulations that the cache answers are not counted.
+fn search(model: KataGo, start: Go) -> Work {
+    let root = Root::new(start);
+    Work::Guided(Box::new(move |limits, threads| {
+        let before = model.network().runs();
+        choose(&mut *model.strategy(&setup()), &root, limits, threads);
+        model.network().runs() - before
+    }))
+}
+
+/// All of its time is counted, but only the arithmetic of its matrix products. The board is as full
+/// as in a middle game.
+fn network_alone(model: KataGo, instructions: Instructions, size: Size) -> Work {
+    let workspace = RefCell::new(model.network().workspace(instructions, size));
+    let points = (0..size.area()).map(|point| [0, 0b10, 0b100][point % 3]).collect();
+    let inputs = Inputs { points, ..Inputs::default() };
+    Work::Fixed(Box::new(move |_| {
+        let (network, workspace) = (model.network(), &mut *workspace.borrow_mut());
+        black_box(network.run(&inputs, workspace, &|| true));
+        megaflops(network.multiplications(workspace))
+    }))
+}
+
+/// Each multiplication comes with an addition.
+fn megaflops(multiplications: u64) -> f64 {
+    2e-6 * multiplications as f64
+}

@@ -1,0 +1,61 @@
+//! Our inputs and outputs against a running KataGo's, in what its recorded answers leave out.
+
+use std::process::Command;
+
+use plyboard_core::Rng;
+use plyboard_protocol::Client;
+
+use crate::arena::Scratch;
+use crate::public_data_network::{assert_agrees, engine_with, read_raw, trained_network};
+use crate::setting;
+use crate::support::{TIMEOUT, ask};
+
+const RULES: [&str; 6] =
+    ["tromp-taylor", "chinese", "chinese-kgs", "aga", "new-zealand", "japanese"];
+const SIZES: [(usize, usize); 7] = [(2, 2), (3, 4), (5, 5), (7, 7), (8, 5), (9, 9), (13, 13)];
+
+/// Small boards have many superkos, suicides and safe areas, and games go on after two passes.
+#[test]
+#[ignore = "needs KataGo, and the public data"]
+fn katago_itself_gives_the_same_answers_in_random_games() {
+    let (scratch, network) = (Scratch::new(), trained_network());
+    let mut katago = Command::new(setting("KATAGO"));
+    katago
+        .args(["gtp", "-model"])
+        .arg(&network)
+        .arg("-config")
+        .arg(network.with_file_name("gtp.cfg"));
+    let katago =
+        Client::spawn(katago.current_dir(scratch.path("")), TIMEOUT).expect("KataGo starts");
+    let mut programs = [engine_with(&network, ""), katago];
+
+    let mut rng = Rng::new(1);
+    for ((width, height), rules) in SIZES.into_iter().flat_map(|it| RULES.map(|rules| (it, rules)))
+    {
+        let komi = rng.below(30) as f32 / 2.0 - 5.0;
+        let mut game = format!("rectangular_boardsize {width} {height};clear_board");
+        game += &format!(";kata-set-rules {rules};komi {komi}");
+        both(&mut programs, &game);
+        for (turn, color) in (0..2 * width * height).zip(["b", "w"].into_iter().cycle()) {
+            // By territory, two passes would take KataGo into phases that we do not have.
+            let may_pass = turn > 1 && !(rules == "japanese" && game.ends_with("pass"));
+            let legal = ask(&mut programs[0], &format!("all_legal {color}"));
+            let stone = rng.pick(&legal.split_whitespace().collect::<Vec<_>>());
+            let mv = match (stone, may_pass) {
+                (Some(stone), false) => stone,
+                (None, false) => break,
+                (stone, true) => stone.filter(|_| rng.below(15) > 0).unwrap_or("pass"),
+            };
+            both(&mut programs, &format!("play {color} {mv}"));
+            game += &format!(";play {color} {mv}");
+            if rng.below(width * height) < 12 {
+                let [ours, theirs] = both(&mut programs, &format!("kata-raw-nn {}", rng.below(8)));
+                assert_agrees(&read_raw(&ours), &read_raw(&theirs), &game);
+            }
+        }
+    }
+}
+
+fn both(programs: &mut [Client; 2], commands: &str) -> [String; 2] {
+    programs.each_mut().map(|program| ask(program, commands))
+}

@@ -1,0 +1,129 @@
+//! The search for KataGo's networks, on tic-tac-toe and with judges whose minds are known.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use plyboard_core::{Key, Limits, Move, Position, Report, Rng, Root, Search};
+use plyboard_search::mcts::Choice;
+use plyboard_search::mcts::expert::{Expert, Judge, Opening, Style, Verdict};
+use plyboard_tictactoe::TicTacToe;
+
+use crate::support::{after, legal_move, nodes, random_game};
+
+/// It knows when the game is over, and has the same opinion of every other position.
+struct Ignorant<'a> {
+    root: TicTacToe,
+    position: TicTacToe,
+    /// Shared by all threads. At `most`, it gives up.
+    verdicts: &'a AtomicU64,
+    most: u64,
+}
+
+fn evenly(position: &TicTacToe) -> impl Iterator<Item = Choice> {
+    position.legal_moves().map(|mv| Choice { mv, chance: (position.vacancies() as f32).recip() })
+}
+
+impl Judge for Ignorant<'_> {
+    fn go_to(&mut self, line: &[Move]) -> Key {
+        self.position = line.iter().fold(self.root.clone(), |position, &mv| position.after(mv));
+        self.position.key()
+    }
+
+    fn judge(
+        &mut self,
+        choices: &mut Vec<Choice>,
+        _: &mut Rng,
+        _: &dyn Fn() -> bool,
+    ) -> Option<Verdict> {
+        choices.extend(evenly(&self.position));
+        let margin = self.position.outcome().map_or(0.0, |it| it.margin(self.position.to_move()));
+        (self.verdicts.fetch_add(1, Relaxed) < self.most)
+            .then(|| Verdict::of_margin(margin as f32, 1.0))
+    }
+
+    fn annotate(&self, report: Report) -> Report {
+        report
+    }
+}
+
+struct Trial {
+    expert: Expert<TicTacToe>,
+    threads: usize,
+    fined: Option<Move>,
+    most_verdicts: u64,
+    verdicts: AtomicU64,
+}
+
+impl Trial {
+    fn new() -> Self {
+        let expert = Expert::new(Style { exploration: 1.0, greed: 0.4 }, 8 << 20);
+        Self { expert, threads: 1, fined: None, most_verdicts: u64::MAX, verdicts: 0.into() }
+    }
+
+    fn search(&mut self, root: &Root<TicTacToe>, limits: Limits) -> Report {
+        let fine = |choice: Choice| (choice, f32::from(self.fined == Some(choice.mv)));
+        let moves = evenly(&root.position).map(fine).collect();
+        let opening = Opening { verdict: Verdict::of_margin(0.0, 1.0), moves, scale: 3.0 };
+        let (rng, progress) = (&mut Rng::new(1), &mut |_: &Report| {});
+        let threads = self.threads.try_into().expect("some threads");
+        let search = Search { threads, ..Search::new(limits, rng, progress) };
+        let (verdicts, most, start) =
+            (&self.verdicts, self.most_verdicts, || root.position.clone());
+        let judge = || Ignorant { root: start(), position: start(), verdicts, most };
+        self.expert.search((root, &opening), search, &mut judge(), judge)
+    }
+}
+
+fn visits(report: &Report) -> u64 {
+    report.candidates.iter().map(|candidate| candidate.visits).sum()
+}
+
+/// For the side that has just moved.
+fn worth(position: &TicTacToe) -> i32 {
+    let best = position.legal_moves().map(|mv| worth(&position.after(mv))).max();
+    -best.unwrap_or_else(|| position.outcome().expect("an end").margin(position.to_move()) as i32)
+}
+
+#[test]
+fn it_plays_perfectly_on_any_number_of_threads_and_counts_each_simulation_once() {
+    for (seed, threads) in (0..12).zip([1, 2, 5].into_iter().cycle()) {
+        for position in random_game::<TicTacToe>("3", seed).skip(1) {
+            let report =
+                Trial { threads, ..Trial::new() }.search(&Root::new(position.clone()), nodes(8000));
+            assert_eq!(worth(&position.after(report.best)), -worth(&position), "{position:?}");
+            assert_eq!((report.nodes, visits(&report)), (8000, 7999));
+        }
+    }
+}
+
+#[test]
+fn a_transposition_is_judged_once_and_the_tree_is_kept_for_the_next_move() {
+    let (mut trial, mut root) = (Trial::new(), Root::new(after::<TicTacToe>("3", "A1 B2")));
+    let first = trial.search(&root, nodes(5000));
+    assert!(trial.verdicts.load(Relaxed) < 1000);
+    root.advance(first.best);
+    let second = trial.search(&root, nodes(10));
+    assert_eq!(visits(&second), first.candidates[0].visits - 1 + 9);
+}
+
+#[test]
+fn a_fine_turns_it_from_a_move_that_has_an_equal_but_not_from_one_that_is_needed() {
+    for (moves, fined, is_played) in [("B2", "A1", false), ("A1 B2 A2", "A3", true)] {
+        let position: TicTacToe = after("3", moves);
+        let fined = Some(legal_move(&position, fined));
+        let report = Trial { fined, ..Trial::new() }.search(&Root::new(position), nodes(5000));
+        assert_eq!(Some(report.best) == fined, is_played, "{moves}");
+    }
+}
+
+#[test]
+fn a_verdict_that_is_given_up_ends_the_search_and_leaves_the_tree_sound() {
+    let root = Root::new(after::<TicTacToe>("3", "B2"));
+    let mut trial = Trial { most_verdicts: 5, ..Trial::new() };
+    assert_eq!(visits(&trial.search(&root, Limits::none())), 5);
+    trial.most_verdicts = u64::MAX;
+    assert_eq!(
+        trial.search(&root, nodes(100)).candidates,
+        Trial::new().search(&root, nodes(105)).candidates
+    );
+}
