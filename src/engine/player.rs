@@ -24,6 +24,7 @@ use crate::games::Dialect;
 use crate::values::Seconds;
 
 const LOGGED_CANDIDATES: usize = 5;
+const APPRAISING_EVALUATIONS: u64 = 8;
 /// An opponent who takes longer has probably left, and a laptop should not stay hot for that.
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
 
@@ -136,6 +137,12 @@ impl<B: Board> Player<B> {
             Some(rung) => self.task_at(rung, self.limits(position, occasion, None)),
         };
         let report = match root.moves[..] {
+            // The appraisal that an unsearched move would get knows nothing of a user's network.
+            [_] if inquiry.is_some() && work == Work::Evaluations => {
+                let nodes = task.limits.nodes.into_iter().chain([APPRAISING_EVALUATIONS]).min();
+                let limits = Limits { nodes, ..task.limits };
+                self.search(&root, Task { limits, ..task }, inquiry.as_mut())
+            }
             [forced] => Report::unsearched(forced),
             _ => self.search(&root, task, inquiry.as_mut()),
         };
@@ -211,11 +218,10 @@ impl<B: Board> Player<B> {
     ) -> Cow<'a, Root<B>> {
         let mut root = Cow::Borrowed(root);
         let entry = self.repertoire.entry(root.position.size());
-        if entry.sees_all || self.repertoire.is_on(entry.every_move_if) {
-            game.widen(root.to_mut());
-        }
         if entry.sees_all {
-            game.recall(root.to_mut());
+            game.reveal(root.to_mut());
+        } else if self.repertoire.is_on(entry.every_move_if) {
+            game.widen(root.to_mut());
         }
         restriction.narrow(game, &root).map_or(root, Cow::Owned)
     }

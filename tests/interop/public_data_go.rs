@@ -12,6 +12,7 @@ use plyboard_go::ExpertGame;
 use plyboard_protocol::Client;
 use plyboard_sgf::{Field, Record, Step, records};
 
+use crate::public_data_network::{engine_with, trained_network};
 use crate::setting;
 use crate::support::{ask, engine};
 
@@ -95,13 +96,18 @@ fn professional_games_are_mostly_scored_as_recorded() {
         println!("{name}: of {}, {winners} winners, and {close} within a point", games.len());
         (winners, close)
     };
-    let (winners, close) =
-        tally("Plyboard", &|rules| engine(&format!("plyboard-go --rules {rules}")));
+    let flags = |rules: &str| format!("--rules {rules}");
+    let ours = [
+        tally("Plyboard", &|rules| engine(&format!("plyboard-go {}", flags(rules)))),
+        tally("With a network", &|rules| engine_with(&trained_network(), &flags(rules))),
+    ];
     if let Ok(gnugo) = std::env::var("GNUGO") {
         tally("GNU Go", &|rules| {
             let flags = ["--mode", "gtp", &format!("--{rules}-rules")];
             Client::spawn(Command::new(&gnugo).args(flags), PATIENCE).unwrap()
         });
     }
-    assert!(100 * winners >= 85 * wanted && 100 * close >= 75 * wanted);
+    for (winners, close) in ours {
+        assert!(100 * winners >= 85 * wanted && 100 * close >= 75 * wanted);
+    }
 }

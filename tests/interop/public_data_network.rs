@@ -130,6 +130,17 @@ fn dead_stones_are_captured_where_they_would_count() {
 
 #[test]
 #[ignore = "needs the public data"]
+fn the_lowest_level_leaves_its_own_eyes_alone() {
+    let diagram = ".XXXOO. XXXXOOO XXXXOOO XXX.OOO XXXXOOO XXXXOOO .XXXOO.";
+    let engine = &mut engine_at("--level 1", diagram);
+    for color in ["b", "w"].repeat(10) {
+        let mv = ask(engine, &format!("reg_genmove {color}"));
+        assert!(["D4", "pass"].contains(&mv.as_str()), "{color} {mv}");
+    }
+}
+
+#[test]
+#[ignore = "needs the public data"]
 fn a_gap_in_a_border_is_closed_even_after_a_pass() {
     let leaky = "..X.... ..XOO.. X.XO.O. ..XO... .XXO.O. ..XO... ..XO...";
     for rules in ["chinese", "japanese"] {

@@ -149,6 +149,7 @@ fn what_cannot_be_run_is_named() {
         ([tiny(8).bytes(), b"more".to_vec()].concat(), "goes on after its last layer"),
         (corrupt, "checksum"),
         (gzipped(b"1\n0.25 -0.5 0.125\n"), "not a KataGo network"),
+        (gzipped(b"hello"), "not a KataGo network"),
         (gzipped(&[b' '; 1 << 20]), "not a KataGo network"),
     ] {
         assert!(refusal(&bytes).contains(cause), "{cause}: {}", refusal(&bytes));

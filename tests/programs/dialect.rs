@@ -134,7 +134,8 @@ fn every_strategy_finishes_a_game_on_two_threads() {
         };
         let mut engine =
             engine(&format!("plyboard-{game} --nodes 300 --threads 2 --seed 1 {size}"));
-        let has_weights = |name: &&str| game == "dots" || !["alphazero", "muzero"].contains(name);
+        let has_weights =
+            |name: &&str| game == "dots" || !["alphazero", "muzero", "katago"].contains(name);
         for strategy in ask(&mut engine, "plyboard-strategies").lines().filter(has_weights) {
             ask(&mut engine, &format!("clear_board;plyboard-strategy {strategy}"));
             assert_eq!(ask(&mut engine, "plyboard-strategy"), strategy);

@@ -35,15 +35,15 @@ fn engine(scratch: &Scratch, flags: &str) -> Client {
 fn auto_plays_it_on_every_board_and_a_seed_repeats_its_searches() {
     let scratch = folder();
     let game = |flags: &str, size: &str| {
-        let mut engine = engine(&scratch, &format!("--nodes 30 --seed 1 {flags}"));
-        ask(&mut engine, &format!("boardsize {size}"));
+        let mut wire = Wire::spawn(&mut program(&scratch, &format!("--nodes 30 --seed 1 {flags}")));
+        wire.ask(&format!("boardsize {size}"));
         let hide_pass = |color| format!("kata-genmove_analyze {color} avoid {color} pass 1");
-        ["b", "w", "b"].map(|color| ask(&mut engine, &hide_pass(color)))
+        ["b", "w", "b"].map(|color| format!("{:?}", wire.genmove(&hide_pass(color))))
     };
     for size in ["2", "5", "25 2", "9"] {
         assert_eq!(game("", size), game("--strategy katago", size));
     }
-    assert_ne!(game("", "9"), game("--option puct=50", "9"));
+    assert_ne!(game("", "9"), game("--option puct=0", "9"));
 }
 
 #[test]
@@ -116,7 +116,11 @@ fn analysis_ownership_and_the_estimate_come_from_the_network() {
     let (leads, owners) = (after("whiteLead", 1), after("whiteOwnership", 25));
     let mean = |all: &[Vec<f64>], index: usize| all.iter().map(|it| it[index]).sum::<f64>() / 8.0;
     let estimate = wire.ask("estimate_score").replace("W+", "").replace("B+", "-");
-    assert!((numbers(&estimate, 1)[0] - mean(&leads, 0)).abs() < 0.06);
+    let all = || (0..25).map(|point| mean(&owners, point));
+    let (owned, leeway) =
+        (7.5 + all().sum::<f64>(), all().map(|it| 1.0 - it.abs()).sum::<f64>() / 4.0);
+    let expected = mean(&leads, 0).clamp(owned - leeway, owned + leeway);
+    assert!((numbers(&estimate, 1)[0] - expected).abs() < 0.06, "{estimate} {expected}");
     let shares = numbers(&wire.ask("plyboard-ownership"), 25);
     assert!((0..25).all(|point| (shares[point] + mean(&owners, point)).abs() < 0.006));
     assert_eq!(wire.ask("final_status_list dead") == "C3", shares[12] < 0.0);
@@ -133,6 +137,31 @@ fn analysis_ownership_and_the_estimate_come_from_the_network() {
 
 fn numbers(text: &str, count: usize) -> Vec<f64> {
     text.split_whitespace().take(count).map(|word| word.parse().expect(word)).collect()
+}
+
+#[test]
+fn a_restricted_search_spends_all_its_visits_on_the_moves_allowed_even_if_that_is_one() {
+    let scratch = folder();
+    for (allowed, visits) in [("A1,B2", 99.0), ("A1", 7.0)] {
+        let mut wire = Wire::spawn(&mut program(&scratch, "--size 5 --nodes 100"));
+        let (info, _) =
+            wire.genmove(&format!("kata-genmove_analyze b rootInfo true allow b {allowed} 1"));
+        assert_eq!(info.root.map(|root| root["visits"]), Some(visits));
+    }
+}
+
+#[test]
+fn a_tree_is_kept_unless_the_prisoners_have_changed_and_count() {
+    let scratch = folder();
+    for (rules, visits) in [("chinese", 38.0), ("japanese", 19.0)] {
+        let mut wire =
+            Wire::spawn(&mut program(&scratch, &format!("--size 5 --nodes 20 --rules {rules}")));
+        wire.ask("gogui-play_sequence b A2 w A1 b B1 w E5");
+        wire.ask("reg_genmove b");
+        wire.ask("set_position b A2 b B1 w E5");
+        let (info, _) = wire.genmove("kata-genmove_analyze b rootInfo true");
+        assert_eq!(info.root.map(|root| root["visits"]), Some(visits), "{rules}");
+    }
 }
 
 #[test]
@@ -180,7 +209,8 @@ fn it_reads_the_same_unpacked_or_as_text() {
     let answer = || ask(&mut engine(&scratch, "--size 5"), "kata-raw-nn 0");
     let expected = answer();
     let saved = format!("\u{feff}{}\r\n", text.replace('\n', " \r\n"));
-    for bytes in [recipe().bytes(), gzipped(text.as_bytes()), saved.into_bytes()] {
+    let members = recipe().bytes().chunks(999).flat_map(gzipped).collect();
+    for bytes in [recipe().bytes(), members, gzipped(text.as_bytes()), saved.into_bytes()] {
         scratch.write("net.bin.gz", bytes);
         assert_eq!(answer(), expected);
     }

@@ -144,8 +144,10 @@ pub trait Game: Clone + Send + 'static {
         root.moves = root.position.legal_moves().collect();
     }
 
-    /// Adds to a root what it knows of earlier positions, in a game where that matters.
-    fn recall(&self, _root: &mut Root<Self::Board>) {}
+    /// Adds to a root all that it leaves out: moves, and what matters of earlier positions.
+    fn reveal(&self, root: &mut Root<Self::Board>) {
+        self.widen(root);
+    }
 
     /// The result, if the game can be scored now.
     fn score(&self) -> Option<Outcome>;

@@ -13,7 +13,7 @@ const RESIGN_WIN_RATE: f32 = 0.05;
 const RESIGN_LEAST_VISITS: u64 = 1000;
 /// The same for a network, whose win rates are sharper, and whose every visit is worth far more.
 const NETWORK_WIN_RATE: f32 = 0.02;
-const NETWORK_LEAST_VISITS: u64 = 16;
+const NETWORK_LEAST_VISITS: u64 = 10;
 
 /// Makes a search answer a pass with a pass exactly when the game is settled.
 ///

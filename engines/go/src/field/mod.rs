@@ -7,6 +7,7 @@
 mod ladder;
 mod nakade;
 mod prospects;
+mod setup;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -14,12 +15,11 @@ mod tests;
 use std::hint::select_unpredictable;
 use std::iter;
 
-use plyboard_core::{Color, Position, Root, Size, set_bits};
+use plyboard_core::{Color, Size, set_bits};
 
 pub(crate) use self::ladder::Ladders;
 pub(crate) use self::nakade::{LARGEST_NAKADE, is_dead_shape};
 pub(crate) use self::shape::{Look, Shape};
-use crate::Go;
 use crate::goban::Cell;
 use crate::liberties::Liberties;
 use crate::point::{Grid, Point};
@@ -83,31 +83,6 @@ impl Field {
     pub fn with_stones(size: Size, stones: impl Iterator<Item = (Color, Point)>) -> Self {
         let mut field = Self::new(size);
         stones.for_each(|(color, stone)| field.place(color, stone, &mut |_| {}));
-        field
-    }
-
-    /// A position, as if no move had led to it.
-    pub fn of(position: &Go) -> Self {
-        let mut field = Self::with_stones(position.goban.size(), position.goban.stones());
-        (field.moment.to_move, field.moment.ko) = (position.to_move(), position.state.ko);
-        field
-    }
-
-    /// Becomes [`of`](Self::of) a position, given a `blank` field of its size.
-    pub fn set_up(&mut self, blank: &Self, position: &Go) {
-        self.copy_from(blank);
-        position.goban.stones().for_each(|(color, stone)| self.place(color, stone, &mut |_| {}));
-        (self.moment.to_move, self.moment.ko) = (position.to_move(), position.state.ko);
-    }
-
-    /// A root's position, with the moves that led to it.
-    pub fn of_root(root: &Root<Go>) -> Self {
-        let mut field = Self::of(&root.position);
-        let mut latest = root.history.iter().rev().map(|&mv| Point::from_move(mv));
-        field.moment.recent = std::array::from_fn(|_| latest.next().flatten());
-        // A suicide leaves nothing to answer.
-        let opponent = Cell::stone(!field.moment.to_move);
-        field.moment.recent[0] = field.moment.recent[0].filter(|&it| field.cell(it) == opponent);
         field
     }
 

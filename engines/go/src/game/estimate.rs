@@ -5,6 +5,7 @@ use plyboard_core::{Board, Color, Outcome, Position, Size, Vertex};
 use super::GoGame;
 use crate::KataGo;
 use crate::closing::Closing;
+use crate::katago::Estimate;
 use crate::life::{Status, Statuses};
 use crate::ownership::Ownership;
 use crate::patterns::Knowledge;
@@ -16,6 +17,9 @@ use crate::scoring::area_komi;
 const SCORING_PLAYOUTS: usize = 1000;
 /// With dame on more than one point in so many, a game is far from over.
 const OPEN_SHARE: usize = 4;
+/// A network's lead may differ from the sum of its ownership by this much for each undecided point.
+/// The lead is the better guide in an ordinary game, but not with a komi or a board that is strange to it.
+const LEEWAY: f64 = 0.25;
 
 /// How a game is likely to end.
 #[derive(Clone, Debug)]
@@ -97,14 +101,18 @@ impl Estimator<'_> {
 
     /// For a game that goes on: each point's share from -1 for White to 1, and Black's margin.
     fn prospects(self) -> (Box<Grid<f32>>, f64) {
-        if let Some(estimate) = self.network.map(|network| network.estimate(self.game)) {
-            return (estimate.shares, estimate.lead.into());
-        }
         let position = &self.game.position;
+        let komi = area_komi(&self.game.root(position.to_move()).position);
+        if let Some(Estimate { shares, lead }) = self.network.map(|it| it.estimate(self.game)) {
+            let all = || position.goban.points().map(|point| f64::from(shares[point]));
+            let owned = all().sum::<f64>() - komi;
+            let leeway = LEEWAY * all().map(|share| 1.0 - share.abs()).sum::<f64>();
+            let margin = f64::from(lead).max(owned - leeway).min(owned + leeway);
+            return (shares, margin);
+        }
         let ownership = completed(Ownership::in_turn(position, &Knowledge::built_in().policy));
         let mut shares = Box::new(Grid::filled(0.0));
         position.goban.points().for_each(|point| shares[point] = ownership.share(point));
-        let komi = area_komi(&self.game.root(position.to_move()).position);
         (shares, f64::from(ownership.lead()) - komi)
     }
 

@@ -97,7 +97,7 @@ impl GoGame {
     /// The position as the side to move would be given it, with its past.
     pub(crate) fn position_with_past(&self) -> Go {
         let mut root = self.root(self.position.to_move());
-        self.recall(&mut root);
+        self.reveal(&mut root);
         root.position
     }
 
@@ -231,7 +231,10 @@ impl Game for GoGame {
         root.moves.extend(eyes.map(|eye| eye.mv()).filter(|&mv| !self.cycles(color, mv)));
     }
 
-    fn recall(&self, root: &mut Root<Go>) {
+    /// Adds the pass too, even in a cleanup.
+    fn reveal(&self, root: &mut Root<Go>) {
+        self.widen(root);
+        root.moves.extend(Some(Move::PASS).filter(|pass| !root.moves.contains(pass)));
         root.position.past = Some(Arc::new(self.history.past(&root.position)));
     }
 

@@ -2,7 +2,8 @@
 //! stones in a safe area and no others. So at the root, passes that would spoil the count are
 //! discouraged, and so are moves that only put it off.
 //!
-//! Nothing is forbidden. A move is fined some points, which a search will pay if it has a reason to.
+//! A move is fined some points, which a search will pay if it has a reason to. Only a pass is ever
+//! forbidden, while there is a safe attack on dead stones that would count as alive.
 
 use plyboard_core::{Move, Position};
 use plyboard_search::mcts::Choice;
@@ -97,6 +98,14 @@ pub(super) fn temper(
             false if has_dame && !wins_at_once => chance,
             false => chance.max(TIMELY_PART * top),
         };
+        let is_safe =
+            |mv| Point::from_move(mv).is_some_and(|at| !goban.is_self_atari(state.to_move, at));
+        if is_hasty
+            && !rules.removes_dead
+            && choices.iter().any(|it| hunts(it.mv) && is_safe(it.mv))
+        {
+            choices.remove(pass);
+        }
         normalise(&mut choices);
     }
     choices.sort_by(|a, b| b.chance.total_cmp(&a.chance));

@@ -21,6 +21,7 @@ use plyboard_core::{
 use plyboard_nn::katago::{self, Network};
 use plyboard_search::mcts::expert::{Expert, Style};
 
+pub(crate) use self::opinion::Estimate;
 pub use self::opinion::{Opinion, Orientation};
 pub(crate) use self::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use self::player::Player;

@@ -1,10 +1,11 @@
 //! The strategy: what happens at the root, before the search and in place of it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use plyboard_core::{
-    Goal, Limits, Mebibytes, Move, Options, Report, Rng, Root, Search, Setup, Strategy,
+    Goal, Limits, Mebibytes, Move, Options, Position, Report, Rng, Root, Search, Setup, Strategy,
 };
 use plyboard_nn::katago::Network;
 use plyboard_search::mcts::Choice;
@@ -15,67 +16,119 @@ use super::judge::{Claims, NetworkJudge, scale, verdict};
 use super::opinion::{Orientation, ROOT_OPTIMISM};
 use super::situation::Reading;
 use crate::point::{Grid, Point};
-use crate::{Go, Rules, rave};
+use crate::scoring::sign;
+use crate::{Go, Rules, Scoring, rave};
+
+/// One's own eye is filled only if its prior is this part of the likeliest move's. A low level would
+/// otherwise draw such a move.
+const EYE_PART: f32 = 0.1;
+/// After an evaluation has not fitted a move's time, so many moves with about as little do not try.
+const RESPITE: u8 = 7;
 
 pub(super) struct Player {
     network: Arc<Network>,
     expert: Expert<Go>,
-    /// Those that the tree was grown under, which a position's key does not show.
+    terms: Option<Terms>,
+    /// The time that was last too short, and the moves that are left of the respite.
+    shortage: Option<(Duration, u8)>,
+}
+
+/// What a tree depends on that its root's key does not show.
+#[derive(Clone, Copy)]
+struct Terms {
     rules: Rules,
-    has_warned: bool,
+    extra_stones: i32,
+    moves_played: usize,
+}
+
+impl Terms {
+    fn of(root: &Root<Go>) -> Self {
+        let Go { rules, extra_stones, .. } = root.position;
+        Self { rules, extra_stones, moves_played: root.history.len() }
+    }
+
+    /// Whether the moves since then account for all that has changed.
+    fn hold_for(self, root: &Root<Go>) -> bool {
+        let since = root.history.iter().skip(self.moves_played).rev();
+        let last = -sign(root.position.to_move());
+        let stones =
+            since.zip([last, -last].into_iter().cycle()).filter(|(mv, _)| **mv != Move::PASS);
+        let expected = self.extra_stones + stones.map(|(_, sign)| sign).sum::<i32>();
+        self.rules == root.position.rules
+            && (self.rules.scoring == Scoring::Area || expected == root.position.extra_stones)
+    }
 }
 
 impl Player {
     pub fn new(network: Arc<Network>, expert: Expert<Go>) -> Self {
-        Self { network, expert, rules: Rules::default(), has_warned: false }
+        Self { network, expert, terms: None, shortage: None }
     }
 
-    /// The patterns have a sensible move in no time, and know when to pass.
-    fn improvise(&mut self, root: &Root<Go>, search: Search<'_>) -> Report {
-        if !std::mem::replace(&mut self.has_warned, true) {
+    /// Whether a move with these limits is spared an evaluation that would only waste its time.
+    fn takes_respite(&mut self, limits: &Limits) -> bool {
+        let Some(((short, left @ 1..), time)) = self.shortage.as_mut().zip(limits.time) else {
+            return false;
+        };
+        *left -= 1;
+        time.hard <= *short + *short / 8
+    }
+
+    fn note_shortage(&mut self, limits: &Limits) {
+        let time = limits.time.map_or(Duration::ZERO, |time| time.hard);
+        if self.shortage.replace((time, RESPITE)).is_none() {
             log::warn!("no time for one evaluation of {}, so rave moves", self.network.name());
         }
-        let mut plain = root.clone();
-        plain
-            .moves
-            .retain(|&mv| Point::from_move(mv).is_none_or(|at| root.position.is_sensible(at)));
-        if plain.moves.is_empty() {
-            return Report::unsearched(Move::PASS);
-        }
-        let setup = Setup { memory: Mebibytes(1), options: Options::default() };
-        (rave::ENTRY.build)(&setup).choose(&plain, search)
     }
 }
 
 impl Strategy<Go> for Player {
     fn choose(&mut self, root: &Root<Go>, search: Search<'_>) -> Report {
-        if std::mem::replace(&mut self.rules, root.position.rules) != self.rules {
-            self.expert.forget();
+        let Search { goal, mut limits, .. } = search;
+        if goal != Goal::Ponder {
+            if self.takes_respite(&limits) {
+                return improvise(root, search);
+            }
+            // An interrupted move or analysis is still worth the one evaluation.
+            limits.interrupt = Limits::none().interrupt;
         }
         let claims = search.detail.filter(|it| it.ownership).map(|_| Mutex::new(Claims::new()));
         let network = Arc::clone(&self.network);
         let judge = || NetworkJudge::new(&network, &root.position, claims.as_ref());
-        // An interrupted move or analysis is still worth the one evaluation.
-        let limits = match search.goal {
-            Goal::Ponder => search.limits,
-            Goal::Move | Goal::Analysis => {
-                Limits { interrupt: Limits::none().interrupt, ..search.limits }
-            }
-        };
         let lead = &mut judge();
-        match open(lead, root, &limits, search.rng) {
-            Some(opening) => self.expert.search((root, &opening), search, lead, judge),
-            None if search.goal == Goal::Ponder => Report::unsearched(Move::PASS),
-            None => self.improvise(root, search),
+        let Some(opening) = open(lead, root, (goal, &limits), search.rng) else {
+            if goal == Goal::Ponder {
+                return Report::unsearched(Move::PASS);
+            }
+            self.note_shortage(&limits);
+            return improvise(root, search);
+        };
+        if !self.terms.replace(Terms::of(root)).is_some_and(|terms| terms.hold_for(root)) {
+            self.expert.forget();
         }
+        self.expert.search((root, &opening), search, lead, judge)
     }
+}
+
+/// The patterns have a sensible move in no time, and know when to pass.
+fn improvise(root: &Root<Go>, search: Search<'_>) -> Report {
+    let mut plain = root.clone();
+    plain.moves.retain(|&mv| is_sensible(root, mv));
+    if plain.moves.is_empty() {
+        return Report::unsearched(Move::PASS);
+    }
+    let setup = Setup { memory: Mebibytes(1), options: Options::default() };
+    (rave::ENTRY.build)(&setup).choose(&plain, search)
+}
+
+fn is_sensible(root: &Root<Go>, mv: Move) -> bool {
+    Point::from_move(mv).is_none_or(|point| root.position.is_sensible(point))
 }
 
 /// Judges the root, unless the time runs out first.
 fn open(
     judge: &mut NetworkJudge,
     root: &Root<Go>,
-    limits: &Limits,
+    (goal, limits): (Goal, &Limits),
     rng: &mut Rng,
 ) -> Option<Opening> {
     let NetworkJudge { situation, oracle, claims, .. } = judge;
@@ -83,11 +136,12 @@ fn open(
     let answer = oracle.ask(situation, view, &|| !limits.must_stop())?;
     claims.inspect(|claims| claims.lock().add(&root.position, &answer));
 
-    // A root has a pass only late in a game. One that has a single move is a question about that.
-    let adds_pass = root.moves.len() > 1 && !root.moves.contains(&Move::PASS);
-    let moves = root.moves.iter().copied().chain(adds_pass.then_some(Move::PASS));
-    let mut choices: Vec<_> = moves.map(Choice::of).collect();
+    let mut choices: Vec<_> = root.moves.iter().copied().map(Choice::of).collect();
     answer.weigh(&mut choices, ROOT_OPTIMISM);
+    if goal == Goal::Move {
+        let least = EYE_PART * choices.iter().map(|it| it.chance).fold(0.0, f32::max);
+        choices.retain(|it| it.chance >= least || is_sensible(root, it.mv));
+    }
     let mut shares = Grid::filled(0.0);
     root.position.goban.points().for_each(|point| shares[point] = answer.share(point));
     Some(Opening {

@@ -114,7 +114,7 @@ fn a_position_in_the_tree_has_the_inputs_that_it_would_have_at_the_root_and_allo
 const FINISHED: &str = ".XO. OXO. .XO. .XO.";
 
 /// The fine and the prior of a move, when the network favours `favourite` and is sure of the owners.
-fn tempered(game: &GoGame, favourite: Move, mv: Move) -> (f32, f32) {
+fn tempered(game: &GoGame, favourite: Move, mv: Move) -> Option<(f32, f32)> {
     let situation = Situation::at(&game.position_with_past());
     let mut shares = Grid::filled(0.0);
     game.board()
@@ -123,28 +123,25 @@ fn tempered(game: &GoGame, favourite: Move, mv: Move) -> (f32, f32) {
         .for_each(|at| shares[at] = if at.vertex().column < 2 { 1.0 } else { -1.0 });
     let choice = |mv| Choice { mv, chance: if mv == favourite { 0.9 } else { 0.01 } };
     let moves = temper(&situation, &shares, game.board().legal_moves().map(choice).collect());
-    moves
-        .into_iter()
-        .find(|(it, _)| it.mv == mv)
-        .map(|(it, fine)| (fine, it.chance))
-        .expect("a move")
+    moves.into_iter().find(|(it, _)| it.mv == mv).map(|(it, fine)| (fine, it.chance))
 }
 
 #[test]
 fn dead_stones_are_left_where_they_are_lifted_and_hunted_where_they_are_not() {
     let capture = point("A2").mv();
     let friendly = game("chinese", FINISHED, "");
-    let [pass, idle] = [Move::PASS, capture].map(|mv| tempered(&friendly, capture, mv));
+    let [pass, idle] = [Move::PASS, capture].map(|mv| tempered(&friendly, capture, mv).unwrap());
     assert!(pass.0 == 0.0 && idle.0 > 0.0 && (0.3..idle.1).contains(&pass.1), "{pass:?} {idle:?}");
 
     let strict = game("tromp-taylor", FINISHED, "");
-    let [pass, hunt] = [Move::PASS, capture].map(|mv| tempered(&strict, Move::PASS, mv));
-    assert!(pass.0 > 1.0 && hunt.0 == 0.0 && hunt.1 > 5.0 * pass.1, "{pass:?} {hunt:?}");
+    assert_eq!(tempered(&strict, Move::PASS, Move::PASS), None);
+    let hunt = tempered(&strict, Move::PASS, capture).unwrap();
+    assert!(hunt.0 == 0.0 && hunt.1 > 0.4, "{hunt:?}");
 }
 
 #[test]
 fn a_pass_that_would_leave_a_border_open_is_fined() {
     let leaky = game("japanese", "..O. .XO. .XO. .XO.", "");
-    assert!(tempered(&leaky, Move::PASS, Move::PASS).0 > 1.0);
-    assert_eq!(tempered(&game("japanese", FINISHED, ""), Move::PASS, Move::PASS).0, 0.0);
+    assert!(tempered(&leaky, Move::PASS, Move::PASS).unwrap().0 > 1.0);
+    assert_eq!(tempered(&game("japanese", FINISHED, ""), Move::PASS, Move::PASS).unwrap().0, 0.0);
 }

@@ -6,7 +6,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::str::FromStr;
 
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
 
 use super::NetworkError;
 use crate::file::{MAX_BYTES, is_safetensors};
@@ -24,7 +24,7 @@ pub fn is_network(start: &[u8]) -> bool {
     if start.starts_with(GZIP) {
         let mut unpacked = Vec::new();
         // The stream is cut short, and what came out before that is enough.
-        let _ = GzDecoder::new(start).take(LONGEST_RUN as u64).read_to_end(&mut unpacked);
+        let _ = MultiGzDecoder::new(start).take(LONGEST_RUN as u64).read_to_end(&mut unpacked);
         return !is_safetensors(&unpacked);
     }
     let mut words = start.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
@@ -36,6 +36,9 @@ pub fn is_network(start: &[u8]) -> bool {
 pub(super) struct Items<'a> {
     input: std::io::Take<BufReader<Box<dyn Read + 'a>>>,
     word: Vec<u8>,
+    is_packed: bool,
+    /// Whether it has ended too soon, but with nothing wrong in its gzip stream.
+    pub is_short_archive: bool,
 }
 
 impl<'a> Items<'a> {
@@ -45,8 +48,13 @@ impl<'a> Items<'a> {
         let is_packed = start == GZIP;
         let file = std::io::Cursor::new(start).chain(file);
         let input: Box<dyn Read> =
-            if is_packed { Box::new(GzDecoder::new(file)) } else { Box::new(file) };
-        Ok(Self { input: BufReader::new(input).take(MAX_BYTES), word: Vec::new() })
+            if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        Ok(Self {
+            input: BufReader::new(input).take(MAX_BYTES),
+            word: Vec::new(),
+            is_packed,
+            is_short_archive: false,
+        })
     }
 
     /// The next word, as it can be shown in a message.
@@ -133,7 +141,8 @@ impl<'a> Items<'a> {
         Ok(self.input.fill_buf()?.first().copied())
     }
 
-    fn early_end(&self) -> NetworkError {
+    fn early_end(&mut self) -> NetworkError {
+        self.is_short_archive = self.is_packed;
         if self.input.limit() == 0 { NetworkError::TooLarge } else { NetworkError::Truncated }
     }
 

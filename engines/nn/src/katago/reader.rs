@@ -39,6 +39,7 @@ fn header(items: &mut Items) -> Result<(String, Dialect)> {
     let mut start = || Ok((items.word()?, items.number()?, [items.number()?, items.number()?]));
     let (name, version, inputs): (_, u32, [usize; 2]) = start().map_err(|error| match error {
         NetworkError::Damaged(_) => NetworkError::Foreign,
+        NetworkError::Truncated if items.is_short_archive => NetworkError::Foreign,
         other => other,
     })?;
     if !(OLDEST..=WITH_TRANSFORMERS).contains(&version) {

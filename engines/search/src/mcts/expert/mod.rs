@@ -12,9 +12,10 @@ mod utility;
 mod worker;
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use plyboard_core::{Key, Move, Position, Report, Rng, Root, Search};
+use plyboard_core::time::TimeBudget;
+use plyboard_core::{Key, Limits, Move, Position, Report, Rng, Root, Search};
 
 use self::cache::Cache;
 pub use self::tally::Verdict;
@@ -116,7 +117,7 @@ impl<P: Position> Expert<P> {
         let Search { limits, detail, threads, rng, progress, .. } = search;
         let previous = self.previous.replace(root.position.clone());
         let moves = opening.moves.iter().map(|(choice, _)| choice.mv);
-        reuse::replant(&mut self.tree, previous.as_ref(), root, moves, &limits);
+        reuse::replant(&mut self.tree, previous.as_ref(), root, moves, &from_now(limits));
         let shared = &self.share(opening, Team::new(limits));
 
         let report = |judge: &J| judge.annotate(choice::report(shared, detail.is_some()));
@@ -140,6 +141,9 @@ impl<P: Position> Expert<P> {
             while worker.simulate(&mut judge) {}
         };
         shared.team.run(threads, rng, leading, helping);
+        if !shared.tree.has_room(MOST_CHILDREN) {
+            log::info!("the tree has filled its memory, which ends the search");
+        }
         report(lead)
     }
 
@@ -163,4 +167,13 @@ impl<P: Position> Expert<P> {
             team,
         }
     }
+}
+
+/// What is left of `limits`, so that the root's verdict does not use up compaction's share of them.
+fn from_now(limits: Limits) -> Limits {
+    let left = |time: Duration| time.saturating_sub(limits.started.elapsed());
+    let time = limits
+        .time
+        .map(|time| TimeBudget { soft: time.soft.min(left(time.hard)), hard: left(time.hard) });
+    Limits { started: Instant::now(), time, ..limits }
 }

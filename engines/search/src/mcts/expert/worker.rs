@@ -106,6 +106,9 @@ impl<'a> Worker<'a> {
         if self.choices.is_empty() || self.line.len() >= MAX_PLY {
             tally.mean.weight += tree.annex(leaf).get().mean.weight;
             self.choices.clear();
+        } else if tree.node(leaf).visits() > 1 {
+            // Compaction has dropped the subtree that these stood for.
+            tree.node(leaf).forget_visits();
         }
         tree.annex(leaf).set(tally);
         let least = LEAST_PRIOR * tree.reluctance() as f32;
