@@ -41,6 +41,10 @@ impl Judge for Ignorant<'_> {
             .then(|| Verdict::of_margin(margin as f32, 1.0))
     }
 
+    fn motif(&self) -> Option<Key> {
+        None
+    }
+
     fn annotate(&self, report: Report) -> Report {
         report
     }

@@ -165,6 +165,11 @@ impl Goban {
         self.liberties[self.head[stone]].are_only(point)
     }
 
+    /// Whether the chain at `stone` has just one liberty.
+    pub fn is_in_atari(&self, stone: Point) -> bool {
+        self.liberties[self.head[stone]].are_one_point()
+    }
+
     /// The [`Cell`] bits of `points` together.
     #[inline]
     pub fn kinds(&self, points: [Point; 4]) -> u8 {

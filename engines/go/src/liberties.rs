@@ -66,6 +66,11 @@ impl Liberties {
         [sum - gap, sum + gap].map(|twice| Point::from_index(twice as usize / 2))
     }
 
+    /// Whether all the members are the same.
+    pub fn are_one_point(self) -> bool {
+        self.are_only(Point::from_index((self.sum() / self.count().max(1)) as usize))
+    }
+
     /// Whether there is no liberty other than `point`.
     #[inline]
     pub fn are_only(self, point: Point) -> bool {

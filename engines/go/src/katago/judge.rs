@@ -61,6 +61,10 @@ impl Judge for NetworkJudge<'_> {
         self.situation.key()
     }
 
+    fn motif(&self) -> Option<Key> {
+        self.situation.motif()
+    }
+
     /// Where dead stones are lifted, a game that two passes have ended is worth what the network
     /// would expect if it went on.
     fn judge(

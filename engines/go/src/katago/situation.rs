@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use plyboard_core::{Color, Key, Move, Position};
+use plyboard_core::{Color, Key, Move, Position, Size, Vertex};
 
 use super::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::Go;
-use crate::goban::Cell;
+use crate::goban::{Cell, stone_hash};
 use crate::point::Point;
 use crate::rules::{KoRule, Scoring};
 use crate::scoring::sign;
+
+/// A motif has the points within so many lines of the last move.
+const MOTIF_REACH: u8 = 2;
 
 /// What passes are taken to mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +140,27 @@ impl Situation {
                 pass_would_end: passes > 0 || is_return,
             },
         }
+    }
+
+    /// The last two moves, and the square around the last one as it was before. A pass has none.
+    pub fn motif(&self) -> Option<Key> {
+        let last = Point::from_move(*self.moves.first()?)?.vertex();
+        let (before, reply_to) = (self.ago(1), self.moves.get(1)?);
+        let near =
+            |at: u8, length: u8| at.saturating_sub(MOTIF_REACH)..length.min(at + MOTIF_REACH + 1);
+        let Size { width, height } = before.goban.size();
+        let square = near(last.row, height)
+            .flat_map(|row| near(last.column, width).map(move |it| Vertex::new(it, row)));
+        // A stone in atari counts as another kind of stone.
+        let stones = square.map(Point::from_vertex).fold(0, |hash, point| {
+            let stone = before.goban.cell(point).color();
+            hash ^ stone.map_or(0, |color| {
+                stone_hash(color, point).rotate_left(before.goban.is_in_atari(point).into())
+            })
+        });
+        let ko = before.state.ko.map_or(0, Point::index);
+        let rest = [self.moves[0].index(), reply_to.index(), ko, before.to_move() as usize];
+        Some(Key::of([stones, rest.into_iter().fold(0, |word, it| word << 16 | it as u64)]))
     }
 
     /// It leaves out the order of the last moves, which a network makes little of, so that

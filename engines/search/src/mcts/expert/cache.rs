@@ -1,7 +1,10 @@
 //! Verdicts that have been given, for positions that are reached again by other moves or searches.
+//!
+//! A verdict is kept up to date with the search of its position, so a transposition starts from what
+//! has been found there, and not from the judge's first impression.
 
-use bytemuck::Zeroable;
-use parking_lot::Mutex;
+use bytemuck::{Pod, Zeroable};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use plyboard_core::memory::zeroed_table;
 use plyboard_core::{Key, Move};
 
@@ -10,17 +13,31 @@ use super::{MOST_CHILDREN, Verdict};
 
 const CHANCE_SCALE: f32 = u16::MAX as f32;
 
+/// A position's key, in words that a tally can hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Tag([u32; 2]);
+
+impl Tag {
+    pub fn of(key: Key) -> Self {
+        bytemuck::cast(key.bits())
+    }
+}
+
 #[derive(Clone, Copy, Zeroable)]
 struct Entry {
-    key: u64,
+    tag: Tag,
+    /// It keeps the weight that the judge gave it.
     verdict: Verdict,
+    /// The weight of the search that it comes from.
+    searched: f32,
     count: u16,
     /// Each move's index and its chance, as exactly as a node holds that.
     choices: [[u16; 2]; MOST_CHILDREN],
 }
 
-/// A key has one place, and the newest verdict takes it. One lock is enough, since a verdict takes
-/// thousands of times as long as a look in here.
+/// A position has one place, and the newest verdict takes it. One lock is enough, since a verdict
+/// takes thousands of times as long as a look in here.
 pub(super) struct Cache(Mutex<Box<[Entry]>>);
 
 impl Cache {
@@ -29,10 +46,9 @@ impl Cache {
     }
 
     /// Also adds the position's moves to `choices`.
-    pub fn get(&self, key: Key, choices: &mut Vec<Choice>) -> Option<Verdict> {
-        let entries = self.0.lock();
-        let entry = &entries[place(key, entries.len())];
-        (entry.key == key.bits() && entry.verdict.weight > 0.0).then(|| {
+    pub fn get(&self, tag: Tag, choices: &mut Vec<Choice>) -> Option<Verdict> {
+        let entry = self.place(tag);
+        (entry.tag == tag && entry.verdict.weight > 0.0).then(|| {
             choices.extend(entry.choices[..entry.count.into()].iter().map(|&[mv, chance]| {
                 Choice {
                     mv: Move::new(mv.into()),
@@ -44,18 +60,40 @@ impl Cache {
     }
 
     /// There must be no more `choices` than a node may have.
-    pub fn put(&self, key: Key, verdict: Verdict, choices: &[Choice]) {
-        let count = choices.len() as u16;
-        let mut entry = Entry { key: key.bits(), verdict, count, ..Entry::zeroed() };
+    pub fn put(&self, tag: Tag, verdict: Verdict, choices: &[Choice]) {
+        let mut entry = Entry { tag, verdict, count: choices.len() as u16, ..Entry::zeroed() };
         for (slot, choice) in entry.choices.iter_mut().zip(choices) {
             *slot = [choice.mv.index() as u16, (choice.chance * CHANCE_SCALE) as u16];
         }
-        let mut entries = self.0.lock();
-        let place = place(key, entries.len());
-        entries[place] = entry;
+        *self.place(tag) = entry;
+    }
+
+    /// Takes the `mean` of a search of the position, unless it has that of a larger one.
+    pub fn refine(&self, tag: Tag, mean: Verdict) {
+        let mut entry = self.place(tag);
+        if entry.tag == tag && entry.searched < mean.weight {
+            entry.searched = mean.weight;
+            entry.verdict = Verdict { weight: entry.verdict.weight, ..mean };
+        }
+    }
+
+    fn place(&self, Tag([word, _]): Tag) -> MappedMutexGuard<'_, Entry> {
+        MutexGuard::map(self.0.lock(), |entries| &mut entries[word as usize % entries.len()])
     }
 }
 
-fn place(key: Key, places: usize) -> usize {
-    (key.bits() % places as u64) as usize
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verdict_follows_the_largest_search_of_its_own_position() {
+        let (cache, [tag, other]) = (Cache::new(0), [1, 2].map(|it| Tag::of(Key::of([it]))));
+        cache.put(tag, Verdict::of_margin(1.0, 2.0), &[]);
+        for (tag, score, weight) in [(tag, 3.0, 9.0), (tag, 5.0, 4.0), (other, 7.0, 99.0)] {
+            cache.refine(tag, Verdict::of_margin(score, weight));
+        }
+        assert_eq!(cache.get(tag, &mut Vec::new()), Some(Verdict::of_margin(3.0, 2.0)));
+        assert_eq!(cache.get(other, &mut Vec::new()), None);
+    }
 }

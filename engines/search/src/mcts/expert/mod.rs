@@ -4,6 +4,7 @@
 //! its verdict, so each node's worth is worked out afresh from its children's whenever one changes.
 //! The sides must alternate.
 
+mod bias;
 mod cache;
 mod choice;
 mod select;
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 use plyboard_core::time::TimeBudget;
 use plyboard_core::{Key, Limits, Move, Position, Report, Rng, Root, Search};
 
+use self::bias::Biases;
 use self::cache::Cache;
 pub use self::tally::Verdict;
 use self::tally::{SharedTally, Tally};
@@ -30,12 +32,17 @@ use crate::team::Team;
 const MOST_CHILDREN: usize = 48;
 /// The part of the memory that holds verdicts.
 const CACHE_SHARE: usize = 8;
+/// The part that holds their errors.
+const BIAS_SHARE: usize = 128;
 
 /// One thread's board, and its means of judging it.
 pub trait Judge {
     /// Goes to the position after these moves from the root, and returns a key for all that its
     /// verdict mainly depends on.
     fn go_to(&mut self, line: &[Move]) -> Key;
+
+    /// A key for the last moves and their surroundings, which positions with the same local fight share.
+    fn motif(&self) -> Option<Key>;
 
     /// Judges that position and lists its moves, or none if it is the end of a line. It gives up
     /// once `goes_on` says no.
@@ -75,6 +82,8 @@ pub struct Expert<P> {
     style: Style,
     tree: Tree<SharedTally>,
     cache: Cache,
+    bias_bytes: usize,
+    searches: u32,
     /// The position that the tree was grown for.
     previous: Option<P>,
 }
@@ -83,6 +92,7 @@ pub struct Expert<P> {
 struct Shared<'a> {
     tree: &'a Tree<SharedTally>,
     cache: &'a Cache,
+    biases: Biases,
     team: Team<'a>,
     exploration: f32,
     /// For the side to move at the root.
@@ -95,8 +105,9 @@ struct Shared<'a> {
 impl<P: Position> Expert<P> {
     /// A search whose tree and cache fit in so many bytes.
     pub fn new(style: Style, bytes: usize) -> Self {
-        let cached = bytes / CACHE_SHARE;
-        Self { style, tree: Tree::new(bytes - cached), cache: Cache::new(cached), previous: None }
+        let (cache_bytes, bias_bytes) = (bytes / CACHE_SHARE, bytes / BIAS_SHARE);
+        let (tree, cache) = (Tree::new(bytes - cache_bytes - bias_bytes), Cache::new(cache_bytes));
+        Self { style, tree, cache, bias_bytes, searches: 0, previous: None }
     }
 
     /// Has the next search start with no tree.
@@ -118,6 +129,7 @@ impl<P: Position> Expert<P> {
         let previous = self.previous.replace(root.position.clone());
         let moves = opening.moves.iter().map(|(choice, _)| choice.mv);
         reuse::replant(&mut self.tree, previous.as_ref(), root, moves, &from_now(limits));
+        self.searches = self.searches.wrapping_add(1);
         let shared = &self.share(opening, Team::new(limits));
 
         let report = |judge: &J| judge.annotate(choice::report(shared, detail.is_some()));
@@ -154,12 +166,14 @@ impl<P: Position> Expert<P> {
             node.set_prior(choice.chance);
         }
         tree.annex(0).set(Tally::of_leaf(opening.verdict));
+        let biases = Biases::new(self.bias_bytes, self.searches);
         let around = |score| Utility::around(score, opening.scale, style.greed);
         // What the last search has left knows the score better than the one verdict does.
-        tally::recount(tree, 0, around(opening.verdict.score), &mut Vec::new());
+        tally::recount(tree, 0, (around(opening.verdict.score), &biases), &mut Vec::new());
         Shared {
             tree,
             cache,
+            biases,
             exploration: style.exploration,
             utility: around(tree.annex(0).get().mean.score),
             fines: opening.moves.iter().map(|&(_, fine)| fine).collect(),

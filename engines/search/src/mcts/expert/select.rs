@@ -27,10 +27,7 @@ impl Shared<'_> {
     pub(super) fn branches(&self, index: usize, utility: Utility) -> impl Iterator<Item = Branch> {
         branches(self.tree, index, utility).map(move |mut branch| {
             if let (0, Some(&fine @ 0.01..)) = (index, self.fines.get(branch.place)) {
-                let mut fined = branch.mean;
-                fined.score -= fine;
-                fined.score_squared += fined.score.powi(2) - branch.mean.score.powi(2);
-                branch.utility = utility.of(&fined);
+                branch.utility = utility.of(&branch.mean.plus_points(-fine));
             }
             branch
         })

@@ -7,6 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::{Pod, Zeroable};
 
 use super::super::tree::{Annex, Tree};
+use super::bias::{Biases, Testimony};
+use super::cache::Tag;
 use super::utility::Utility;
 
 /// A move may have this many times its prior's share of the weight before any is taken for noise.
@@ -49,6 +51,12 @@ impl Verdict {
         Self { reward, score, score_squared: score * score, lead: score, weight }
     }
 
+    /// With the margin so much greater, and the same chance of winning.
+    pub(super) fn plus_points(self, points: f32) -> Self {
+        let score_squared = self.score_squared + points * (2.0 * self.score + points);
+        Self { score: self.score + points, score_squared, lead: self.lead + points, ..self }
+    }
+
     /// Becomes the mean of itself and another, by their weights.
     fn absorb(&mut self, other: Self) {
         self.weight += other.weight;
@@ -70,11 +78,13 @@ pub(super) struct Tally {
     pub mean: Verdict,
     /// Of their utilities.
     pub variance: f32,
+    pub testimony: Testimony,
+    pub key: Tag,
 }
 
 impl Tally {
     pub fn of_leaf(own: Verdict) -> Self {
-        Self { own, mean: own, variance: 0.0 }
+        Self { own, mean: own, ..Self::default() }
     }
 }
 
@@ -139,21 +149,23 @@ pub(super) fn branches(
 pub(super) fn recount(
     tree: &Tree<SharedTally>,
     index: usize,
-    utility: Utility,
+    (utility, biases): (Utility, &Biases),
     spare: &mut Vec<Branch>,
 ) {
     spare.clear();
     spare.extend(branches(tree, index, utility));
     discount_noise(spare);
     favour_the_better(spare);
-    let own = tree.annex(index).get().own;
+    let (mut tally, mut below) = (tree.annex(index).get(), Verdict::default());
+    spare.iter().for_each(|branch| below.absorb(branch.mean));
+    let own = biases.correct(&mut tally.testimony, tally.own, below);
     let mut mean = own;
-    spare.iter().for_each(|branch| mean.absorb(branch.mean));
+    mean.absorb(below);
     let centre = utility.of(&mean);
     let squares = |it: &Branch| it.mean.weight * (it.variance + (it.utility - centre).powi(2));
     let own_squares = own.weight * (utility.of(&own) - centre).powi(2);
     let variance = (own_squares + spare.iter().map(squares).sum::<f32>()) / mean.weight;
-    tree.annex(index).set(Tally { own, mean, variance });
+    tree.annex(index).set(Tally { mean, variance, ..tally });
 }
 
 /// A move that is both less likely and worse than those before it loses most of its extra weight.

@@ -6,6 +6,8 @@ use plyboard_core::{Move, Rng};
 
 use super::super::tree::{Annex, Chunk};
 use super::super::{Choice, MAX_PLY, MAX_ROOT_VISITS};
+use super::bias::Testimony;
+use super::cache::Tag;
 use super::tally::{Branch, Tally, recount};
 use super::utility::Utility;
 use super::{Judge, MOST_CHILDREN, Shared, Verdict};
@@ -51,9 +53,11 @@ impl<'a> Worker<'a> {
             }
             std::thread::yield_now();
         };
-        let verdict = self.verdict(judge);
+        let key = Tag::of(judge.go_to(&self.line));
+        let verdict = self.verdict(judge, key);
         if let Some(verdict) = verdict {
-            self.settle(leaf, verdict);
+            let testimony = Testimony::about(judge.motif());
+            self.settle(leaf, Tally { testimony, key, ..Tally::of_leaf(verdict) });
             self.back_up();
         }
         self.land();
@@ -82,9 +86,8 @@ impl<'a> Worker<'a> {
     }
 
     /// Also leaves the moves that are worth keeping in `choices`, the likeliest first.
-    fn verdict(&mut self, judge: &mut impl Judge) -> Option<Verdict> {
-        let Self { shared: Shared { cache, team, .. }, choices, rng, line, .. } = self;
-        let key = judge.go_to(line);
+    fn verdict(&mut self, judge: &mut impl Judge, key: Tag) -> Option<Verdict> {
+        let Self { shared: Shared { cache, team, .. }, choices, rng, .. } = self;
         choices.clear();
         cache.get(key, choices).or_else(|| {
             let verdict = judge.judge(choices, rng, &|| !team.limits.must_stop())?;
@@ -100,9 +103,13 @@ impl<'a> Worker<'a> {
     }
 
     /// A leaf that stays one gains weight with every visit, as a subtree would.
-    fn settle(&mut self, leaf: usize, verdict: Verdict) {
+    fn settle(&mut self, leaf: usize, mut tally: Tally) {
         let tree = self.shared.tree;
-        let mut tally = Tally::of_leaf(verdict);
+        let own = self.shared.biases.correct(&mut tally.testimony, tally.own, Verdict::default());
+        // The end of a game is no matter of opinion.
+        if !self.choices.is_empty() {
+            tally.mean = own;
+        }
         if self.choices.is_empty() || self.line.len() >= MAX_PLY {
             tally.mean.weight += tree.annex(leaf).get().mean.weight;
             self.choices.clear();
@@ -121,7 +128,17 @@ impl<'a> Worker<'a> {
     fn back_up(&mut self) {
         for ply in (0..self.path.len()).rev() {
             let parent = ply.checked_sub(1).map_or(0, |above| self.path[above]);
-            recount(self.shared.tree, parent, self.utility_at(ply), &mut self.branches);
+            recount(
+                self.shared.tree,
+                parent,
+                (self.utility_at(ply), &self.shared.biases),
+                &mut self.branches,
+            );
+            // The root may have only some of its moves.
+            if ply > 0 {
+                let tally = self.shared.tree.annex(parent).get();
+                self.shared.cache.refine(tally.key, tally.mean);
+            }
             self.shared.tree.node(parent).add_visits(1);
         }
         self.shared.simulations.fetch_add(1, Relaxed);
