@@ -95,7 +95,7 @@ interop:
 	$(call interop-check,REGRESSION,regression_positions,GNUGO="$(GNUGO)")
 	$(call interop-check,RHINO,rhino)
 	$(call interop-check,DATA,public_data)
-	$(call interop-check,KATAGO,katago_itself,DATA="$(DATA)")
+	$(call interop-check,$(if $(DATA),KATAGO,DATA),katago_itself,DATA="$(DATA)")
 	$(call interop-check,NODE_MODULES,sabaki)
 	$(call interop-check,SABAKI,analysis_parser,NODE_MODULES="$(NODE_MODULES)")
 	$(call interop-check,PYTHON,python_examples)

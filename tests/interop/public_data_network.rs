@@ -103,7 +103,7 @@ const FINISHED: &str =
 fn a_finished_game_is_passed_and_counted() {
     for (rules, score) in [("chinese", "B+1.5"), ("aga", "B+1.5"), ("japanese", "B+0.5")] {
         let engine = &mut engine_at(&format!("--rules {rules} --no-resign"), FINISHED);
-        for script in ["reg_genmove b", "reg_genmove w", "play b pass;genmove w"] {
+        for script in ["reg_genmove b", "play w pass;reg_genmove b", "undo;play b pass;genmove w"] {
             assert_eq!(ask(engine, script), "pass", "{rules}: {script}");
         }
         assert_eq!(

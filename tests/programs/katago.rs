@@ -43,7 +43,9 @@ fn auto_plays_it_on_every_board_and_a_seed_repeats_its_searches() {
     for size in ["2", "5", "25 2", "9"] {
         assert_eq!(game("", size), game("--strategy katago", size));
     }
-    assert_ne!(game("", "9"), game("--option puct=0", "9"));
+    for option in ["puct=0", "score-utility=10"] {
+        assert_ne!(game("", "3"), game(&format!("--option {option}"), "3"));
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use plyboard_search::mcts::Choice;
 use plyboard_search::mcts::expert::{Judge, Verdict};
 
 use super::opinion::{Answer, Oracle, Orientation, normalise};
+use super::reckoning::Reckoning;
 use super::situation::{Reading, Situation};
 use crate::Go;
 use crate::ownership::territory;
@@ -65,8 +66,8 @@ impl Judge for NetworkJudge<'_> {
         self.situation.motif()
     }
 
-    /// Where dead stones are lifted, a game that two passes have ended is worth what the network
-    /// would expect if it went on.
+    /// Where dead stones are lifted, a game that two passes have ended is counted if the network is
+    /// sure of every point, and is otherwise worth what it would expect if play went on.
     fn judge(
         &mut self,
         choices: &mut Vec<Choice>,
@@ -75,9 +76,9 @@ impl Judge for NetworkJudge<'_> {
     ) -> Option<Verdict> {
         let (situation, position) = (&self.situation, &*self.situation.position);
         let is_counted = !position.rules.removes_dead;
+        let certain = if self.reports_errors { MOST_WEIGHT } else { 1.0 };
         if is_counted && position.state.passes > 1 {
-            let weight = if self.reports_errors { MOST_WEIGHT } else { 1.0 };
-            return Some(Verdict::of_margin(margin_as_it_stands(situation), weight));
+            return Some(Verdict::of_margin(margin_as_it_stands(situation), certain));
         }
         let answer =
             self.oracle.ask(situation, (Reading::Play, Orientation::random(rng)), goes_on)?;
@@ -89,6 +90,8 @@ impl Judge for NetworkJudge<'_> {
             choices.push(Choice::of(Move::PASS));
             choices.extend(points.map(|point| Choice::of(Point::mv(*point))));
             answer.weigh(choices, OPTIMISM);
+        } else if let Some(lead) = Reckoning::of(position, &answer.shares()).final_lead {
+            verdict = Verdict::of_margin(margin(situation, lead), certain);
         }
         // A network expects dead stones in a safe area to be lifted, and may not see this win.
         if is_counted && position.state.passes == 1 && margin_as_it_stands(situation) > 0.0 {
@@ -109,9 +112,14 @@ impl Judge for NetworkJudge<'_> {
 
 /// The mover's, with every stone alive.
 pub(super) fn margin_as_it_stands(situation: &Situation) -> f32 {
+    margin(situation, area_lead(&situation.position.goban))
+}
+
+/// The mover's, given Black's lead by area.
+fn margin(situation: &Situation, lead: i32) -> f32 {
     let Go { goban, state, .. } = &*situation.position;
     let area = goban.size().area() as f64;
-    let lead = (f64::from(area_lead(goban)) - situation.komi()).clamp(-4.0 * area, 4.0 * area);
+    let lead = (f64::from(lead) - situation.komi()).clamp(-4.0 * area, 4.0 * area);
     sign(state.to_move) as f32 * lead as f32
 }
 

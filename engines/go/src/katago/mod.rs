@@ -8,6 +8,7 @@ mod ladders;
 mod opinion;
 mod past;
 mod player;
+mod reckoning;
 mod situation;
 #[cfg(test)]
 mod tests;

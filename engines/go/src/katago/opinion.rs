@@ -107,6 +107,13 @@ impl Answer<'_> {
         sign(self.position.to_move()) as f32 * self.prediction.ownership(self.site(point))
     }
 
+    /// The [`share`](Self::share) of every point.
+    pub fn shares(&self) -> Grid<f32> {
+        let mut shares = Grid::filled(0.0);
+        self.position.goban.points().for_each(|point| shares[point] = self.share(point));
+        shares
+    }
+
     /// Shares out the chances among `choices`, as if they were all the legal moves.
     pub fn weigh(&self, choices: &mut [Choice], optimism: f32) {
         let site = |mv| Point::from_move(mv).map(|point| self.site(point));

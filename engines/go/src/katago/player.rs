@@ -15,7 +15,7 @@ use super::etiquette::temper;
 use super::judge::{Claims, NetworkJudge, scale, verdict};
 use super::opinion::{Orientation, ROOT_OPTIMISM};
 use super::situation::Reading;
-use crate::point::{Grid, Point};
+use crate::point::Point;
 use crate::scoring::sign;
 use crate::{Go, Rules, Scoring, rave};
 
@@ -142,11 +142,9 @@ fn open(
         let least = EYE_PART * choices.iter().map(|it| it.chance).fold(0.0, f32::max);
         choices.retain(|it| it.chance >= least || is_sensible(root, it.mv));
     }
-    let mut shares = Grid::filled(0.0);
-    root.position.goban.points().for_each(|point| shares[point] = answer.share(point));
     Some(Opening {
         verdict: verdict(&root.position, answer.prospects()),
-        moves: temper(situation, &shares, choices),
+        moves: temper(situation, &answer.shares(), choices),
         scale: scale(&root.position),
     })
 }
