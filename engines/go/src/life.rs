@@ -45,15 +45,20 @@ pub(crate) fn is_standoff(goban: &Goban, point: Point) -> bool {
         })
 }
 
+/// Whether a chain's points are on the whole its opponent's, by shares from -1 for White to 1.
+pub(crate) fn is_forfeit(goban: &Goban, head: Point, share: impl Fn(Point) -> f32) -> bool {
+    let owner = goban.cell(head).color().map_or(0, sign);
+    goban.chain(head).map(share).sum::<f32>() * (owner as f32) < 0.0
+}
+
 /// The status of each stone.
 pub(crate) struct Statuses(Grid<Option<Status>>);
 
 impl Statuses {
     /// A chain is dead if playouts lose it more often than not.
     pub fn estimated(goban: &Goban, ownership: &Ownership) -> Self {
-        Self::by_chain(goban, |color, head| {
-            let share: f32 = goban.chain(head).map(|stone| ownership.share(stone)).sum();
-            if share * (sign(color) as f32) < 0.0 {
+        Self::by_chain(goban, |head| {
+            if is_forfeit(goban, head, |stone| ownership.share(stone)) {
                 Status::Dead
             } else if ownership.is_in_seki(head) {
                 Status::Seki
@@ -66,7 +71,7 @@ impl Statuses {
     /// The dead chains are given by their heads. Another is in seki if it has a standoff beside it.
     pub fn agreed(goban: &Goban, is_dead: impl Fn(Point) -> bool) -> Self {
         let is_shared = |at| goban.cell(at) == Cell::Empty && is_standoff(goban, at);
-        Self::by_chain(goban, |_, head| {
+        Self::by_chain(goban, |head| {
             if is_dead(head) {
                 Status::Dead
             } else if goban.chain(head).flat_map(Point::neighbours).any(is_shared) {
@@ -77,10 +82,10 @@ impl Statuses {
         })
     }
 
-    fn by_chain(goban: &Goban, status_of: impl Fn(Color, Point) -> Status) -> Self {
+    fn by_chain(goban: &Goban, status_of: impl Fn(Point) -> Status) -> Self {
         let mut statuses = Grid::filled(None);
-        for (color, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
-            let status = status_of(color, head);
+        for (_, head) in goban.stones().filter(|&(_, stone)| goban.head(stone) == stone) {
+            let status = status_of(head);
             goban.chain(head).for_each(|stone| statuses[stone] = Some(status));
         }
         Self(statuses)

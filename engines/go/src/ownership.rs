@@ -1,6 +1,6 @@
 //! Who owns each point at the end of playouts.
 
-use plyboard_core::{Color, Rng, Size, Territory, Vertex};
+use plyboard_core::{Color, Rng, Size, Territory};
 
 use crate::Go;
 use crate::field::Field;
@@ -11,8 +11,7 @@ use crate::scoring::sign;
 
 /// What `mover` is likely to own, given each point's share from -1 for White to 1 for Black.
 pub(crate) fn territory(size: Size, mover: Color, share: impl Fn(Point) -> f32) -> Territory {
-    let row = |row| (0..size.width).map(move |column| Point::from_vertex(Vertex::new(column, row)));
-    let points = (0..size.height).rev().flat_map(row);
+    let points = Point::from_the_top(size);
     Territory(points.map(|point| sign(mover) as f32 * share(point)).collect())
 }
 

@@ -83,6 +83,12 @@ impl Point {
         (1..STRIDE).map(move |column| Self(row as u16 * STRIDE + column))
     }
 
+    /// The points of a board, row by row from the top left.
+    pub fn from_the_top(size: Size) -> impl Iterator<Item = Self> {
+        let row = move |row| Self::in_row(row).take(size.width.into());
+        (1..=usize::from(size.height)).rev().flat_map(row)
+    }
+
     /// How much of a [`Grid`] a board of this size and its border take up.
     pub fn span(size: Size) -> usize {
         (usize::from(size.height) + 2) * usize::from(STRIDE) + 1

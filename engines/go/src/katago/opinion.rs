@@ -157,9 +157,7 @@ pub(crate) struct Estimate {
 impl KataGo {
     /// What it says of the position on the board, shown in each of `orientations`.
     pub fn opinions(&self, game: &GoGame, orientations: &[Orientation]) -> Vec<Opinion> {
-        let size = game.board().size();
-        let row = |row| (0..size.width).map(move |it| Point::from_vertex(Vertex::new(it, row)));
-        let points = || (0..size.height).rev().flat_map(row);
+        let points = || Point::from_the_top(game.board().size());
         self.survey(game, Reading::Raw, orientations, |situation, answer| {
             let legal = points().filter(|&point| situation.is_legal(point)).map(Point::mv);
             let mut choices: Vec<_> = legal.chain([Move::PASS]).map(Choice::of).collect();

@@ -3,7 +3,7 @@
 use plyboard_core::Position;
 
 use crate::Go;
-use crate::life::{Statuses, is_standoff};
+use crate::life::{Statuses, is_forfeit, is_standoff};
 use crate::point::Grid;
 use crate::scoring::{for_each_region, sign};
 
@@ -26,11 +26,8 @@ impl Reckoning {
     /// `shares` go from -1, surely White's, to 1, surely Black's.
     pub fn of(position: &Go, shares: &Grid<f32>) -> Self {
         let (goban, mover) = (&position.goban, sign(position.to_move()));
-        let is_dead = |head| {
-            let share: f32 = goban.chain(head).map(|stone| shares[stone]).sum();
-            let owner = goban.cell(head).color().map_or(0, sign);
-            position.rules.removes_dead && share * (owner as f32) < 0.0
-        };
+        let is_dead =
+            |head| position.rules.removes_dead && is_forfeit(goban, head, |at| shares[at]);
         let counted = Statuses::agreed(goban, is_dead).cleared(goban);
         let (mut owners, mut has_dame) = (Grid::filled(0), false);
         counted.stones().for_each(|(color, stone)| owners[stone] = sign(color));

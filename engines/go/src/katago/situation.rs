@@ -7,7 +7,7 @@ use plyboard_core::{Color, Key, Move, Position, Size, Vertex};
 
 use super::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::Go;
-use crate::goban::{Cell, stone_hash};
+use crate::goban::stone_hash;
 use crate::point::Point;
 use crate::rules::{KoRule, Scoring};
 use crate::scoring::sign;
@@ -101,9 +101,7 @@ impl Situation {
     }
 
     pub fn is_legal(&self, point: Point) -> bool {
-        self.position.goban.cell(point) == Cell::Empty
-            && self.position.check(self.position.to_move(), point).is_ok()
-            && !self.banned.contains(&point)
+        self.position.check(self.position.to_move(), point).is_ok() && !self.banned.contains(&point)
     }
 
     /// The position so many moves ago, which must be no more than are remembered.

@@ -5,10 +5,9 @@ mod player;
 mod simulation;
 mod tally;
 
-use std::error::Error;
 use std::sync::Arc;
 
-use plyboard_core::{Domain, Model, OptionSpec, Setup, Strategy, StrategyEntry, Work};
+use plyboard_core::{Domain, Loaded, Model, OptionSpec, Setup, Strategy, StrategyEntry, Work};
 use plyboard_nn::TrainedFile;
 use plyboard_search::mcts::rave::Rave;
 
@@ -39,7 +38,7 @@ pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
     )
 };
 
-fn load(bytes: &[u8], _: &Go) -> Result<Arc<dyn Model<Go>>, Box<dyn Error + Send + Sync>> {
+fn load(bytes: &[u8], _: &Go) -> Loaded<Go> {
     let knowledge = Knowledge::new(&TrainedFile::parse(bytes)?.tensors)?;
     Ok(Arc::new(Learned(Arc::new(knowledge))))
 }
