@@ -14,7 +14,7 @@ pub(crate) const Q_LEARNING: StrategyEntry<Connect4> =
 const MIRROR: Symmetry = Symmetry(1);
 
 /// The table that `q-learning` plays from unless it is given another.
-pub fn built_in_table() -> Arc<QTable> {
+fn built_in_table() -> Arc<QTable> {
     static TABLE: LazyLock<Arc<QTable>> = LazyLock::new(|| {
         Arc::new(Stored::<Connect4>::built_in(include_bytes!("../weights/q-learning.safetensors")))
     });

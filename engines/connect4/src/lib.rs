@@ -13,5 +13,4 @@ mod strategies;
 mod word;
 
 pub use book::{Book, BookBuilder, BookSettings};
-pub use learned::built_in_table;
 pub use position::Connect4;

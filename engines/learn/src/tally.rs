@@ -34,7 +34,7 @@ impl Tally {
     }
 
     /// How many there were.
-    pub fn games(self) -> u64 {
+    fn games(self) -> u64 {
         self.0.iter().sum()
     }
 

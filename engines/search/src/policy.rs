@@ -50,7 +50,7 @@ pub struct Follower<T>(pub Arc<T>);
 
 impl<T> Follower<T> {
     /// The [`Loader`](plyboard_core::Loader) for a stored policy.
-    pub fn load<B: Board>(
+    pub(crate) fn load<B: Board>(
         bytes: &[u8],
         start: &B,
     ) -> Result<Arc<dyn Model<B>>, Box<dyn Error + Send + Sync>>

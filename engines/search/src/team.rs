@@ -52,7 +52,7 @@ impl<'a> Team<'a> {
     }
 
     /// Like [`claim`](Self::claim), for the little work without which a move would be random.
-    pub fn claim_whatever_the_time(&self, wanted: u32) -> u32 {
+    pub(crate) fn claim_whatever_the_time(&self, wanted: u32) -> u32 {
         let Some(limit) = self.limits.nodes else { return wanted };
         let taken = self.claimed.fetch_add(wanted.into(), Ordering::Relaxed);
         limit.saturating_sub(taken).min(wanted.into()) as u32

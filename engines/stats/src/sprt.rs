@@ -34,7 +34,7 @@ pub enum Verdict {
 
 impl Sprt {
     /// The chance of accepting either hypothesis when the other is true.
-    pub const ERROR_RATE: f64 = 0.05;
+    const ERROR_RATE: f64 = 0.05;
 
     /// The log-likelihood ratio that accepts H1. Its negative accepts H0.
     pub fn threshold() -> f64 {

@@ -51,7 +51,7 @@ impl Book {
     }
 
     /// The book for 7x6 that `perfect` plays from unless it is given another.
-    pub fn built_in() -> Arc<Self> {
+    pub(crate) fn built_in() -> Arc<Self> {
         static BOOK: LazyLock<Arc<Book>> = LazyLock::new(|| {
             Arc::new(Stored::built_in(include_bytes!("../../weights/book.safetensors")))
         });

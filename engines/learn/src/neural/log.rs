@@ -10,7 +10,7 @@ use plyboard_stats::Estimate;
 use crate::Tally;
 
 /// The games that a running average is over.
-pub const WINDOW: usize = 1000;
+const WINDOW: usize = 1000;
 const TENSOR: &str = "endings";
 
 /// How a game ended for the network. Checkpoints hold these numbers.
@@ -38,7 +38,7 @@ pub struct GameLog(pub(super) Vec<Ending>);
 
 impl GameLog {
     /// The share of the last [`WINDOW`] games that ended so.
-    pub fn recent(&self, ending: Ending) -> Estimate<f64> {
+    pub(super) fn recent(&self, ending: Ending) -> Estimate<f64> {
         let recent = self.0.iter().rev().take(WINDOW);
         recent.map(|&it| Tally::of_trial(it == ending)).sum::<Tally>().score()
     }

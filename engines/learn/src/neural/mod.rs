@@ -20,7 +20,7 @@ use plyboard_search::neural::{CellNetwork, Design, NetworkType};
 use plyboard_search::policy::Stored;
 use plyboard_stats::Estimate;
 
-pub use self::log::{Ending, GameLog, WINDOW};
+pub use self::log::{Ending, GameLog};
 use self::worker::Worker;
 #[cfg(feature = "train")]
 use crate::adam::Adam;

@@ -59,7 +59,7 @@ pub struct Slot {
 
 impl Slot {
     /// The numbers that go into one output.
-    pub fn fan_in(&self) -> usize {
+    pub(super) fn fan_in(&self) -> usize {
         self.weights.len() / self.biases.len()
     }
 }
@@ -168,7 +168,7 @@ impl Blueprint {
 
     /// The channels of a hidden state.
     #[inline]
-    pub fn state_channels(&self) -> usize {
+    pub(super) fn state_channels(&self) -> usize {
         self.design.width.div_ceil(2)
     }
 

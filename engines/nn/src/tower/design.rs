@@ -24,7 +24,7 @@ impl Body {
     const BOTH: [Self; 2] = [Self::Mlp, Self::Conv];
 
     /// The sites that a board with this grid makes.
-    pub fn sites(self, grid: Size) -> Size {
+    pub(super) fn sites(self, grid: Size) -> Size {
         match self {
             Self::Mlp => Size::square(1),
             Self::Conv => grid,

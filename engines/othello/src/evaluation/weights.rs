@@ -46,7 +46,7 @@ pub struct Patterns {
 
 impl Patterns {
     /// The name of the strategy that plays with it.
-    pub const STRATEGY: &str = "patterns";
+    pub(crate) const STRATEGY: &str = "patterns";
 
     pub(crate) fn new(anchors: Vec<i16>, deviation: Deviation) -> Self {
         Self { anchors, stages: [const { OnceLock::new() }; STAGES], deviation }

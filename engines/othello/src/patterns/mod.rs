@@ -42,7 +42,7 @@ pub(crate) const ENTRY: StrategyEntry<Othello> = StrategyEntry {
 
 impl Patterns {
     /// The weights that `patterns` plays with unless it is given others.
-    pub fn built_in() -> &'static Arc<Self> {
+    pub(crate) fn built_in() -> &'static Arc<Self> {
         static PATTERNS: LazyLock<Arc<Patterns>> = LazyLock::new(|| {
             Arc::new(Stored::built_in(include_bytes!("../../weights/patterns.safetensors")))
         });

@@ -85,7 +85,7 @@ impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
     }
 
     /// Has the next search start from nothing.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.previous = None;
     }
 
