@@ -6,10 +6,9 @@
 //! forbidden, while there is a safe attack on dead stones that would count as alive.
 
 use plyboard_core::Move;
-use plyboard_search::mcts::Choice;
+use plyboard_search::mcts::{Choice, normalise};
 
 use super::judge::margin_as_it_stands;
-use super::opinion::normalise;
 use super::reckoning::Reckoning;
 use super::situation::Situation;
 use crate::Go;

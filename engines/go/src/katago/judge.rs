@@ -3,10 +3,10 @@
 use parking_lot::Mutex;
 use plyboard_core::{Board, Key, Move, Position, Report, Rng};
 use plyboard_nn::katago::{Network, Prospects};
-use plyboard_search::mcts::Choice;
 use plyboard_search::mcts::expert::{Judge, Verdict};
+use plyboard_search::mcts::{Choice, normalise};
 
-use super::opinion::{Answer, Oracle, Orientation, normalise};
+use super::opinion::{Answer, Oracle, Orientation};
 use super::reckoning::Reckoning;
 use super::situation::{Reading, Situation};
 use crate::Go;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use plyboard_core::{Board, Color, Expected, Game, Move, Position, Rng, Size, Vertex};
 use plyboard_nn::Instructions;
 use plyboard_nn::katago::{Inputs, Network, Prediction, Prospects, Workspace};
-use plyboard_search::mcts::Choice;
+use plyboard_search::mcts::{Choice, softmax};
 
 use super::KataGo;
 use super::features::Encoder;
@@ -117,20 +117,12 @@ impl Answer<'_> {
     /// Shares out the chances among `choices`, as if they were all the legal moves.
     pub fn weigh(&self, choices: &mut [Choice], optimism: f32) {
         let site = |mv| Point::from_move(mv).map(|point| self.site(point));
-        choices.iter_mut().for_each(|it| it.chance = self.prediction.logit(site(it.mv), optimism));
-        let top = choices.iter().map(|it| it.chance).fold(f32::MIN, f32::max);
-        choices.iter_mut().for_each(|it| it.chance = (it.chance - top).exp());
-        normalise(choices);
+        softmax(choices, |mv| self.prediction.logit(site(mv), optimism));
     }
 
     fn site(&self, point: Point) -> usize {
         self.orientation.site(self.position.size(), point.vertex())
     }
-}
-
-pub(super) fn normalise(choices: &mut [Choice]) {
-    let total = choices.iter().map(|it| it.chance).sum::<f32>().max(f32::MIN_POSITIVE);
-    choices.iter_mut().for_each(|it| it.chance /= total);
 }
 
 /// All that a network says of a position, with no search.

@@ -14,7 +14,7 @@ mod traits;
 use std::sync::{Arc, LazyLock};
 
 use plyboard_nn::{FileError, Tensors, TrainedFile};
-use plyboard_search::mcts::Choice;
+use plyboard_search::mcts::{Choice, normalise};
 
 pub(crate) use self::lexicon::Lexicon;
 pub(crate) use self::logit::Logit;
@@ -127,8 +127,7 @@ impl Knowledge {
             (least, most) = (least.min(choice.chance), most.max(choice.chance));
         }
         choices.iter_mut().for_each(|it| it.chance = (it.chance.max(least) - most).min(0.0).exp());
-        let total: f32 = choices.iter().map(|it| it.chance).sum();
-        choices.iter_mut().for_each(|it| it.chance /= total);
+        normalise(choices);
         choices.sort_by(|a, b| b.chance.total_cmp(&a.chance));
     }
 }

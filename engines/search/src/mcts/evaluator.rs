@@ -19,6 +19,20 @@ impl Choice {
     }
 }
 
+/// Scales the chances so that they add up to one, unless they are all zero.
+pub fn normalise(choices: &mut [Choice]) {
+    let total = choices.iter().map(|it| it.chance).sum::<f32>().max(f32::MIN_POSITIVE);
+    choices.iter_mut().for_each(|it| it.chance /= total);
+}
+
+/// Sets the chances in proportion to the exponential of each move's `logit`, which must be finite.
+pub fn softmax(choices: &mut [Choice], logit: impl Fn(Move) -> f32) {
+    choices.iter_mut().for_each(|it| it.chance = logit(it.mv));
+    let top = choices.iter().map(|it| it.chance).fold(f32::MIN, f32::max);
+    choices.iter_mut().for_each(|it| it.chance = (it.chance - top).exp());
+    normalise(choices);
+}
+
 /// Judges the positions at the edge of the tree.
 pub trait Evaluator<P>: Send + Sync {
     /// Whether it also judges moves. If so, a leaf is expanded when it is first judged, and moves

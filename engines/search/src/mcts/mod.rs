@@ -23,7 +23,7 @@ use plyboard_core::{
     StrategyEntry, Work,
 };
 
-pub use self::evaluator::{Choice, Evaluator, Playouts, seen_by};
+pub use self::evaluator::{Choice, Evaluator, Playouts, normalise, seen_by, softmax};
 use self::node::Node;
 use self::proof::Proof;
 pub use self::rehearsal::{Advice, Exploration, Rehearsal};

@@ -8,7 +8,7 @@ use plyboard_core::{Expected, Limits, Move, Position, Rng, Root};
 use super::proof::Proof;
 use super::summary::{Standing, ranking};
 use super::worker::Worker;
-use super::{Choice, Evaluator, Mcts};
+use super::{Choice, Evaluator, Mcts, normalise};
 use crate::team::Team;
 
 /// The root's priors are raised to this power. Searches are led by the priors that they teach, and
@@ -105,11 +105,6 @@ impl<P: Position, E: Evaluator<P>> Mcts<P, E> {
         let counted = || count(&ranking(&self.tree, self.tree.root()), first_value, is_proven);
         advice.filter(|_| !is_proven).unwrap_or_else(counted)
     }
-}
-
-fn normalise(choices: &mut [Choice]) {
-    let total: f32 = choices.iter().map(|it| it.chance).sum();
-    choices.iter_mut().for_each(|it| it.chance /= total);
 }
 
 fn add_noise(priors: &mut [Choice], rng: &mut Rng) {

@@ -6,7 +6,7 @@ use plyboard_core::{Color, Encode, Move, Rng};
 use plyboard_nn::tower::{Prediction, Scratch};
 
 use super::Brain;
-use crate::mcts::{Choice, Evaluator, seen_by};
+use crate::mcts::{Choice, Evaluator, seen_by, softmax};
 
 /// Shows its network each position under a symmetry drawn at random.
 pub struct Judge(pub Arc<Brain>);
@@ -43,16 +43,6 @@ pub(super) fn interpret(
     action: impl Fn(Move) -> usize,
 ) -> f32 {
     let tamed = |logit: f32| if logit.is_finite() { logit } else { 0.0 };
-    let mut top = f32::MIN;
-    for choice in choices.iter_mut() {
-        choice.chance = tamed(policy[action(choice.mv)]);
-        top = top.max(choice.chance);
-    }
-    let mut total = 0.0;
-    for choice in choices.iter_mut() {
-        choice.chance = (choice.chance - top).exp();
-        total += choice.chance;
-    }
-    choices.iter_mut().for_each(|choice| choice.chance /= total);
+    softmax(choices, |mv| tamed(policy[action(mv)]));
     seen_by(mover, 1.0 / (1.0 + (-tamed(value)).exp()), 1)
 }
