@@ -1,9 +1,10 @@
 //! Strategies that look their move up, or work it out, without a search.
 
-use std::error::Error;
 use std::sync::Arc;
 
-use plyboard_core::{Board, Color, Model, Move, Position, Report, Root, Search, Setup, Strategy};
+use plyboard_core::{
+    Board, Color, Loaded, Model, Move, Position, Report, Root, Search, Setup, Strategy,
+};
 use plyboard_nn::{FileError, Tensors, TrainedFile};
 
 /// A worth for every move. One of the best is played, each as likely as the next.
@@ -50,10 +51,7 @@ pub struct Follower<T>(pub Arc<T>);
 
 impl<T> Follower<T> {
     /// The [`Loader`](plyboard_core::Loader) for a stored policy.
-    pub(crate) fn load<B: Board>(
-        bytes: &[u8],
-        start: &B,
-    ) -> Result<Arc<dyn Model<B>>, Box<dyn Error + Send + Sync>>
+    pub(crate) fn load<B: Board>(bytes: &[u8], start: &B) -> Loaded<B>
     where
         T: Policy<B> + Stored<B> + 'static,
     {

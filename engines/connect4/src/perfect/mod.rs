@@ -7,12 +7,11 @@ mod tests;
 mod traps;
 mod verdict;
 
-use std::error::Error;
 use std::sync::Arc;
 
 use fearless_simd::Level;
 use plyboard_core::{
-    Board, Goal, Mebibytes, Model, OptionSpec, Report, Root, Search, Setup, Strategy,
+    Board, Goal, Loaded, Mebibytes, Model, OptionSpec, Report, Root, Search, Setup, Strategy,
     StrategyEntry, Work,
 };
 use plyboard_search::alphabeta::{self, AlphaBeta, LINES};
@@ -47,10 +46,7 @@ impl Model<Connect4> for Library {
     }
 }
 
-fn load(
-    bytes: &[u8],
-    start: &Connect4,
-) -> Result<Arc<dyn Model<Connect4>>, Box<dyn Error + Send + Sync>> {
+fn load(bytes: &[u8], start: &Connect4) -> Loaded<Connect4> {
     Ok(Arc::new(Library(Arc::new(Book::from_file(bytes, start)?))))
 }
 

@@ -31,7 +31,7 @@ const GUESSING_FROM: u32 = 16;
 pub(crate) const ENTRY: StrategyEntry<Othello> = StrategyEntry {
     options: &[LINES, VARIETY],
     work: Work::Deepening,
-    load: Some(|bytes, start| Ok(Arc::new(Loaded(Arc::new(Patterns::from_file(bytes, start)?))))),
+    load: Some(|bytes, start| Ok(Arc::new(Learned(Arc::new(Patterns::from_file(bytes, start)?))))),
     boards: Boards::BuiltInFor(Othello::DEFAULT_SIZE),
     ..StrategyEntry::new(
         Patterns::STRATEGY,
@@ -61,9 +61,9 @@ impl Patterns {
     }
 }
 
-struct Loaded(Arc<Patterns>);
+struct Learned(Arc<Patterns>);
 
-impl Model<Othello> for Loaded {
+impl Model<Othello> for Learned {
     fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Othello>> {
         self.0.strategy(setup)
     }

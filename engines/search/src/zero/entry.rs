@@ -1,10 +1,9 @@
 //! The three strategies as rows of a game's table.
 
-use std::error::Error;
 use std::sync::Arc;
 
 use plyboard_core::{
-    Boards, Encode, Model, Report, Root, Search, Setup, Strategy, StrategyEntry, Work,
+    Boards, Encode, Loaded, Model, Report, Root, Search, Setup, Strategy, StrategyEntry, Work,
 };
 
 use super::{Brain, Method, PUCT};
@@ -41,11 +40,7 @@ pub const fn entry<B: Encode>(method: Method) -> StrategyEntry<B> {
     }
 }
 
-fn load<B: Encode>(
-    method: Method,
-    bytes: &[u8],
-    start: &B,
-) -> Result<Arc<dyn Model<B>>, Box<dyn Error + Send + Sync>> {
+fn load<B: Encode>(method: Method, bytes: &[u8], start: &B) -> Loaded<B> {
     Ok(Arc::new(Trained(Brain::read(method, bytes, start)?)))
 }
 
