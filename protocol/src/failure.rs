@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
+/// A handler's result: the reply's text, or why the command changed nothing.
+pub type Answer = Result<String, Failure>;
+
 /// A refused command. `Display` gives the text for the wire.
 ///
 /// Controllers compare the specification's texts exactly, so those go bare, and their

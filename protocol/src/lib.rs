@@ -29,9 +29,12 @@ mod stream;
 
 pub use client::{Client, ClientError};
 pub use command::CommandId;
-pub use failure::{Failure, quoted};
+pub use failure::{Answer, Failure, quoted};
 pub use line::MAX_LINE_BYTES;
 pub use reply::{Reply, Status};
-pub use request::{Answer, Request, parse};
-pub use server::{EXCHANGE_LOG, Handler, Pastime, serve};
+pub use request::{Request, parse};
+pub use server::{Handler, Pastime, serve};
 pub use stream::Stream;
+
+/// The log target under which every command and reply is recorded.
+pub const EXCHANGE_LOG: &str = "gtp";

@@ -7,9 +7,6 @@ use std::sync::atomic::AtomicBool;
 
 use crate::{Failure, Stream};
 
-/// A handler's result: the reply's text, or why the command changed nothing.
-pub type Answer = Result<String, Failure>;
-
 /// The arguments of the running command, the flag that interrupts it, and the way out for its reply.
 pub struct Request<'a> {
     text: &'a str,

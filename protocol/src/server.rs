@@ -5,10 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::command::{Command, Input};
 use crate::inbox::Inbox;
-use crate::{Answer, Failure, Request, Stream};
-
-/// The log target under which every command and reply is recorded.
-pub const EXCHANGE_LOG: &str = "gtp";
+use crate::{Answer, EXCHANGE_LOG, Failure, Request, Stream};
 
 /// The commands that concern only the protocol, which the server answers itself.
 const BUILT_IN: [&str; 5] =

@@ -1,11 +1,9 @@
 //! Counting a board on which every stone is alive.
 
-use plyboard_core::{Color, Position};
+use plyboard_core::Color;
 
-use crate::Go;
 use crate::goban::{Cell, Goban};
 use crate::point::{Grid, Point};
-use crate::rules::Scoring;
 
 /// 1 for Black and -1 for White, so that counts add up to Black's lead.
 #[inline]
@@ -60,16 +58,4 @@ pub(crate) fn territory_lead(goban: &Goban, in_seki: impl Fn(Point) -> bool) -> 
         }
     });
     lead
-}
-
-/// The komi at which a count by area gives the result of the position's own rules.
-///
-/// A count by territory is one by area less each side's stones played. Those so far are known, and
-/// of those to come the side to move plays as many as the other, or one more.
-pub(crate) fn area_komi(position: &Go) -> f64 {
-    let to_come = 0.5 * f64::from(sign(position.to_move()));
-    match position.rules.scoring {
-        Scoring::Area => position.komi,
-        Scoring::Territory => position.komi + f64::from(position.extra_stones) + to_come,
-    }
 }

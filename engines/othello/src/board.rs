@@ -10,9 +10,9 @@ use plyboard_core::{
 use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
+use crate::cells::ROW;
 use crate::kernel::dispatch;
 use crate::perft::Perft;
-use crate::position::ROW;
 use crate::solver::EndgameSolver;
 use crate::strategies::SPREAD;
 use crate::{Othello, Patterns, genetic, patterns};

@@ -1,10 +1,9 @@
 //! Sets of cells, and the sets next to them.
 
-use plyboard_core::{Board, Move, set_bits};
+use plyboard_core::{Move, set_bits};
 
-use crate::Othello;
-use crate::position::ROW;
-
+/// The bits from a cell to the one in the next row, on every size of board.
+pub(crate) const ROW: usize = 8;
 pub(crate) const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 pub(crate) const COLUMN_H: u64 = COLUMN_A << 7;
 /// The corners of the 8x8 board.
@@ -113,14 +112,4 @@ pub(crate) fn flood(seed: u64, within: u64, next: impl Fn(u64) -> u64) -> u64 {
 #[inline(always)]
 pub(crate) fn anchored(discs: u64, corners: u64, edges: u64) -> u64 {
     flood(discs & corners, discs & edges, orthogonal)
-}
-
-impl Othello {
-    /// The corners, and the cells of the four edges.
-    #[inline(always)]
-    pub(crate) fn rim(&self) -> (u64, u64) {
-        let last = usize::from(self.size().width) - 1;
-        let (rows, columns) = (0xFF | 0xFF << (ROW * last), COLUMN_A | COLUMN_A << last);
-        (rows & columns, (rows | columns) & self.cells)
-    }
 }

@@ -1,12 +1,10 @@
 //! The rules.
 
-use plyboard_core::{Color, Key, Move, Outcome, Position, Rng, set_bits};
+use plyboard_core::{Board, Color, Key, Move, Outcome, Position, Rng, set_bits};
 
-use crate::cells::Cell;
+use crate::cells::{COLUMN_A, Cell, ROW};
 use crate::discs::Discs;
 use crate::kernel::{Job, Kernel, dispatch};
-
-pub(crate) const ROW: usize = 8;
 
 /// A position. A side that cannot move is skipped at once, so the side to move always can, unless
 /// the game is over.
@@ -51,6 +49,14 @@ impl Othello {
 
     pub(crate) fn discs(&self, color: Color) -> u64 {
         if color == self.to_move { self.own } else { self.other }
+    }
+
+    /// The corners, and the cells of the four edges.
+    #[inline(always)]
+    pub(crate) fn rim(&self) -> (u64, u64) {
+        let last = usize::from(self.size().width) - 1;
+        let (rows, columns) = (0xFF | 0xFF << (ROW * last), COLUMN_A | COLUMN_A << last);
+        (rows & columns, (rows | columns) & self.cells)
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use plyboard_core::{Color, Outcome, Size, Step};
 
 use crate::error::Located;
-use crate::read::OTHELLO_GRID;
+use crate::record::OTHELLO_GRID;
 use crate::{Field, Problem, syntax};
 
 /// The properties that SGF does not have.

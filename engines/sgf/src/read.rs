@@ -6,10 +6,9 @@ use plyboard_core::{Color, MAX_STEPS, Size};
 
 use crate::error::{LineCounter, Located};
 use crate::point::Frame;
+use crate::record::OTHELLO_GRID;
 use crate::syntax::{self, Event};
 use crate::{Field, Kind, Problem, Record, SgfError, Step, ggf};
-
-pub(crate) const OTHELLO_GRID: Size = Size::square(8);
 
 /// The games in `text`, up to a fault [in the grammar](Problem::breaks_grammar). One that gives no
 /// size is on `grid`.

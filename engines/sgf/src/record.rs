@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use plyboard_core::{Size, Step};
 
+/// Othello's usual board, which is also its largest.
+pub(crate) const OTHELLO_GRID: Size = Size::square(8);
+
 /// A game's main line, in the controller's coordinates. `Display` writes it as SGF.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {

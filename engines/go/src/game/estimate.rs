@@ -11,7 +11,6 @@ use crate::ownership::Ownership;
 use crate::patterns::Knowledge;
 use crate::point::{Grid, Point};
 use crate::rules::Scoring;
-use crate::scoring::area_komi;
 
 /// The playouts behind the estimate of dead stones.
 const SCORING_PLAYOUTS: usize = 1000;
@@ -102,7 +101,7 @@ impl Estimator<'_> {
     /// For a game that goes on: each point's share from -1 for White to 1, and Black's margin.
     fn prospects(self) -> (Box<Grid<f32>>, f64) {
         let position = &self.game.position;
-        let komi = area_komi(&self.game.root(position.to_move()).position);
+        let komi = self.game.root(position.to_move()).position.area_komi();
         if let Some(Estimate { shares, lead }) = self.network.map(|it| it.estimate(self.game)) {
             let all = || position.goban.points().map(|point| f64::from(shares[point]));
             let owned = all().sum::<f64>() - komi;

@@ -6,9 +6,8 @@ use plyboard_core::{Action, Color, Move, Step};
 
 use crate::Go;
 use crate::goban::Goban;
-use crate::katago::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::point::{Grid, Point};
-use crate::position::TurnState;
+use crate::position::{Past, RECENT_MOVES, RECENT_POSITIONS, TurnState};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ply {

@@ -6,11 +6,11 @@ use plyboard_nn::katago::{GLOBALS, Inputs};
 use super::area::Surveyor;
 use super::ladders::{Finding, Reader};
 use super::opinion::Orientation;
-use super::past::RECENT_POSITIONS;
 use super::situation::{Glimpse, Reading, Situation};
 use crate::Go;
 use crate::field::Field;
 use crate::point::{Grid, Point};
+use crate::position::RECENT_POSITIONS;
 use crate::rules::{KoRule, Scoring};
 use crate::scoring::sign;
 

@@ -6,7 +6,6 @@ mod features;
 mod judge;
 mod ladders;
 mod opinion;
-mod past;
 mod player;
 mod reckoning;
 mod situation;
@@ -24,7 +23,6 @@ use plyboard_search::mcts::expert::{Expert, Style};
 
 pub(crate) use self::opinion::Estimate;
 pub use self::opinion::{Opinion, Orientation};
-pub(crate) use self::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use self::player::Player;
 use crate::patterns::Knowledge;
 use crate::{Go, rave};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use plyboard_core::{Color, Key, Move, Position, Size, Vertex};
 
-use super::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::Go;
 use crate::goban::stone_hash;
 use crate::point::Point;
+use crate::position::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::rules::{KoRule, Scoring};
 use crate::scoring::sign;
 

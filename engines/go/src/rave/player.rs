@@ -15,7 +15,7 @@ use crate::field::{Field, Ladders};
 use crate::manners::{may_end_the_game, without_pass};
 use crate::patterns::Knowledge;
 use crate::point::Point;
-use crate::scoring::{area_komi, sign};
+use crate::scoring::sign;
 use crate::survey::{Remainder, Survey};
 
 /// What the prior of a move inside finished territory is multiplied by.
@@ -176,7 +176,7 @@ impl Player {
 }
 
 fn komi_of(root: &Root<Go>) -> f32 {
-    area_komi(&root.position).clamp(-MOST_KOMI, MOST_KOMI) as f32
+    root.position.area_komi().clamp(-MOST_KOMI, MOST_KOMI) as f32
 }
 
 /// The mover's lead by the survey's count.

@@ -5,8 +5,8 @@ use plyboard_core::{Color, Position, Rng};
 use super::self_play::best_move;
 use super::{Player, Style};
 use crate::Othello;
+use crate::cells::ROW;
 use crate::evaluation::{Deviation, Gap, Patterns};
-use crate::position::ROW;
 use crate::score::{Score, Window};
 use crate::search::{Level, Question};
 

@@ -9,10 +9,9 @@ use std::sync::Arc;
 use plyboard_core::{Limits, Mebibytes, Move, Position, Rng};
 
 use crate::Othello;
-use crate::cells::Cell;
+use crate::cells::{Cell, ROW};
 use crate::discs::Discs;
 use crate::evaluation::Patterns;
-use crate::position::ROW;
 use crate::score::Score;
 use crate::search::{Dispatcher, Knowledge, Level, RootMoves};
 

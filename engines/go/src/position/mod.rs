@@ -1,14 +1,16 @@
 //! The position that searches use, and light playouts from it.
 
+mod past;
+
 use std::sync::Arc;
 
 use plyboard_core::{Color, IllegalMove, Key, Move, Outcome, Position, Rng, Size};
 
+pub(crate) use self::past::{Past, RECENT_MOVES, RECENT_POSITIONS};
 use crate::goban::{Cell, Goban};
-use crate::katago::Past;
 use crate::point::Point;
-use crate::rules::{Komi, Rules};
-use crate::scoring::area_lead;
+use crate::rules::{Komi, Rules, Scoring};
+use crate::scoring::{area_lead, sign};
 
 /// With more moves than this to choose from, a search does not look at passing.
 pub(crate) const MOST_MOVES_BESIDE_PASS: usize = 8;
@@ -90,6 +92,18 @@ impl Go {
             || !self.goban.is_eye(to_move, point)
                 & self.goban.would_breathe(to_move, point)
                 & (ko != Some(point))
+    }
+
+    /// The komi at which a count by area gives the result of the position's own rules.
+    ///
+    /// A count by territory is one by area less each side's stones played. Those so far are known, and
+    /// of those to come the side to move plays as many as the other, or one more.
+    pub(crate) fn area_komi(&self) -> f64 {
+        let to_come = 0.5 * f64::from(sign(self.to_move()));
+        match self.rules.scoring {
+            Scoring::Area => self.komi,
+            Scoring::Territory => self.komi + f64::from(self.extra_stones) + to_come,
+        }
     }
 
     /// Plays on to the end, with the points that `choose` gives, and a pass for `None`.
