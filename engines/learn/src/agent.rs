@@ -1,9 +1,6 @@
-//! Whoever a learner plays against, and games between two of them.
+//! Whoever a learner plays against.
 
-use plyboard_core::{
-    Board, Color, Game, Limits, Mebibytes, Move, Options, Outcome, Position, Rng, Root, Setup,
-    Strategy, Turn,
-};
+use plyboard_core::{Limits, Mebibytes, Move, Options, Rng, Root, Setup, Strategy};
 
 use crate::TrainError;
 
@@ -12,11 +9,6 @@ const TABLE_MEMORY: Mebibytes = Mebibytes(1);
 /// Ample for the simulations that training can afford. Only what is used is taken.
 pub(crate) const TREE_MEMORY: Mebibytes = Mebibytes(64);
 
-/// The length at which a game is called a draw. Only Go can go on for so long.
-pub(crate) fn most_moves(start: &impl Position) -> usize {
-    4 * start.vacancies() as usize
-}
-
 /// One side of game after game. Within a game, each root continues the one before.
 pub trait Agent<P>: Send {
     /// Gets ready for a game, in which its chances depend on `seed` alone.
@@ -24,66 +16,6 @@ pub trait Agent<P>: Send {
 
     /// A legal move, or `None` to resign.
     fn choose(&mut self, root: &Root<P>) -> Result<Option<Move>, TrainError>;
-}
-
-/// The colour that a player has in the game with this number, if it takes each in turn.
-pub fn color_in(game: u64) -> Color {
-    Color::BOTH[(game % 2) as usize]
-}
-
-/// Two agents by colour, of which `own` has `color`.
-pub fn seats<'a, P>(
-    color: Color,
-    own: &'a mut dyn Agent<P>,
-    other: &'a mut dyn Agent<P>,
-) -> [&'a mut dyn Agent<P>; 2] {
-    match color {
-        Color::Black => [own, other],
-        Color::White => [other, own],
-    }
-}
-
-/// Plays a game out from `root`. A resignation loses by one.
-pub fn duel<P: Position>(
-    mut root: Root<P>,
-    mut agents: [&mut dyn Agent<P>; 2],
-    rng: &mut Rng,
-) -> Result<Outcome, TrainError> {
-    agents.iter_mut().try_for_each(|agent| agent.begin(rng.seed()))?;
-    loop {
-        if let Some(outcome) = root.position.outcome() {
-            return Ok(outcome);
-        }
-        let mover = root.position.to_move();
-        match agents[mover].choose(&root)? {
-            Some(mv) => root.advance(mv),
-            None => return Ok(Outcome::new(mover, -1)),
-        }
-    }
-}
-
-/// Like [`duel`], under the rules that need a game's history, such as superko and the count of a
-/// board of Go. It also returns the moves.
-pub fn refereed_duel<G: Game>(
-    start: &G::Board,
-    mut agents: [&mut dyn Agent<G::Board>; 2],
-    rng: &mut Rng,
-) -> Result<(Outcome, Vec<Move>), TrainError> {
-    agents.iter_mut().try_for_each(|agent| agent.begin(rng.seed()))?;
-    let (mut game, mut moves) = (G::starting_at(start.clone()), Vec::new());
-    while game.board().outcome().is_none() {
-        let mover = game.board().to_move();
-        let root = match game.turn(mover) {
-            Ok(Turn::Choose(root)) if moves.len() < most_moves(start) => root,
-            _ => return Ok((Outcome::DRAW, moves)),
-        };
-        let Some(mv) = agents[mover].choose(&root)? else {
-            return Ok((Outcome::new(mover, -1), moves));
-        };
-        game.play(mover, start.action(mv)).map_err(|error| TrainError::Outside(error.into()))?;
-        moves.push(mv);
-    }
-    Ok((game.score().unwrap_or(Outcome::DRAW), moves))
 }
 
 /// One of our strategies, built anew for each game so that none depends on those before it.

@@ -10,6 +10,7 @@
 mod adam;
 mod agent;
 mod course;
+mod duels;
 pub mod genetic;
 pub mod neural;
 pub mod q_learning;
@@ -17,8 +18,9 @@ mod tally;
 mod threads;
 pub mod zero;
 
-pub use agent::{Agent, Careless, Pool, Seated, color_in, duel, refereed_duel, seats};
+pub use agent::{Agent, Careless, Pool, Seated};
 pub use course::{Course, CurvePoint, Learner, Schedule};
+pub use duels::{color_in, duel, refereed_duel, seats};
 pub use tally::Tally;
 pub use threads::share_out;
 

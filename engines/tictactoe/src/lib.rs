@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
 
+mod board;
 mod learned;
 mod perfect;
 mod position;

@@ -1,15 +1,7 @@
-//! The rules and the notation.
+//! The rules.
 
-use plyboard_core::{
-    Action, Board, Color, Key, Mark, Move, Outcome, Position, Size, Solver, SolverSetup,
-    StrategyEntry, Vertex, set_bits,
-};
-use plyboard_search::zero::{self, Method};
-use plyboard_search::{alphabeta, mcts, one_ply};
+use plyboard_core::{Color, Key, Move, Outcome, Position, set_bits};
 
-use crate::{learned, perfect};
-
-const SIDE: usize = 3;
 const ALL_CELLS: u16 = 0o777;
 /// Each octal digit is a row.
 pub(crate) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
@@ -24,6 +16,8 @@ pub struct TicTacToe {
 }
 
 impl TicTacToe {
+    pub(crate) const EMPTY: Self = Self { marks: [0; 2], to_move: Color::Black, won: false };
+
     /// Whether a mark of `color` at `mv` would make a line.
     #[inline]
     pub(crate) fn completes_line(&self, color: Color, mv: Move) -> bool {
@@ -68,53 +62,5 @@ impl Position for TicTacToe {
     #[inline]
     fn vacancies(&self) -> u32 {
         self.empty().count_ones()
-    }
-}
-
-impl Board for TicTacToe {
-    const ID: &str = "tictactoe";
-    const TITLE: &str = "Tic-tac-toe";
-    const DEFAULT_SIZE: Size = Size::square(SIDE as u8);
-    const SIZES: &str = "3x3";
-    const STRATEGIES: &[StrategyEntry<Self>] = &[
-        one_ply::random(),
-        one_ply::greedy(),
-        alphabeta::entry(),
-        mcts::entry(),
-        perfect::ENTRY,
-        learned::Q_LEARNING,
-        learned::NEURAL,
-        zero::entry(Method::AlphaZero),
-        zero::entry(Method::ExactWin),
-        zero::entry(Method::MuZero),
-    ];
-
-    fn strongest(_: Size) -> StrategyEntry<Self> {
-        alphabeta::entry()
-    }
-
-    fn solver(_: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
-        Some(Box::new(perfect::Oracle(perfect::Perfect::shared())))
-    }
-
-    fn start(size: Size) -> Option<Self> {
-        (size == Self::DEFAULT_SIZE).then_some(Self {
-            marks: [0; 2],
-            to_move: Color::Black,
-            won: false,
-        })
-    }
-
-    fn size(&self) -> Size {
-        Self::DEFAULT_SIZE
-    }
-
-    fn action(&self, mv: Move) -> Action {
-        Action::Place(Vertex::new((mv.index() % SIDE) as u8, (mv.index() / SIDE) as u8))
-    }
-
-    fn mark(&self, vertex: Vertex) -> Mark {
-        let cell = SIDE * usize::from(vertex.row) + usize::from(vertex.column);
-        Mark::of_bit(self.marks.map(u64::from), cell)
     }
 }

@@ -5,7 +5,7 @@ use plyboard_nn::katago::{GLOBALS, Inputs};
 
 use super::area::Surveyor;
 use super::ladders::{Finding, Reader};
-use super::opinion::Orientation;
+use super::orientation::Orientation;
 use super::situation::{Glimpse, Reading, Situation};
 use crate::Go;
 use crate::field::Field;

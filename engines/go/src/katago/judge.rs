@@ -6,7 +6,8 @@ use plyboard_nn::katago::{Network, Prospects};
 use plyboard_search::mcts::expert::{Judge, Verdict};
 use plyboard_search::mcts::{Choice, normalise};
 
-use super::opinion::{Answer, Oracle, Orientation};
+use super::oracle::{Answer, Oracle};
+use super::orientation::Orientation;
 use super::reckoning::Reckoning;
 use super::situation::{Reading, Situation};
 use crate::Go;

@@ -6,6 +6,8 @@ mod features;
 mod judge;
 mod ladders;
 mod opinion;
+mod oracle;
+mod orientation;
 mod player;
 mod reckoning;
 mod situation;
@@ -22,7 +24,8 @@ use plyboard_nn::katago::{self, Network};
 use plyboard_search::mcts::expert::{Expert, Style};
 
 pub(crate) use self::opinion::Estimate;
-pub use self::opinion::{Opinion, Orientation};
+pub use self::opinion::Opinion;
+pub use self::orientation::Orientation;
 use self::player::Player;
 use crate::patterns::Knowledge;
 use crate::{Go, rave};

@@ -13,7 +13,8 @@ use plyboard_search::mcts::expert::{Expert, Opening};
 
 use super::etiquette::temper;
 use super::judge::{Claims, NetworkJudge, scale, verdict};
-use super::opinion::{Orientation, ROOT_OPTIMISM};
+use super::oracle::ROOT_OPTIMISM;
+use super::orientation::Orientation;
 use super::situation::Reading;
 use crate::point::Point;
 use crate::scoring::sign;

@@ -4,7 +4,7 @@ use plyboard_search::mcts::Choice;
 
 use super::etiquette::temper;
 use super::features::Encoder;
-use super::opinion::Orientation;
+use super::orientation::Orientation;
 use super::situation::{Reading, Situation};
 use crate::diagram::{field, point};
 use crate::point::{Grid, Point};

@@ -11,7 +11,8 @@ use plyboard_search::zero::{Brain, Method, Searcher};
 
 use super::Settings;
 use super::record::{Lesson, Record};
-use crate::agent::{TREE_MEMORY, most_moves};
+use crate::agent::TREE_MEMORY;
+use crate::duels::most_moves;
 use crate::share_out;
 
 /// Plays numbered games of the `seed`'s streams. The threads make no difference to them.

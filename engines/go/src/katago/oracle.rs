@@ -1,0 +1,82 @@
+//! Asking a network about one position.
+
+use plyboard_core::{Board, Position, Size};
+use plyboard_nn::Instructions;
+use plyboard_nn::katago::{Inputs, Network, Prediction, Prospects, Workspace};
+use plyboard_search::mcts::{Choice, softmax};
+
+use super::features::Encoder;
+use super::orientation::Orientation;
+use super::situation::{Reading, Situation};
+use crate::Go;
+use crate::point::{Grid, Point};
+use crate::rules::{KoRule, Scoring};
+use crate::scoring::sign;
+
+/// How far the policy leans towards the optimistic one, at a root and in `kata-raw-nn`.
+pub(super) const ROOT_OPTIMISM: f32 = 0.2;
+
+/// One thread's means of asking a network about positions on one board.
+pub(super) struct Oracle<'a> {
+    network: &'a Network,
+    encoder: Encoder,
+    inputs: Inputs,
+    workspace: Workspace,
+}
+
+/// A network's answer, turned back to the board as it lies.
+pub(super) struct Answer<'a> {
+    prediction: &'a Prediction,
+    pub position: &'a Go,
+    orientation: Orientation,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(network: &'a Network, size: Size) -> Self {
+        let encoder = Encoder::new(size, network.assumes_suicide());
+        let workspace = network.workspace(Instructions::best(), size);
+        Self { network, encoder, inputs: Inputs::default(), workspace }
+    }
+
+    /// `None` if `goes_on` has said no.
+    pub fn ask<'s>(
+        &'s mut self,
+        situation: &'s Situation,
+        view @ (_, orientation): (Reading, Orientation),
+        goes_on: &dyn Fn() -> bool,
+    ) -> Option<Answer<'s>> {
+        self.encoder.encode(situation, view, &mut self.inputs);
+        let prediction = self.network.run(&self.inputs, &mut self.workspace, goes_on)?;
+        Some(Answer { prediction, position: &situation.position, orientation })
+    }
+}
+
+impl Answer<'_> {
+    /// For the side to move.
+    pub fn prospects(&self) -> Prospects {
+        let rules = self.position.rules;
+        self.prediction.prospects(rules.ko == KoRule::Simple || rules.scoring == Scoring::Territory)
+    }
+
+    /// From -1, surely White's, to 1, surely Black's.
+    pub fn share(&self, point: Point) -> f32 {
+        sign(self.position.to_move()) as f32 * self.prediction.ownership(self.site(point))
+    }
+
+    /// The [`share`](Self::share) of every point.
+    pub fn shares(&self) -> Grid<f32> {
+        let mut shares = Grid::filled(0.0);
+        self.position.goban.points().for_each(|point| shares[point] = self.share(point));
+        shares
+    }
+
+    /// Shares out the chances among `choices`, as if they were all the legal moves.
+    pub fn weigh(&self, choices: &mut [Choice], optimism: f32) {
+        let site = |mv| Point::from_move(mv).map(|point| self.site(point));
+        softmax(choices, |mv| self.prediction.logit(site(mv), optimism));
+    }
+
+    fn site(&self, point: Point) -> usize {
+        self.orientation.site(self.position.size(), point.vertex())
+    }
+}

@@ -1,0 +1,47 @@
+//! Turning and flipping the board that a network is shown.
+
+use std::fmt;
+use std::str::FromStr;
+
+use plyboard_core::{Expected, Rng, Size, Vertex};
+
+/// One of the eight ways to show a network the board, by KataGo's number for it:
+/// `swap the axes, last | flip the columns | flip the rows`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Orientation(u8);
+
+impl Orientation {
+    pub(super) const COUNT: u8 = 8;
+
+    /// Each in turn.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(Self)
+    }
+
+    pub(super) fn random(rng: &mut Rng) -> Self {
+        Self(rng.below(Self::COUNT.into()) as u8)
+    }
+
+    /// Where a vertex is among the network's points. A rectangle's axes are never swapped.
+    #[inline]
+    pub(super) fn site(self, size: Size, Vertex { column, row }: Vertex) -> usize {
+        let y = if self.0 & 1 == 0 { size.height - 1 - row } else { row };
+        let x = if self.0 & 2 == 0 { column } else { size.width - 1 - column };
+        let (y, x) = if self.0 & 4 != 0 && size.width == size.height { (x, y) } else { (y, x) };
+        usize::from(y) * usize::from(size.width) + usize::from(x)
+    }
+}
+
+impl FromStr for Orientation {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Expected> {
+        Expected("a symmetry from 0 to 7, or all").among(Self::all(), text)
+    }
+}
+
+impl fmt::Display for Orientation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
