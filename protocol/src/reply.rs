@@ -1,4 +1,4 @@
-//! Replies, written and read. This is the only place that frames one.
+//! Replies, written and read. A [`Stream`](crate::Stream) frames its reply from the same parts.
 
 use std::fmt;
 

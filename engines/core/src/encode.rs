@@ -34,8 +34,8 @@ impl Symmetries {
     }
 }
 
-/// What a network is shown of a position: the state of the game, and nothing
-/// that has been worked out from it. Weights depend on this, so a game's encoding never changes.
+/// What a network is shown of a position: the state of the game, and nothing that has been worked
+/// out from it. Weights depend on this, so a game's encoding never changes.
 ///
 /// A network names a move by its vertex, so moves need no encoding of their own.
 pub trait Encode: Board {

@@ -1,7 +1,7 @@
 //! What `genetic` counts in a position.
 //!
-//! The classes of cell in one corner, which the others mirror. An edge's classes are the source's
-//! "3", "1" and "2", under the letters that Othello players give them.
+//! The classes of cell in one corner, which the others mirror. An edge's classes are the published
+//! study's "3", "1" and "2", under the letters that Othello players give them.
 //!
 //! ```text
 //!   corner  C  A  B

@@ -40,7 +40,7 @@ pub struct ExpertGame {
 }
 
 impl ExpertGame {
-    /// Checks a record by replaying it.
+    /// Checks a record by replaying it. Its vertices must be on its grid, as the reader leaves them.
     pub fn new(record: &Record) -> Result<Self, UnusableRecord> {
         if record.kind != Kind::Go {
             return Err(UnusableRecord::OtherGame);

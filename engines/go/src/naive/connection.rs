@@ -1,4 +1,4 @@
-//! `connection`: the source's Connection and Separation.
+//! `connection`: the published study's Connection and Separation.
 
 use plyboard_core::{Color, Position, Rng, Root};
 
@@ -15,7 +15,7 @@ const SEPARATING_MOVES: usize = 15;
 pub(super) struct Connection;
 
 impl Rule for Connection {
-    /// Where the source's rule finds no point, any will do.
+    /// Where the study's rule finds no point, any will do.
     fn propose(&mut self, root: &Root<Go>, rng: &mut Rng) -> Option<Point> {
         let mover = root.position.to_move();
         let wanted = match own_moves(root).len().checked_sub(1) {

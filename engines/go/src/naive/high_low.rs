@@ -1,6 +1,6 @@
-//! `high-low`: the source's High and Low.
+//! `high-low`: the published study's High and Low.
 //!
-//! The zones for the left half of 9x9. They are the source's on 19x19, and scale with each side.
+//! The zones for the left half of 9x9. They are the study's on 19x19, and scale with each side.
 //!
 //! ```text
 //!   L L L L M . . . .     L  low

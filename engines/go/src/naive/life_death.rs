@@ -1,4 +1,4 @@
-//! `life-death`: the source's Life and Death. It builds blocks, which cannot be captured:
+//! `life-death`: the published study's Life and Death. It builds blocks, which cannot be captured:
 //!
 //! ```text
 //!   X X X X X

@@ -59,7 +59,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The source's length of a run, with a step for every move and no exploration.
+    /// The published study's length of a run, with a step for every move and no exploration.
     pub fn usual(design: Design) -> Self {
         Self {
             design,

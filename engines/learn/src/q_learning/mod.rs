@@ -1,7 +1,7 @@
 //! Tabular Q-learning against an opponent, which counts as part of the world.
 //!
-//! After the opponent's reply, the worth of the learner's move is
-//! moved toward the reward, or else toward the discounted worth of its best next move.
+//! After the opponent's reply, the worth of the learner's move is moved toward the reward, or else
+//! toward the discounted worth of its best next move.
 
 mod table;
 
@@ -59,7 +59,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The source's settings for tic-tac-toe, where it trains against a random player.
+    /// The published study's settings for tic-tac-toe, where it trains against a random player.
     pub const TIC_TAC_TOE: Self = Self {
         games: 200_000,
         color: None,
@@ -73,7 +73,7 @@ impl Settings {
         kept_states: usize::MAX,
         seed: 0,
     };
-    /// The source's settings for Connect 4, where it trains against its minimax.
+    /// The published study's settings for Connect 4, where it trains against its minimax.
     pub const CONNECT_4: Self = Self {
         games: 22_700,
         alpha: 0.5,
