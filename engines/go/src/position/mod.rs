@@ -96,8 +96,8 @@ impl Go {
 
     /// The komi at which a count by area gives the result of the position's own rules.
     ///
-    /// A count by territory is one by area less each side's stones played. Those so far are known, and
-    /// of those to come the side to move plays as many as the other, or one more.
+    /// A count by territory is one by area less each side's stones played. Those so far are known,
+    /// and of those to come the side to move plays as many as the other, or one more.
     pub(crate) fn area_komi(&self) -> f64 {
         let to_come = 0.5 * f64::from(sign(self.to_move()));
         match self.rules.scoring {
