@@ -1,5 +1,7 @@
 CARGO ?= cargo
-BIN := $(or $(CARGO_TARGET_DIR),target)/release
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+BIN := $(TARGET)/release
+DIST ?= $(TARGET)/dist
 
 # What `make interop` checks against. A check whose variable is empty is left out, and says so.
 GNUGO ?= $(shell PATH="$$PATH:/usr/games"; command -v gnugo)
@@ -13,7 +15,7 @@ SABAKI ?=
 DATA ?=
 REGRESSION ?=
 
-.PHONY: build demo test install lint bench interop weights trainer
+.PHONY: build demo test install dist installs lint bench soak fuzz fuzzer interop weights trainer
 
 # The train feature takes minutes to build, and only training by self-play or in batches needs it.
 build:
@@ -41,21 +43,53 @@ test:
 install:
 	$(CARGO) install --path . --locked $(if $(PREFIX),--root "$(PREFIX)")
 
+dist:
+	$(CARGO) build --release --locked
+	.ci/dist "$(BIN)" "$(DIST)"
+
+installs:
+	.ci/install path git crates dist
+
 lint:
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	$(CARGO) clippy --workspace --all-targets --locked --all-features -- -D warnings
 	$(CARGO) clippy --workspace --all-targets --locked --no-default-features -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --workspace --lib --no-deps --document-private-items --locked
 
 bench: build
 	"$(BIN)/plyboard" bench $(BENCH)
 
+# GAMES sets their number. NETWORK names a KataGo network to take the place of a random one.
+soak:
+	$(CARGO) test --workspace --locked --test programs -- --ignored --nocapture soak
+
+FUZZ_TARGETS := commands weights records openings experts positions results self-play values
+FUZZ_SECONDS ?= 120
+FUZZ := $(TARGET)/fuzz
+HOST = $(shell rustc --print host-tuple)
+COVERAGE := -Cpasses=sancov-module $(addprefix -Cllvm-args=-sanitizer-coverage-, \
+	level=3 inline-8bit-counters pc-table trace-compares)
+
+fuzz: $(addprefix fuzz/,$(FUZZ_TARGETS))
+
+# An input fails if it panics, or takes 20 seconds or 1 GiB. It is then left in $(FUZZ).
+fuzz/%: fuzzer
+	mkdir -p "$(FUZZ)/corpus/$*"
+	FUZZ_TARGET=$* "$(FUZZ)/$(HOST)/debug/examples/fuzz" "$(FUZZ)/corpus/$*" tests/data \
+		-max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 \
+		-artifact_prefix="$(FUZZ)/$*-" -verbosity=0 -print_final_stats=1
+
+# Naming the target keeps the instruments out of build scripts. libFuzzer needs a C++ compiler.
+fuzzer:
+	RUSTFLAGS='$(COVERAGE)' $(CARGO) build --locked --example fuzz --no-default-features \
+		--features fuzz,libfuzzer-sys/link_libfuzzer --target $(HOST) --target-dir "$(FUZZ)"
+
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
 # Go's need DATA, for the games that they are fitted to.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
 	othello/patterns connect4/book dots/alphazero dots/exact-win dots/muzero \
 	$(if $(DATA),go/patterns)
-TRAINED := $(or $(CARGO_TARGET_DIR),target)/weights
+TRAINED := $(TARGET)/weights
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
 	--alpha-decay 0.8 --loss -20

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use plyboard_sgf::{MAX_FILE_BYTES, decode};
 
+use crate::exit::remark;
+
 pub(crate) const NOT_A_FILE: &str = "it is not an ordinary file";
 
 pub(crate) fn unwritable(path: &Path) -> String {
@@ -80,8 +82,9 @@ pub(crate) fn save(path: &Path, contents: &str) -> anyhow::Result<()> {
 /// Takes the lock at `path`, or says that `what` it guards is in use by another `user`. The
 /// operating system lets go of it however this program ends.
 pub(crate) fn lock(path: &Path, what: &Path, user: &str) -> anyhow::Result<File> {
+    // Windows cannot lock a file that is open only for appending.
     let lock = (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| File::options().create(true).append(true).open(path))
+        .and_then(|()| File::options().create(true).read(true).append(true).open(path))
         .with_context(|| unwritable(what))?;
     // Some cluster file systems have no locks, and a run there has to do without.
     if let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -96,6 +99,9 @@ pub(crate) fn files_at(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<P
         return Ok(vec![path.to_owned()]);
     }
     let files = files_in(path, extensions)?;
+    if fs::read_dir(path)?.flatten().map(|it| it.path()).any(|it| it.is_dir() && !is_hidden(&it)) {
+        remark(format_args!("warning: the folders inside {} are not read", path.display()));
+    }
     ensure!(!files.is_empty(), "{} holds no .{} file", path.display(), extensions.join(" or ."));
     Ok(files)
 }
@@ -106,14 +112,17 @@ pub(crate) fn files_in(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<P
     let mut files = Vec::new();
     for entry in fs::read_dir(path).with_context(unreadable)? {
         let file = entry.with_context(unreadable)?.path();
-        let is_hidden = file.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
         let has = |wanted| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-        if !is_hidden && extensions.iter().any(has) {
+        if !is_hidden(&file) && extensions.iter().any(has) {
             files.push(file);
         }
     }
     files.sort();
     Ok(files)
+}
+
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// A file that people have saved, up to the limit on a game record.
@@ -136,7 +145,8 @@ pub(crate) fn bytes_from(source: impl Read) -> anyhow::Result<Vec<u8>> {
 /// Text in whichever encoding it was saved.
 pub(crate) fn text_in(bytes: &[u8]) -> anyhow::Result<String> {
     let text = decode(bytes);
-    ensure!(!text.trim_end_matches('\0').contains('\0'), "it is not text; is it compressed?");
+    let is_text = !text.trim_end_matches('\0').contains('\0');
+    ensure!(is_text, "it is not text; is it compressed? If not, save it as UTF-8");
     Ok(text.into_owned())
 }
 

@@ -27,6 +27,9 @@ impl RawLine {
             input.skip_until(b'\n')?;
         }
         bytes.pop_if(|last| *last == b'\r');
+        if bytes.iter().skip_while(|&&byte| byte != b'\r').any(u8::is_ascii_alphabetic) {
+            log::warn!("a CR alone does not end a line; save a script with LF or CRLF");
+        }
         Ok(Some(Self { truncated: bytes.len() > MAX_LINE_BYTES, bytes }))
     }
 

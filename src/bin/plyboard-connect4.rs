@@ -1,5 +1,5 @@
 //! The Connect 4 engine.
 
 fn main() -> std::process::ExitCode {
-    plyboard::engine::main::<plyboard::games::Connect4Game>()
+    plyboard::programs::connect4()
 }

@@ -1,5 +1,5 @@
 //! The Go engine.
 
 fn main() -> std::process::ExitCode {
-    plyboard::engine::main::<plyboard::games::GoGame>()
+    plyboard::programs::go()
 }

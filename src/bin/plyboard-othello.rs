@@ -1,5 +1,5 @@
 //! The Othello engine.
 
 fn main() -> std::process::ExitCode {
-    plyboard::engine::main::<plyboard::games::OthelloGame>()
+    plyboard::programs::othello()
 }

@@ -1,5 +1,5 @@
 //! The tic-tac-toe engine.
 
 fn main() -> std::process::ExitCode {
-    plyboard::engine::main::<plyboard::games::TicTacToeGame>()
+    plyboard::programs::tictactoe()
 }

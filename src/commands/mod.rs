@@ -53,3 +53,10 @@ fn pairs<'a>(request: &Request<'a>) -> Result<&'a [[&'a str; 2]], Failure> {
         _ => Err(Failure::Syntax("expected pairs of a colour and a vertex".to_owned())),
     }
 }
+
+/// A path, without any quotes round it. Nothing is escaped inside them, since
+/// Windows has backslashes in its paths.
+fn unquoted(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+}

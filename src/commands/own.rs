@@ -5,7 +5,7 @@ use std::path::Path;
 use plyboard_core::{Board, OptionError, perft};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
-use super::{DONE, tell};
+use super::{DONE, tell, unquoted};
 use crate::engine::{Repertoire, Session};
 use crate::games::Dialect;
 use crate::values::Within;
@@ -38,11 +38,9 @@ fn select<G: Dialect>(session: &mut Session<G>, name: &str) -> Result<(), Failur
 
 pub(super) fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
     // A path may have spaces in it.
-    if let ["weights", path @ ..] = request.words()
-        && !path.is_empty()
-    {
-        let path = Some(path.join(" ")).filter(|path| path != "none");
-        return session.load_weights(path.as_deref().map(Path::new)).and(DONE);
+    if let Some(("weights", path)) = request.text().split_once(' ') {
+        let path = Some(path.trim_start()).filter(|&path| path != "none");
+        return session.load_weights(path.map(unquoted).map(Path::new)).and(DONE);
     }
     match request.arguments()? {
         ["strategy", name] => select(session, name)?,

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow, ensure};
 use plyboard_core::{Board, Position};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
-use super::DONE;
+use super::{DONE, unquoted};
 use crate::engine::Session;
 use crate::files::{NOT_A_FILE, save};
 use crate::games::Dialect;
@@ -65,12 +65,6 @@ fn name_and_number(text: &str) -> (&str, Option<&str>) {
     let is_split =
         if is_file(whole.0) { is_file(name) && is_number } else { is_file(name) || is_number };
     if is_split { (name, Some(last)) } else { whole }
-}
-
-/// Nothing is escaped inside the quotes, since Windows has backslashes in its paths.
-fn unquoted(text: &str) -> &str {
-    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(text)
 }
 
 fn move_number(word: &str) -> Result<MoveNumber, Failure> {

@@ -74,9 +74,10 @@ fn play(game: &mut impl Game, [color, action]: [&str; 2]) -> Result<(), Failure>
 }
 
 fn play_sequence<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
-    let mut game = session.game.clone();
-    pairs(request)?.iter().try_for_each(|&pair| play(&mut game, pair))?;
-    session.game = game;
+    let game = &mut session.game;
+    for (played, &pair) in pairs(request)?.iter().enumerate() {
+        play(game, pair).inspect_err(|_| (0..played).for_each(|_| game.undo()))?;
+    }
     DONE
 }
 

@@ -90,10 +90,16 @@ pub(crate) fn command<G: Dialect>() -> clap::Command {
         "The time for a move without a clock; if given, also a cap under one [default: {}]",
         G::MOVE_TIME.as_secs_f64()
     );
-    Flags::<G::Flags>::augment_args(clap::Command::new(program_name::<G::Board>()))
+    let program = program_name::<G::Board>();
+    let examples = format!(
+        "Examples:\n  echo genmove black | {program}\n  {program} --level 3\n  \
+         {program} --move-time 5 --threads auto --ponder"
+    );
+    Flags::<G::Flags>::augment_args(clap::Command::new(program))
         .version(VERSION)
         .about(format!("Plays {} over GTP on standard input and output", G::Board::TITLE))
         .long_about(None)
+        .after_help(examples)
         .args_override_self(true)
         .mut_args(|arg| {
             let takes_values = arg.get_action().takes_values();

@@ -23,15 +23,14 @@ pub(crate) use self::flags::{Selection, VERSION, command, engine_name, program_n
 pub(crate) use self::level::FULL_STRENGTH;
 pub(crate) use self::player::{Decision, Occasion, Player, fresh_seed};
 pub(crate) use self::repertoire::{AUTO, Repertoire};
-pub use self::session::Session;
-pub(crate) use self::session::{Commit, refusal, solver, start_position};
+pub(crate) use self::session::{Commit, Session, refusal, solver, start_position};
 pub(crate) use self::settings::{Effort, Settings};
 use crate::commands;
 use crate::exit::{BadUsage, finish};
 use crate::games::Dialect;
 
 /// Runs the engine for `G` until its controller is done with it.
-pub fn main<G: Dialect>() -> ExitCode {
+pub(crate) fn main<G: Dialect>() -> ExitCode {
     let flags = Flags::<G::Flags>::from_arg_matches(&command::<G>().get_matches())
         .unwrap_or_else(|error| error.exit());
     finish(run::<G>(flags))
@@ -85,6 +84,12 @@ pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result
         bail!("the game is on {size}; --size is for both sides: give it outside the player");
     }
     Ok(open_session::<G>(Flags { size: Some(size), ..flags })?.player)
+}
+
+/// An engine with these flags, for use inside this process.
+pub(crate) fn session<G: Dialect>(flags: &[&str]) -> anyhow::Result<Session<G>> {
+    let matches = command::<G>().no_binary_name(true).try_get_matches_from(flags)?;
+    open_session(Flags::from_arg_matches(&matches)?)
 }
 
 fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {

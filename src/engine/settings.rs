@@ -21,7 +21,8 @@ pub(crate) struct Effort {
     #[arg(long, value_name = "N")]
     pub nodes: Option<Within<1, { i64::MAX as u64 }>>,
 
-    /// Stop deepening at this many plies; given alone, it replaces the default time
+    /// Stop deepening at this many plies; given alone, it replaces the default time of a search that
+    /// deepens
     #[arg(long, value_name = "N")]
     pub depth: Option<Within<1, { u8::MAX as u64 }>>,
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 use plyboard_core::{Board, Boards, Importer, Loader, Model, Size, StrategyEntry};
-use plyboard_nn::{Contents, Label, OpenFile};
+use plyboard_nn::{Contents, FileError, Label, OpenFile};
 use thiserror::Error;
 
 use crate::text::plain;
@@ -26,9 +26,16 @@ impl<B: Board> Weights<B> {
             let file = OpenFile::at(path)?;
             let importers = B::STRATEGIES.iter().filter_map(|it| Some((it, it.import.as_ref()?)));
             let Some((entry, importer)) =
-                { importers }.find(|(_, it)| (it.recognises)(file.start()))
+                importers.clone().find(|(_, it)| (it.recognises)(file.start()))
             else {
-                return Self::of_our_own(&file.into_bytes()?, start, strategy);
+                let bytes =
+                    file.into_bytes().map_err(|error| match (&error, { importers }.next()) {
+                        (FileError::NotSafetensors, Some((_, Importer { what, .. }))) => {
+                            anyhow!("{error}; nor is it {what}")
+                        }
+                        _ => error.into(),
+                    });
+                return Self::of_our_own(&bytes?, start, strategy);
             };
             let model = (importer.read)(&mut file.into_stream()).map_err(|error| anyhow!(error))?;
             if let Some(other) = strategy.filter(|&name| name != entry.name) {

@@ -38,11 +38,11 @@ pub(super) fn read(
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// `None` if it cannot be read.
-pub(super) fn first_line(path: &Path) -> Option<Vec<u8>> {
-    let line =
-        BufReader::new(File::open(path).ok()?.take(MOST_LINE_BYTES)).split(b'\n').next()?.ok()?;
-    Some(content(&line).to_vec())
+/// In our own spelling, however the file has been saved. `None` if it cannot be read.
+pub(super) fn first_game(path: &Path) -> Option<String> {
+    let lines = BufReader::new(File::open(path).ok()?.take(MOST_LINE_BYTES)).split(b'\n');
+    let line = lines.map_while(Result::ok).find(|line| !content(line).is_empty())?;
+    serde_json::to_string(&from_versioned::<GameLine>(content(&line)).ok()?).ok()
 }
 
 fn content(line: &[u8]) -> &[u8] {

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use plyboard_core::{Action, Color, Vertex};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -134,7 +134,11 @@ pub(super) fn from_versioned<T: DeserializeOwned>(json: &[u8]) -> anyhow::Result
         format: u32,
     }
 
-    let Versioned { format } = serde_json::from_slice(json)?;
+    ensure!(str::from_utf8(json).is_ok(), "it is not in UTF-8; save it as that");
+    let Versioned { format } = match serde_json::from_slice(json) {
+        Err(error) if error.is_eof() => bail!("it is empty or truncated"),
+        other => other?,
+    };
     ensure!(format <= FORMAT, "it is in format {format}, which needs a newer Plyboard than this");
     Ok(serde_json::from_slice(json)?)
 }

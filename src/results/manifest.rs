@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::line::from_versioned;
 use super::schedule::{GameNumber, Schedule, Shard};
-use super::{GameLine, MAX_PLAYERS};
+use super::{FORMAT, GameLine, MAX_PLAYERS};
 use crate::text::{Text, plain};
 use crate::values::TimeLimit;
 
@@ -79,6 +79,11 @@ impl Manifest {
             Ok(Some(manifest))
         };
         read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// All that the shares of one match have in common.
+    pub(super) fn identity(&self) -> serde_json::Result<String> {
+        serde_json::to_string(&Self { format: FORMAT, games: None, shard: None, ..self.clone() })
     }
 
     pub(super) fn schedule(&self) -> Schedule {

@@ -119,9 +119,13 @@ impl Merger {
             repeated += 1;
             Ok(())
         };
-        let tail = if file.exists() { journal::read(&file, take)? } else { Tail::Clean };
-        self.note_tail(&file, tail);
         let folder = folder.display();
+        if file.exists() {
+            let tail = journal::read(&file, take)?;
+            self.note_tail(&file, tail);
+        } else {
+            self.warnings.push(format!("{folder} has no {}", journal::FILE_NAME));
+        }
         if repeated > 0 {
             self.warnings.push(format!(
                 "{folder} has {} repeated, counted only once",

@@ -1,15 +1,15 @@
 //! Finding the result folders that a user means, and which of them belong together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
 use super::{Manifest, journal, manifest};
+use crate::files::resolved;
 
-/// The keys on which the shares of one match may differ.
-const SHARE_KEYS: &[&str] = &["format", "games", "shard"];
+const FILE_NAMES: [&str; 2] = [manifest::FILE_NAME, journal::FILE_NAME];
 
 /// A folder, and the match that it holds some or all of.
 pub(super) type Share = (PathBuf, Manifest);
@@ -20,19 +20,31 @@ pub(super) struct Sources {
     pub matches: Vec<Vec<Share>>,
     /// Files of games with nothing to say what match they are from.
     pub loose_files: Vec<PathBuf>,
+    /// The first match that has this [identity](Manifest::identity) and mark.
+    places: HashMap<(String, Mark), usize>,
+    loose_paths: BTreeSet<PathBuf>,
+}
+
+/// What tells apart matches that were set up alike. Equal numbers stand for the same game in the
+/// shards of a match, and in copies of a folder. Two runs of a whole match play games of their own,
+/// and their first games differ, if only in the times.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Mark {
+    /// Every match has this one.
+    Any,
+    Sharded,
+    FirstGame(Option<String>),
 }
 
 impl Sources {
-    /// `path` is a result folder, a folder of them, or a file of games.
+    /// `path` is a result folder or one of its files, a folder of result folders, or a file of games.
     pub fn find(&mut self, path: &Path) -> anyhow::Result<()> {
-        let holds_results = |folder: &Path| {
-            [manifest::FILE_NAME, journal::FILE_NAME].iter().any(|name| folder.join(name).is_file())
-        };
+        let holds_results = |folder: &Path| FILE_NAMES.iter().any(|it| folder.join(it).is_file());
         if path.is_file() {
-            if let Some(folder) = path.parent().filter(|_| path.ends_with(journal::FILE_NAME)) {
-                return self.add_folder(folder);
+            match path.parent().filter(|_| FILE_NAMES.iter().any(|name| path.ends_with(name))) {
+                Some(folder) => self.add_folder(folder)?,
+                None => self.add_loose_file(path.to_owned()),
             }
-            self.loose_files.push(path.to_owned());
             return Ok(());
         } else if holds_results(path) {
             return self.add_folder(path);
@@ -50,26 +62,33 @@ impl Sources {
         folders.iter().try_for_each(|folder| self.add_folder(folder))
     }
 
+    fn add_loose_file(&mut self, path: PathBuf) {
+        if self.loose_paths.insert(resolved(&path)) {
+            self.loose_files.push(path);
+        }
+    }
+
     fn add_folder(&mut self, folder: &Path) -> anyhow::Result<()> {
+        let games = folder.join(journal::FILE_NAME);
         let Some(manifest) = Manifest::read(folder)? else {
-            self.loose_files.push(folder.join(journal::FILE_NAME));
+            self.add_loose_file(games);
             return Ok(());
         };
-        let share = (folder.to_owned(), manifest);
-        match self.matches.iter_mut().find(|shares| are_one_match(&shares[0], &share)) {
-            Some(shares) => shares.push(share),
-            None => self.matches.push(vec![share]),
-        }
+        let (own, kin) = match manifest.shard {
+            Some(_) => (Mark::Sharded, Mark::Any),
+            None => (Mark::FirstGame(journal::first_game(&games)), Mark::Sharded),
+        };
+        let identity = manifest.identity()?;
+        let [own, kin, any] = [own, kin, Mark::Any].map(|mark| (identity.clone(), mark));
+        let known = [&own, &kin].into_iter().filter_map(|key| self.places.get(key)).min().copied();
+        let place = known.unwrap_or_else(|| {
+            let place = self.matches.len();
+            self.matches.push(Vec::new());
+            self.places.insert(own, place);
+            self.places.entry(any).or_insert(place);
+            place
+        });
+        self.matches[place].push((folder.to_owned(), manifest));
         Ok(())
     }
-}
-
-/// Whether equal numbers in two folders stand for the same game. They do in the shards of a match,
-/// and in copies of a folder. Two runs of a whole match play games of their own, and their first
-/// lines differ, if only in the times.
-fn are_one_match((folder, manifest): &Share, (other_folder, other): &Share) -> bool {
-    let first_line = |folder: &Path| journal::first_line(&folder.join(journal::FILE_NAME));
-    let is_sharded = manifest.shard.is_some() || other.shard.is_some();
-    manifest.differences(other, SHARE_KEYS).is_empty()
-        && (is_sharded || first_line(folder) == first_line(other_folder))
 }

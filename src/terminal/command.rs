@@ -41,7 +41,7 @@ impl<'a> Command<'a> {
             ("save", path) => Self::Save(typed_path(path)),
             ("hint", "") => Self::Hint,
             ("undo", "") => Self::Undo,
-            ("new", "" | "game") => Self::New,
+            ("new", rest) if rest.is_empty() || rest.eq_ignore_ascii_case("game") => Self::New,
             ("resign", "") => Self::Resign,
             ("" | "board", "") => Self::Show,
             ("quit" | "exit", "") => Self::Quit,

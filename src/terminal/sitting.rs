@@ -1,12 +1,12 @@
 //! Games at one terminal, until the people at it leave.
 
 use std::fs::File;
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, Write};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 use plyboard_core::{Action, Board, Color};
-use plyboard_protocol::{MAX_LINE_BYTES, quoted};
+use plyboard_protocol::quoted;
 
 use super::Screen;
 use super::command::{Command, HELP};
@@ -16,6 +16,7 @@ use crate::arena::{
 use crate::diagram::title;
 use crate::engine::{AUTO, Decision};
 use crate::games::Dialect;
+use crate::lines::Lines;
 use crate::text::plain;
 
 /// The player that stands for a person.
@@ -64,35 +65,33 @@ impl<'a, G: Dialect> Sitting<'a, G> {
         Self { venue, start, transcript, names, engines, ending: None, screen }
     }
 
-    pub fn run(mut self, mut input: impl BufRead) -> anyhow::Result<()> {
+    pub fn run(mut self, input: Box<dyn BufRead>) -> anyhow::Result<()> {
         if self.engines.iter().all(Option::is_some) {
             return self.watch();
         }
         self.screen.say("Type a move, or one of: hint, undo, flips MOVE, new, help, quit.")?;
         self.go_to(self.start.clone())?;
-        let mut next = Next::Board;
-        loop {
-            match next {
-                Next::Board => self.advance().and_then(|()| self.show())?,
-                Next::Text(text) => self.screen.say(text)?,
-                Next::Nothing => {}
-            }
-            self.screen.prompt(if self.ending.is_some() {
-                "undo, new or quit"
-            } else {
-                title(self.transcript.to_move())
-            })?;
-            let mut line = Vec::new();
-            if input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
-                return Ok(self.screen.say("")?);
-            }
-            next = match Command::parse(&String::from_utf8_lossy(&line)) {
-                Command::Quit => return Ok(()),
-                command => {
-                    self.obey(command).unwrap_or_else(|why| Next::Text(plain(&format!("{why:#}"))))
-                }
+        self.respond(Next::Board)?;
+        for line in Lines::of(input).context("cannot read standard input")? {
+            let next = match line?.as_deref().map(Command::parse) {
+                Ok(Command::Quit) => return Ok(()),
+                Ok(command) => self.obey(command),
+                Err(error) => Err(anyhow!("The line is left out: {error}.")),
             };
+            self.respond(next.unwrap_or_else(|why| Next::Text(plain(&format!("{why:#}")))))?;
         }
+        Ok(self.screen.say("")?)
+    }
+
+    /// Shows what is `next`, and prompts.
+    fn respond(&mut self, next: Next) -> anyhow::Result<()> {
+        match next {
+            Next::Board => self.advance().and_then(|()| self.show())?,
+            Next::Text(text) => self.screen.say(text)?,
+            Next::Nothing => {}
+        }
+        let mover = title(self.transcript.to_move());
+        Ok(self.screen.prompt(if self.ending.is_some() { "undo, new or quit" } else { mover })?)
     }
 
     /// With nobody to ask, it is one game as in a match.

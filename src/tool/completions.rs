@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
+use clap::Args;
 use clap::builder::PossibleValuesParser;
-use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::Tool;
 use crate::engine::{self, Repertoire};
 use crate::games::{Dialect, ForGame, GameId};
 
@@ -20,7 +19,7 @@ pub(super) struct Completions {
 
 impl Completions {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut command = self.game.map_or_else(Tool::command, |game| game.run(EngineCommand));
+        let mut command = self.game.map_or_else(super::command, |game| game.run(EngineCommand));
         let name = command.get_name().to_owned();
         // Into memory first, since the generator panics if its output is closed.
         let mut script = Vec::new();
@@ -29,7 +28,7 @@ impl Completions {
     }
 }
 
-struct EngineCommand;
+pub(super) struct EngineCommand;
 
 impl ForGame for EngineCommand {
     type Output = clap::Command;

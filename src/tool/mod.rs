@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod examples;
 mod gui_config;
 mod matches;
 mod play;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::exit::finish;
 
@@ -53,7 +54,8 @@ enum Tool {
 /// Runs the subcommand on the command line.
 pub fn main() -> ExitCode {
     let out = &mut io::stdout();
-    finish(match Tool::parse() {
+    let tool = Tool::from_arg_matches(&command().get_matches());
+    finish(match tool.unwrap_or_else(|error| error.exit()) {
         Tool::Play(play) => play.run(),
         Tool::Match(matches) => matches.run(out),
         Tool::Report(report) => report.run(out),
@@ -65,6 +67,10 @@ pub fn main() -> ExitCode {
         Tool::GuiConfig(config) => config.run(out),
         Tool::Completions(completions) => completions.run(out),
     })
+}
+
+fn command() -> clap::Command {
+    examples::illustrated(Tool::command(), "plyboard")
 }
 
 /// The path of a program that is installed beside this one.

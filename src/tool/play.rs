@@ -64,6 +64,6 @@ impl ForGame for &Play {
         let ink = if choice == ColorChoice::Never { Ink::Plain } else { Ink::Colored };
         let screen = Screen::new(AutoStream::new(io::stdout(), choice), ink);
         Sitting::new(venue, Transcript::new(&terms, &opening)?, seats, screen)
-            .run(io::stdin().lock())
+            .run(Box::new(io::stdin().lock()))
     }
 }

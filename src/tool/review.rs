@@ -17,19 +17,15 @@ use crate::review::{self, SEARCH_TIME};
 use crate::text::plain;
 use crate::values::Within;
 
-const EXAMPLES: &str = "\
-The record's own size, komi and rules are used. The flags stand in for any that it lacks.
-
-Examples:
-  plyboard review go game.sgf --move-time 2 --threads auto
-  plyboard review othello transcript.txt --out reviews";
+const NOTES: &str =
+    "The record's own size, komi and rules are used. The flags stand in for any that it lacks.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("move_time", |arg| arg.help(move_time_help())))]
+#[command(after_help = NOTES, mut_arg("move_time", |arg| arg.help(move_time_help())))]
 pub(super) struct Review {
     game: GameId,
 
-    /// A record in SGF or, for Othello, a transcript or GGF
+    /// A record in SGF or, for Othello, a transcript, PGN or GGF
     file: PathBuf,
 
     /// The folder for NAME-review.sgf and NAME-review.svg

@@ -3,20 +3,22 @@
 use std::cmp::Reverse;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use flate2::bufread::MultiGzDecoder;
+use flate2::read::MultiGzDecoder;
 use plyboard_core::Board;
 use plyboard_go::{ExpertGame, Go};
 use plyboard_sgf::records;
 
 use crate::exit::remark;
-use crate::files::{bytes_from, files_at, text_in};
+use crate::files::{bytes_from, files_at, is_hidden, text_in};
 use crate::text::{counted, plain};
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
+const TAR_HEADER_BYTES: usize = 512;
+const DAMAGED: &str = "it is truncated or damaged";
 /// Faults beyond so many are only counted.
 const FAULTS_SHOWN: u64 = 5;
 
@@ -65,6 +67,23 @@ fn is_packed_sgf(path: &Path) -> bool {
     has_extension(path, "gz") && is_sgf(&path.with_extension(""))
 }
 
+/// The first bytes of `source`, and all of it.
+fn peeked(mut source: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
+    let mut start = Vec::new();
+    source.by_ref().take(TAR_HEADER_BYTES as u64).read_to_end(&mut start)?;
+    Ok((start.clone(), Cursor::new(start).chain(source)))
+}
+
+/// The oldest kind has no mark, but every kind has a checksum.
+fn is_tar(start: &[u8]) -> bool {
+    start.len() == TAR_HEADER_BYTES && {
+        let mut header = tar::Header::from_byte_slice(start).clone();
+        let stated = header.cksum().ok();
+        header.set_cksum();
+        stated == header.cksum().ok()
+    }
+}
+
 #[derive(Default)]
 struct Reader {
     games: Vec<ExpertGame>,
@@ -72,27 +91,32 @@ struct Reader {
 }
 
 impl Reader {
+    /// Its contents say what it is, and not its name.
     fn file(&mut self, path: &Path) -> anyhow::Result<()> {
-        let mut file = BufReader::new(File::open(path)?);
-        if !file.fill_buf()?.starts_with(&GZIP_MAGIC) {
-            return self.records(path, file);
-        }
-        let unpacked = MultiGzDecoder::new(file);
-        if is_sgf(path) || is_packed_sgf(path) {
-            return self.records(path, unpacked);
-        }
-        for entry in tar::Archive::new(unpacked).entries()? {
-            let entry = entry.context("it is not a whole .tar.gz archive")?;
+        let (start, file) = peeked(File::open(path)?)?;
+        let is_packed = start.starts_with(&GZIP_MAGIC);
+        let unpacked: Box<dyn Read> =
+            if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let (start, contents) = peeked(unpacked).context(DAMAGED)?;
+        if is_tar(&start) { self.archive(contents) } else { self.records(path, contents) }
+    }
+
+    fn archive(&mut self, source: impl Read) -> anyhow::Result<()> {
+        let mut archive = tar::Archive::new(source);
+        for entry in archive.entries()? {
+            let entry = entry.context(DAMAGED)?;
             let name = entry.path()?.into_owned();
-            let is_hidden =
-                name.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-            if is_sgf(&name) && !is_hidden {
+            if is_sgf(&name) && !is_hidden(&name) {
                 self.records(&name, entry)?;
-            } else if is_packed_sgf(&name) && !is_hidden {
-                self.records(&name, MultiGzDecoder::new(BufReader::new(entry)))?;
+            } else if is_packed_sgf(&name) && !is_hidden(&name) {
+                self.records(&name, MultiGzDecoder::new(entry))?;
             }
         }
-        Ok(())
+        // Gzip's checksum comes last. Padding after it looks like a bad start of another stream.
+        match io::copy(&mut archive.into_inner(), &mut io::sink()) {
+            Err(error) if error.to_string().contains("checksum") => Err(error).context(DAMAGED),
+            _ => Ok(()),
+        }
     }
 
     fn records(&mut self, name: &Path, source: impl Read) -> anyhow::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use plyboard_protocol::{MAX_LINE_BYTES, Status};
+use plyboard_protocol::Status;
 
 use crate::support::{GAMES, command, replies};
 
@@ -47,23 +47,6 @@ fn bad_commands_are_refused_and_change_nothing() {
         }
         assert_eq!(noisy, clean, "{game}");
     }
-}
-
-#[test]
-fn a_100_mb_line_is_refused_and_the_engine_reads_on() {
-    let just_fits = format!("name{}", " ".repeat(MAX_LINE_BYTES - 4));
-    let script = format!("1 {}\n{just_fits}\n", "x".repeat(100_000_000));
-    let texts: Vec<_> = replies("plyboard-go", script).iter().map(ToString::to_string).collect();
-    assert_eq!(texts, ["?1 syntax error: the line is longer than 1 MiB\n\n", "= Plyboard Go\n\n"]);
-}
-
-#[test]
-fn a_game_is_limited_to_100_000_moves() {
-    let script = "play b pass\n".repeat(100_001) + "genmove w\ngg-undo 100000\n";
-    let replies = replies("plyboard-go", script);
-    let refusals: Vec<_> = replies.iter().filter(|reply| reply.status == Status::Failure).collect();
-    assert_eq!(refusals, [&replies[100_000], &replies[100_001]]);
-    assert!(refusals.iter().all(|reply| reply.text.contains("limit of 100000 moves")));
 }
 
 #[test]

@@ -6,18 +6,23 @@ mod bad_input;
 mod clocks;
 mod command_line;
 mod dialect;
+mod fuzzing;
 mod go;
 mod katago;
 mod levels;
+mod limits;
 mod matches;
+mod model;
 #[allow(dead_code, reason = "the library's tests use the rest")]
 mod networks;
 mod play;
 mod rave;
 mod records;
 mod review;
+mod saved_files;
 #[cfg(unix)]
 mod scripting;
+mod soak;
 mod solving;
 mod studies;
 mod support;

@@ -126,7 +126,7 @@ fn a_bad_line_keeps_its_place_and_the_others_are_solved() {
         "connect4",
         format!("moves score\n\n1111111\n121212\n8\n1212121\n12121212\n4\t\u{1b}x\n{long}\n121212"),
         &[
-            "error line 1: move 1, M1, is illegal: the vertex is off the board",
+            "error line 1: move 1, M1, is illegal: the vertex is off the board; put a # before a title",
             "error line 3: move 7, A7, is illegal: the vertex is off the board",
             "18 A4",
             "error line 5: move 1, H1, is illegal: the vertex is off the board",

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use plyboard_protocol::{Client, Reply};
 
@@ -98,6 +98,13 @@ pub fn check(line: &str, script: &str) {
 /// An engine to converse with.
 pub fn engine(line: &str) -> Client {
     Client::spawn(&mut command(line), TIMEOUT).expect("the engine starts")
+}
+
+/// The most memory that an engine has held. Only Linux tells.
+pub fn peak_kibibytes(engine: &Client) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", engine.process_id())).ok()?;
+    let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    field.trim().trim_end_matches(" kB").parse().ok()
 }
 
 /// Sends commands that are separated by semicolons, and returns the last reply.

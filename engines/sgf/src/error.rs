@@ -61,7 +61,7 @@ pub(crate) struct Located<'a> {
 impl<'a> Located<'a> {
     /// `problem` is given the start of the offending text.
     pub fn new(at: &'a str, problem: impl FnOnce(String) -> Problem) -> Self {
-        let first_line = at.lines().next().unwrap_or_default();
+        let first_line = at.split(['\r', '\n']).next().unwrap_or_default();
         Self { at, problem: problem(first_line.chars().take(SHOWN_CHARACTERS).collect()) }
     }
 }
@@ -80,7 +80,12 @@ impl<'a> LineCounter<'a> {
     pub fn place(&mut self, Located { at, problem }: Located) -> SgfError {
         let offset = at.as_ptr().addr().saturating_sub(self.uncounted.as_ptr().addr());
         let (before, rest) = self.uncounted.split_at(offset.min(self.uncounted.len()));
-        self.line += before.iter().filter(|&&byte| byte == b'\n').count();
+        let ends_line = |&at: &usize| match self.uncounted[at..] {
+            [b'\r', b'\n', ..] => false,
+            [b'\r' | b'\n', ..] => true,
+            _ => false,
+        };
+        self.line += (0..before.len()).filter(ends_line).count();
         self.uncounted = rest;
         SgfError { line: self.line, problem }
     }

@@ -157,7 +157,7 @@ fn named(raw: &str) -> Option<Kind> {
     // A program that does not know the property may have escaped its colon.
     let text = syntax::unescaped(raw);
     let (id, size) = text.split_once(':')?;
-    Some(Kind::Named { id: id.to_owned(), size: size.parse().ok()? })
+    Some(Kind::Named { id: id.to_ascii_lowercase(), size: size.parse().ok()? })
 }
 
 fn size(text: &str) -> Option<Size> {

@@ -24,6 +24,7 @@ use crate::engine::Decision;
 use crate::exit::Interrupted;
 use crate::games::Dialect;
 use crate::text::plain;
+use crate::words;
 
 const PROGRAM_PREFIX: &str = "cmd:";
 
@@ -133,7 +134,7 @@ impl FromStr for PlayerSpec {
 
     fn from_str(text: &str) -> Result<Self, Expected> {
         let program = text.trim_start().strip_prefix(PROGRAM_PREFIX);
-        let words = shell_words::split(program.unwrap_or(text))
+        let words = words::split(program.unwrap_or(text))
             .map_err(|_| Expected("every quote to be closed"))?;
         if words.is_empty() {
             return Err(Expected("a strategy with any flags, or cmd: and a command line"));

@@ -7,9 +7,11 @@ use plyboard_core::{Action, Size};
 
 use super::{Opening, move_list, sgf};
 use crate::arena::{Rulebook, Terms, Transcript};
+use crate::exit::remark;
 use crate::files::{files_at, text_of};
 use crate::games::Dialect;
 use crate::records::is_sgf;
+use crate::text::plain;
 
 /// One file, or the SGF files of a folder in the order of their names.
 pub(crate) struct OpeningFiles(Vec<PathBuf>);
@@ -38,7 +40,14 @@ impl OpeningFiles {
                 reader(&text, terms, most_moves)
             };
             let unreadable = || format!("cannot read the openings in {}", path.display());
-            openings.extend(text_of(path).and_then(read).with_context(unreadable)?);
+            let found = text_of(path).and_then(read).with_context(unreadable)?;
+            if found.is_empty() && self.0.len() > 1 {
+                remark(format_args!(
+                    "warning: {} holds no opening",
+                    plain(&path.to_string_lossy())
+                ));
+            }
+            openings.extend(found);
         }
         Ok(openings)
     }

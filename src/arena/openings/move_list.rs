@@ -49,20 +49,27 @@ pub(crate) fn transcript_of<G: Dialect>(
     }
     let mut transcript = Transcript::<G>::new(terms, &Opening::default())?;
     let mut rest = if line == START_POSITION { "" } else { line };
+    let hint = || if has_words(line) { "; put a # before a title" } else { "" };
     while transcript.moves().len() < most_moves
         && let Ok((after, word)) = word(rest)
     {
         let number = transcript.moves().len() + 1;
-        let action = (transcript.board().parse_action(word))
-            .map_err(|why| anyhow!("move {number}, at {}: {why}", quoted(&plain(rest))))?;
+        let action = (transcript.board().parse_action(word)).map_err(|why| {
+            anyhow!("move {number}, at {}: {why}{}", quoted(&plain(rest)), hint())
+        })?;
         if G::HAS_PASS || action != Action::Pass {
             transcript
                 .play(action)
-                .with_context(|| format!("move {number}, {action}, is illegal"))?;
+                .map_err(|why| anyhow!("move {number}, {action}, is illegal: {why:#}{}", hint()))?;
         }
         rest = after.trim_start_matches(is_gap);
     }
     Ok(transcript)
+}
+
+fn has_words(line: &str) -> bool {
+    let mut words = line.split(|c: char| !c.is_alphabetic());
+    words.any(|word| word.len() > 2 && !word.eq_ignore_ascii_case("pass"))
 }
 
 /// Moves need nothing between them: a letter takes the digits after it, and a digit stands alone.

@@ -46,6 +46,10 @@ impl Line {
         !self.moves.is_empty()
     }
 
+    pub(super) fn is_over(&self) -> bool {
+        self.position.outcome().is_some()
+    }
+
     /// Keeps a tag of PGN that SGF has a property for.
     pub(super) fn tag(&mut self, name: &str, text: &str) {
         let known = TAGS.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name));

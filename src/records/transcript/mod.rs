@@ -16,6 +16,7 @@ use self::token::{Token, cells, is_line_of_pgn, token};
 use crate::engine::start_position;
 use crate::text::plain;
 
+const NO_GAME: &str = "it holds no game";
 const UNCLOSED: &str = "a bracket is not closed";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,11 +52,19 @@ pub(super) fn first(text: &str, current: Size) -> anyhow::Result<Record> {
 /// The lines are one game if they can be. If not, they are a list only if the second is a game too,
 /// so that a wrong move never cuts a game short unseen.
 fn first_from(text: &str, start: &Othello) -> anyhow::Result<Line> {
-    let first = |layout| Games::new(text, layout, start).next().context("it holds no game")?;
     if is_pgn(text) {
-        return first(Layout::Pgn);
+        return Games::new(text, Layout::Pgn, start).next().context(NO_GAME)?;
     }
-    first(Layout::Wrapped).or_else(|error| {
+    let wrapped = || {
+        let mut games = Games::new(text, Layout::Wrapped, start);
+        let game = games.next().context(NO_GAME)??;
+        // What looked like a result may have been a heading or a mark.
+        if !game.is_over() && cells(games.rest).next().is_some() {
+            games.next().transpose().context("a result or a 1. has begun another game")?;
+        }
+        Ok(game)
+    };
+    wrapped().or_else(|error| {
         let mut list = Games::new(text, Layout::GameOnEachLine, start).map_while(Result::ok);
         list.next().filter(|_| list.next().is_some()).ok_or(error)
     })

@@ -1,8 +1,8 @@
 //! The words of PGN and of transcripts.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till, take_while1};
-use nom::character::complete::{char, none_of, one_of, satisfy, space0};
+use nom::bytes::complete::{tag, tag_no_case, take_till, take_while, take_while1};
+use nom::character::complete::{char, none_of, one_of, satisfy};
 use nom::combinator::{iterator, not, opt, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
@@ -49,11 +49,12 @@ pub(super) fn token(text: &str) -> IResult<&str, Token<'_>, ()> {
         Token::Cell(Vertex::new(column.to_ascii_lowercase() as u8 - b'a', row as u8 - b'1'))
     });
     let number = || take_while1(|c: char| c.is_ascii_digit() || c == '½');
-    let name = take_while1(|c: char| c.is_alphanumeric() || c == '_');
+    let space = || take_while(|c: char| c.is_whitespace() && c != '\n');
+    let name = preceded(space(), take_while1(|c: char| c.is_alphanumeric() || c == '_'));
     // A value may hold brackets, and quotes too: not every program escapes them.
-    let tag_end = || (char('"'), space0, char(']'));
+    let tag_end = || (char('"'), space(), char(']'));
     let tag_text = recognize(many0_count(preceded(not(tag_end()), none_of("\n"))));
-    let tag_value = delimited((space0, char('"')), tag_text, opt(tag_end()));
+    let tag_value = delimited((space(), char('"')), tag_text, opt(tag_end()));
     let other = alt((
         delimited(char('{'), take_till(|c| c == '}'), char('}')),
         delimited(char('['), take_till(|c| c == ']' || c == '\n'), char(']')),

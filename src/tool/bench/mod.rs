@@ -15,6 +15,7 @@ use self::cases::Case;
 use self::peer::Peer;
 use crate::exit::BadUsage;
 use crate::games::GameId;
+use crate::text::counted;
 use crate::values::{Seconds, Threads, Within};
 
 #[derive(Args)]
@@ -55,7 +56,7 @@ impl Bench {
         let all = suites.iter().flat_map(|suite| &suite.cases).chain(networks.iter().flatten());
         let cases = self.select(&all.collect::<Vec<_>>())?;
 
-        let threads = format!("{} threads", self.threads.0);
+        let threads = counted(self.threads.0.get() as u64, "thread");
         write_row(out, ["case", "unit", "per second", &threads, "peer", "ratio"])?;
         for case in cases {
             self.measure(case, out)?;

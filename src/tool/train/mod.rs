@@ -33,15 +33,15 @@ pub(super) enum Train {
     Neural(neural::Flags),
     /// The weights of an evaluation for othello, by a genetic algorithm
     Genetic(genetic::Flags),
-    /// What rave plays go by, from the moves of strong players, or othello's evaluation, from self-play
+    /// Patterns for go, from the moves of strong players, or for othello, from self-play
     Patterns(patterns::Flags),
     /// The opening book that perfect plays connect4 from, by solving its positions
     Book(book::Flags),
     /// A policy and value network for any game, from self-play alone
     Alphazero(zero::Flags),
-    /// The same, with wins, draws and losses proven in its searches
+    /// A network as for alphazero, with wins, draws and losses proven in its searches
     ExactWin(zero::Flags),
-    /// The same, with a learned model in place of the rules below the root
+    /// A network for any game, with a learned model in place of the rules below the root
     Muzero(zero::Flags),
 }
 

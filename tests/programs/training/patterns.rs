@@ -102,6 +102,9 @@ fn the_weights_depend_on_the_games_and_not_on_their_files_or_the_threads() {
     scratch.write("all.tgz", archive(GAMES.lines().rev().map(String::from).chain(faulty)));
     scratch.write("nested.tgz", archive_of("SGF.gz", [packed(GAMES.as_bytes())].into_iter()));
     scratch.write("marred.sgf", format!("(;B[zz])\n(;SZ[0])\n{GAMES}(;B[aa]?)(;B[bb])"));
+    scratch.write("unnamed.gz", packed(GAMES.as_bytes()));
+    scratch.write("plain.tar", unpacked(&scratch.bytes("nested.tgz")));
+    scratch.write("padded.tgz", [scratch.bytes("nested.tgz"), vec![0; 512]].concat());
     scratch.write("mirrored.sgf", transposed(GAMES));
     let train = |arguments: &str| {
         let output =
@@ -117,6 +120,9 @@ fn the_weights_depend_on_the_games_and_not_on_their_files_or_the_threads() {
         ),
         ("one.sgf.gz", "read 30 games"),
         ("nested.tgz", "read 30 games"),
+        ("unnamed.gz", "read 30 games"),
+        ("plain.tar", "read 30 games"),
+        ("padded.tgz", "read 30 games"),
         ("marred.sgf", "marred.sgf: line 2: \"0\" is not a board size"),
         ("marred.sgf", "(any later records are left out too)"),
         ("all.tgz", "a/30.SGF: move 2 is illegal"),
@@ -144,9 +150,12 @@ fn what_cannot_be_learned_from_is_refused_with_the_cause() {
     let scratch = Scratch::new();
     let whole = archive(GAMES.lines().map(String::from));
     scratch.write("cut.tgz", &whole[..whole.len() / 2]);
+    let (body, trailer) = whole.split_at(whole.len() - 8);
+    scratch.write("damaged.tgz", [body, &[!trailer[0]], &trailer[1..]].concat());
     scratch.write("notes.sgf", "no game");
     for (arguments, cause) in [
         ("go --experts cut.tgz", "cannot read cut.tgz"),
+        ("go --experts damaged.tgz", "checksum"),
         ("go --experts missing.sgf", "missing.sgf"),
         ("go --experts notes.sgf", "there is no game to train on"),
         ("dots", "only for go and othello"),

@@ -1,39 +1,30 @@
 //! `plyboard solve`.
 
-mod diagram;
-mod lines;
-mod position;
-
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use clap::Args;
 use plyboard_core::{Action, Board, Limits, Mebibytes, Precision, Size, Solver, SolverSetup};
 use serde::Serialize;
 
-use self::lines::{Lines, MOST_BYTES};
-use self::position::Problem;
 use crate::engine::{solver, start_position};
 use crate::exit::BadUsage;
 use crate::games::{Dialect, ForGame, GameId};
+use crate::problems::{self, Entry, Problem};
 use crate::text::{Text, counted, plain};
 use crate::values::{Threads, Within};
 
-const EXAMPLES: &str = "\
+const NOTES: &str = "\
 A position is the moves played, - for the start, or in othello an OBF line. Each gets a line with its
 score for the side to move, a best move, the nodes and the seconds, between tabs. A bad one gets
-error and its cause.
-
-Examples:
-  echo 4453 | plyboard solve connect4
-  plyboard solve othello fforum-40-59.obf --threads auto
-  plyboard solve dots --size 3x3 positions.txt --json";
+error and its cause.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = NOTES)]
 pub(super) struct Solve {
+    /// Any but go
     game: GameId,
 
     /// One position a line [default: standard input]
@@ -83,19 +74,16 @@ impl Solve {
         self.game.run((self, out))
     }
 
-    /// The name of the input, and its lines.
-    fn input(&self) -> anyhow::Result<(String, Lines)> {
-        let path = self.file.as_deref().filter(|&path| path != "-");
-        let name = path.map_or("standard input".into(), |path| plain(&path.to_string_lossy()));
-        let open = || {
-            let source: Box<dyn BufRead> = match path {
-                Some(path) => Box::new(BufReader::new(File::open(path)?)),
-                None => Box::new(io::stdin().lock()),
-            };
-            Lines::of(source)
-        };
-        let lines = open().with_context(|| format!("cannot read {name}"))?;
-        Ok((name, lines))
+    /// `None` for standard input.
+    fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|&path| path != "-")
+    }
+
+    fn open(&self) -> anyhow::Result<Box<dyn BufRead>> {
+        Ok(match self.path() {
+            Some(path) => Box::new(BufReader::new(File::open(path)?)),
+            None => Box::new(io::stdin().lock()),
+        })
     }
 
     fn answer<B: Board>(
@@ -141,20 +129,15 @@ impl<W: Write> ForGame for (&Solve, &mut W) {
         let mut solver = solver::<G::Board>(setup).map_err(|it| BadUsage(it.into()))?;
         let start = start_position(flags.size.unwrap_or(G::Board::DEFAULT_SIZE));
         let start = start.map_err(|it| BadUsage(it.into()))?;
-        let (name, lines) = flags.input().map_err(BadUsage)?;
+        let name = flags.path().map_or("standard input".into(), |it| plain(&it.to_string_lossy()));
+        let unreadable = || format!("cannot read {name}");
+        let entries = flags.open().and_then(|source| problems::read::<G>(source, start));
+        let entries = entries.with_context(unreadable).map_err(BadUsage)?;
 
         let (mut refused, mut first_refusal) = (0, None);
-        for (line, text) in (1..).zip(lines) {
-            let text = text.with_context(|| format!("cannot read {name}"))?;
-            if text.as_deref().is_some_and(|text| diagram::is_remark(text, &start)) {
-                continue;
-            }
-            let position = match text.as_deref().map(position::contents) {
-                Some(None) => continue,
-                Some(Some(contents)) => position::read::<G>(contents, &start),
-                None => Err(anyhow!("it is over the limit of {} MiB", MOST_BYTES >> 20)),
-            };
-            let answer = position.and_then(|position| flags.answer(&position, &mut *solver));
+        for entry in entries {
+            let Entry { line, problem } = entry.with_context(unreadable)?;
+            let answer = problem.and_then(|problem| flags.answer(&problem, &mut *solver));
             let answer = answer.unwrap_or_else(|error| {
                 let error = plain(&format!("{error:#}"));
                 refused += 1;

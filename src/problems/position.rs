@@ -17,7 +17,7 @@ pub(super) fn contents(line: &str) -> Option<&str> {
 }
 
 /// An unfinished position.
-pub(super) struct Problem<B> {
+pub(crate) struct Problem<B> {
     pub position: B,
     /// Whether the line gave the move to the other side, which has none.
     pub begins_with_pass: bool,

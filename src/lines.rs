@@ -2,21 +2,31 @@
 
 use std::io::{self, BufRead, Cursor};
 
+use plyboard_protocol::MAX_LINE_BYTES;
+use thiserror::Error;
+
 use crate::files::{bytes_from, text_in};
 
-/// As for a command of the protocol.
-pub(super) const MOST_BYTES: usize = 1 << 20;
+/// Stands for a line that has been skipped.
+#[derive(Debug, Error)]
+#[error("it is over the limit of {} MiB", MAX_LINE_BYTES >> 20)]
+pub(crate) struct TooLong;
 
-/// Lines that end in LF, CRLF or CR. `None` stands for one of over [`MOST_BYTES`].
-pub(super) struct Lines {
+/// Lines that end in LF, CRLF or CR.
+pub(crate) struct Lines {
     source: Box<dyn BufRead>,
     follows_cr: bool,
 }
 
 impl Lines {
+    /// Waits for the first input.
     pub fn of(mut source: Box<dyn BufRead>) -> anyhow::Result<Self> {
-        // UTF-16 is decoded in one piece, which also refuses what is not text at all.
-        if source.fill_buf()?.contains(&0) {
+        let start = source.fill_buf()?;
+        if start.is_empty() {
+            // A terminal would wait again.
+            source = Box::new(io::empty());
+        } else if start.contains(&0) {
+            // UTF-16 is decoded in one piece, which also refuses what is not text at all.
             source = Box::new(Cursor::new(text_in(&bytes_from(source)?)?));
         }
         Ok(Self { source, follows_cr: false })
@@ -24,7 +34,7 @@ impl Lines {
 }
 
 impl Iterator for Lines {
-    type Item = io::Result<Option<String>>;
+    type Item = io::Result<Result<String, TooLong>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let (mut line, mut is_ended) = (Vec::new(), false);
@@ -39,10 +49,10 @@ impl Iterator for Lines {
                     is_ended = true;
                     break;
                 }
-                _ => line.extend((line.len() <= MOST_BYTES).then_some(byte)),
+                _ => line.extend((line.len() <= MAX_LINE_BYTES).then_some(byte)),
             }
         }
-        let text = || (line.len() <= MOST_BYTES).then(|| String::from_utf8_lossy(&line).into());
-        (is_ended || !line.is_empty()).then(|| Ok(text()))
+        let text = || (line.len() <= MAX_LINE_BYTES).then(|| String::from_utf8_lossy(&line).into());
+        (is_ended || !line.is_empty()).then(|| Ok(text().ok_or(TooLong)))
     }
 }

@@ -1,0 +1,76 @@
+//! The targets that talk to an engine.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use plyboard_core::{Board, Size};
+use plyboard_nn::Label;
+use plyboard_protocol::{Reply, Status, serve};
+
+use super::{Desk, any_game};
+use crate::commands::handlers;
+use crate::engine::{Session, session};
+use crate::games::{Dialect, ForGame};
+
+const SMALL_EFFORT: [&str; 6] = ["--nodes", "8", "--hash", "1", "--seed", "1"];
+/// For a network that plays on any board.
+const SMALL_BOARD: Size = Size::square(5);
+
+/// Lines of the protocol. Each is followed by an interrupt, since it may ask for hours of work.
+pub(super) fn commands(input: &[u8]) -> bool {
+    let lines = input.split(|&byte| byte == b'\n');
+    any_game(Script(
+        &lines.flat_map(|line| [line, b"\n# interrupt\n"]).collect::<Vec<_>>().concat(),
+    ))
+}
+
+#[derive(Clone, Copy)]
+struct Script<'a>(&'a [u8]);
+
+impl ForGame for Script<'_> {
+    type Output = bool;
+
+    fn run<G: Dialect>(self) -> bool {
+        let session = session::<G>(&SMALL_EFFORT).expect("valid flags");
+        converse(session, self.0).iter().any(|reply| reply.status == Status::Success)
+    }
+}
+
+/// Our own trained files, and KataGo's networks. Whatever loads must play.
+pub(super) fn weights(input: &[u8]) -> bool {
+    let size = Label::of(input).map_or(SMALL_BOARD, |label| label.size);
+    any_game(Weights { path: &Desk::new().put("weights", input), size })
+}
+
+#[derive(Clone, Copy)]
+struct Weights<'a> {
+    path: &'a Path,
+    size: Size,
+}
+
+impl ForGame for Weights<'_> {
+    type Output = bool;
+
+    fn run<G: Dialect>(self) -> bool {
+        let (path, size) = (self.path.to_string_lossy(), self.size.to_string());
+        let flags = [&SMALL_EFFORT[..], &["--weights", &path, "--size", &size]].concat();
+        let Ok(session) = session::<G>(&flags) else { return false };
+        let replies = converse(session, b"genmove b\nkata-genmove_analyze w\n");
+        let has_played = replies.iter().all(|reply| reply.status == Status::Success);
+        assert!(has_played, "{}: {replies:?}", G::Board::TITLE);
+        true
+    }
+}
+
+/// The replies to a script, which must all be well framed. The commands that name records are left
+/// out, so that no file is written.
+fn converse<G: Dialect>(mut session: Session<G>, script: &[u8]) -> Vec<Reply> {
+    let (mut handlers, mut output) = (handlers::<G>(), Vec::new());
+    handlers.retain(|(name, _)| !name.ends_with("sgf"));
+    serve(&mut session, &handlers, |_, _| {}, Cursor::new(script.to_vec()), &mut output)
+        .expect("memory takes any output");
+    let output = String::from_utf8(output).expect("replies are UTF-8");
+    assert!(output.is_empty() || output.ends_with("\n\n"), "unfinished: {output:?}");
+    let framed = |text| Reply::parse(text).unwrap_or_else(|| panic!("not a reply: {text:?}"));
+    output.split_terminator("\n\n").map(framed).collect()
+}

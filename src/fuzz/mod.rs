@@ -1,0 +1,54 @@
+//! A way into every parser, for libFuzzer and for the tests that mutate files.
+//!
+//! A target panics if a parser does, or if what a parser has accepted cannot be used.
+
+mod conversation;
+mod readers;
+
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use crate::games::{ForGame, GameId};
+
+/// One family of parsers.
+pub struct Target {
+    /// What `make fuzz` calls it.
+    pub name: &'static str,
+    /// Says whether the input was accepted.
+    pub run: fn(&[u8]) -> bool,
+}
+
+/// Every target.
+pub const TARGETS: &[Target] = &[
+    Target { name: "commands", run: conversation::commands },
+    Target { name: "weights", run: conversation::weights },
+    Target { name: "records", run: readers::records },
+    Target { name: "openings", run: readers::openings },
+    Target { name: "experts", run: readers::experts },
+    Target { name: "positions", run: readers::positions },
+    Target { name: "results", run: readers::results },
+    Target { name: "self-play", run: readers::self_play },
+    Target { name: "values", run: readers::values },
+];
+
+/// A folder for the inputs of parsers that take a path.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().expect("a temporary folder"))
+    }
+
+    fn put(&self, name: &str, contents: &[u8]) -> PathBuf {
+        let path = self.0.path().join(name);
+        fs::write(&path, contents).expect("room for a file");
+        path
+    }
+}
+
+/// Whether any game accepts an input. It is given to every one.
+fn any_game(work: impl ForGame<Output = bool> + Copy) -> bool {
+    GameId::all().filter(|game| game.run(work)).count() > 0
+}

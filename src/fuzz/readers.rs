@@ -1,0 +1,159 @@
+//! The targets that read a file or a value.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::str::FromStr;
+
+use plyboard_core::{Action, Board, Position, Size};
+use plyboard_go::{ExpertGame, Go, Komi, Rules};
+use plyboard_learn::zero::load_records;
+use plyboard_nn::TrainedFile;
+use plyboard_othello::Othello;
+use plyboard_protocol::Reply;
+use plyboard_stats::Sprt;
+
+use super::{Desk, any_game};
+use crate::arena::{OpeningFiles, PlayerSpec, Terms, Transcript};
+use crate::files::text_in;
+use crate::games::{Dialect, ForGame};
+use crate::records::{GameRecord, MoveNumber, sgf_of};
+use crate::results::{Shard, merge, write_reports};
+use crate::values::{Seconds, TimeLimit};
+use crate::{problems, train};
+
+fn usual_start<B: Board>() -> B {
+    B::start(B::DEFAULT_SIZE).expect("the usual board")
+}
+
+/// SGF, GGF and transcripts. A game that loads is saved, and must load as the same position.
+pub(super) fn records(input: &[u8]) -> bool {
+    let Ok(text) = text_in(input) else { return false };
+    for record in plyboard_sgf::records(&text, Go::DEFAULT_SIZE).flatten() {
+        _ = ExpertGame::new(&record);
+    }
+    any_game(RecordText(&text))
+}
+
+#[derive(Clone, Copy)]
+struct RecordText<'a>(&'a str);
+
+impl ForGame for RecordText<'_> {
+    type Output = bool;
+
+    fn run<G: Dialect>(self) -> bool {
+        let load = |text: &str| {
+            let record = GameRecord::parse(text, &G::starting_at(usual_start()))?;
+            let mut replay = record.replay()?;
+            replay.advance_to(MoveNumber(usize::MAX))?;
+            anyhow::Ok(replay.into_game())
+        };
+        let Ok(game) = load(self.0) else { return false };
+        let saved = sgf_of(&game);
+        let again = load(&saved).unwrap_or_else(|error| panic!("{error:#}: {saved}"));
+        assert!(again.board().key() == game.board().key(), "another position: {saved}");
+        true
+    }
+}
+
+/// SGF collections and lists of moves. Every opening that is read must start a game.
+pub(super) fn openings(input: &[u8]) -> bool {
+    any_game(Openings(&Desk::new().put("openings", input)))
+}
+
+#[derive(Clone, Copy)]
+struct Openings<'a>(&'a Path);
+
+impl ForGame for Openings<'_> {
+    type Output = bool;
+
+    fn run<G: Dialect>(self) -> bool {
+        let files = OpeningFiles::at(self.0).expect("a file");
+        let start = files.size::<G>().and_then(G::Board::start).unwrap_or_else(usual_start);
+        let terms = Terms::untimed(&start);
+        let openings = files.read::<G>(&terms, usize::MAX).unwrap_or_default();
+        for opening in &openings {
+            Transcript::<G>::new(&terms, opening).expect("a playable opening");
+        }
+        !openings.is_empty()
+    }
+}
+
+/// WTHOR, PGN and transcripts.
+pub(super) fn experts(input: &[u8]) -> bool {
+    train::experts::read(&[Desk::new().put("games", input)], &usual_start::<Othello>()).is_ok()
+}
+
+/// What `plyboard solve` reads, with OBF.
+pub(super) fn positions(input: &[u8]) -> bool {
+    any_game(Positions(input))
+}
+
+#[derive(Clone, Copy)]
+struct Positions<'a>(&'a [u8]);
+
+impl ForGame for Positions<'_> {
+    type Output = bool;
+
+    fn run<G: Dialect>(self) -> bool {
+        let entries = problems::read::<G>(Box::new(Cursor::new(self.0.to_vec())), usual_start());
+        let problems = entries.into_iter().flatten().flatten().flat_map(|entry| entry.problem);
+        let has_a_move = |it: &problems::Problem<G::Board>| {
+            assert!(it.position.sensible_moves().next().is_some(), "there is nothing to solve");
+        };
+        problems.inspect(has_a_move).count() > 0
+    }
+}
+
+/// A `match.json` and then its `games.jsonl`, or the games alone. Whatever merges must be reported.
+pub(super) fn results(input: &[u8]) -> bool {
+    const MANIFEST_END: &[u8] = b"\n}\n";
+    let desk = Desk::new();
+    let end = input.windows(MANIFEST_END.len()).position(|bytes| bytes == MANIFEST_END);
+    let (manifest, games) = input.split_at(end.map_or(0, |end| end + MANIFEST_END.len()));
+    if !manifest.is_empty() {
+        desk.put("match.json", manifest);
+    }
+    let folder = desk.put("games.jsonl", games).with_file_name("");
+    let Ok(summary) = merge(std::slice::from_ref(&folder), None) else { return false };
+    write_reports(&folder, &summary).expect("reports");
+    !summary.to_string().is_empty()
+}
+
+/// The games that a shard hands to its trainer.
+pub(super) fn self_play(input: &[u8]) -> bool {
+    TrainedFile::parse(input).is_ok_and(|file| any_game(&file))
+}
+
+impl ForGame for &TrainedFile {
+    type Output = bool;
+
+    fn run<G: Dialect>(self) -> bool {
+        G::Board::start(self.label.size).is_some_and(|it| load_records(&self.tensors, &it).is_ok())
+    }
+}
+
+/// The values of flags, one a line, and what another engine replies.
+pub(super) fn values(input: &[u8]) -> bool {
+    fn is<T: FromStr>(text: &str) -> bool {
+        text.parse::<T>().is_ok()
+    }
+    /// Result folders store these as text.
+    fn is_stored<T: FromStr + ToString>(text: &str) -> bool {
+        let Ok(stored) = text.parse().map(|value: T| value.to_string()) else { return false };
+        assert!(is::<T>(&stored), "{text:?} is stored as {stored:?}");
+        true
+    }
+    let text = String::from_utf8_lossy(input);
+    _ = (Reply::parse(&text), is::<PlayerSpec>(&text));
+    let parsers = [
+        is::<Komi>,
+        is::<Rules>,
+        is_stored::<Action>,
+        is_stored::<Seconds>,
+        is_stored::<Shard>,
+        is_stored::<Size>,
+        is_stored::<Sprt>,
+        is_stored::<TimeLimit>,
+    ];
+    text.lines().flat_map(|line| parsers.map(|parse| parse(line))).filter(|&is| is).count() > 0
+}

@@ -1,0 +1,34 @@
+//! Files of positions to solve, one a line.
+
+mod diagram;
+mod position;
+
+use std::io::{self, BufRead};
+
+pub(crate) use self::position::Problem;
+use crate::games::Dialect;
+use crate::lines::{Lines, TooLong};
+
+/// A line that is neither blank nor a comment.
+pub(crate) struct Entry<B> {
+    /// Counted from 1.
+    pub line: u64,
+    pub problem: anyhow::Result<Problem<B>>,
+}
+
+/// Each entry as soon as its line has come. Those that give no size are on the board of `start`.
+pub(crate) fn read<G: Dialect>(
+    source: Box<dyn BufRead>,
+    start: G::Board,
+) -> anyhow::Result<impl Iterator<Item = io::Result<Entry<G::Board>>>> {
+    let entry = move |line, text: Result<String, TooLong>| {
+        let problem = match text {
+            Ok(text) if diagram::is_remark(&text, &start) => return None,
+            Ok(text) => position::read::<G>(position::contents(&text)?, &start),
+            Err(error) => Err(error.into()),
+        };
+        Some(Entry { line, problem })
+    };
+    let lines = (1..).zip(Lines::of(source)?);
+    Ok(lines.filter_map(move |(line, text)| text.map(|text| entry(line, text)).transpose()))
+}
