@@ -40,12 +40,12 @@ pub(super) struct Tree {
 const DEEPENING: [Deepening; RUNGS] = [
     Deepening { depth: 1, nodes: 1_000, temperature: 1.0 },
     Deepening { depth: 2, nodes: 4_000, temperature: 0.8 },
-    Deepening { depth: 2, nodes: 4_000, temperature: 0.25 },
-    Deepening { depth: 3, nodes: 10_000, temperature: 0.2 },
-    Deepening { depth: 4, nodes: 25_000, temperature: 0.15 },
-    Deepening { depth: 6, nodes: 100_000, temperature: 0.08 },
-    Deepening { depth: 8, nodes: 250_000, temperature: 0.04 },
-    Deepening { depth: 10, nodes: 600_000, temperature: 0.02 },
+    Deepening { depth: 2, nodes: 4_000, temperature: 0.3 },
+    Deepening { depth: 4, nodes: 10_000, temperature: 0.2 },
+    Deepening { depth: 5, nodes: 25_000, temperature: 0.11 },
+    Deepening { depth: 6, nodes: 100_000, temperature: 0.065 },
+    Deepening { depth: 8, nodes: 150_000, temperature: 0.055 },
+    Deepening { depth: 10, nodes: 600_000, temperature: 0.012 },
     Deepening { depth: 14, nodes: 1_500_000, temperature: 0.005 },
 ];
 
