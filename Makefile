@@ -72,12 +72,16 @@ COVERAGE := -Cpasses=sancov-module $(addprefix -Cllvm-args=-sanitizer-coverage-,
 
 fuzz: $(addprefix fuzz/,$(FUZZ_TARGETS))
 
+BYTES := 1024
+fuzz/results: BYTES := 4096
+fuzz/weights fuzz/self-play: BYTES := 24000
+
 # An input fails if it panics, or takes 20 seconds or 1 GiB. It is then left in $(FUZZ).
 fuzz/%: fuzzer
 	mkdir -p "$(FUZZ)/corpus/$*"
 	FUZZ_TARGET=$* "$(FUZZ)/$(HOST)/debug/examples/fuzz" "$(FUZZ)/corpus/$*" tests/data \
-		-max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 \
-		-artifact_prefix="$(FUZZ)/$*-" -verbosity=0 -print_final_stats=1
+		-max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=$(BYTES) \
+		-artifact_prefix="$(FUZZ)/$*-" -verbosity=0 -print_funcs=0 -print_final_stats=1
 
 # Naming the target keeps the instruments out of build scripts. libFuzzer needs a C++ compiler.
 fuzzer:

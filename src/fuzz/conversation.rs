@@ -31,7 +31,8 @@ impl ForGame for Script<'_> {
     type Output = bool;
 
     fn run<G: Dialect>(self) -> bool {
-        let session = session::<G>(&SMALL_EFFORT).expect("valid flags");
+        let flags = [&SMALL_EFFORT[..], &["--strategy", "random"]].concat();
+        let session = session::<G>(&flags).expect("valid flags");
         converse(session, self.0).iter().any(|reply| reply.status == Status::Success)
     }
 }

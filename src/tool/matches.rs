@@ -31,7 +31,7 @@ pub(super) struct Match {
     #[arg(value_name = "PLAYER", required = true)]
     players: Vec<PlayerSpec>,
 
-    /// Games for each pairing; with --sprt, the most
+    /// Games for each pairing; with --sprt, the most that are played
     #[arg(long, value_name = "N", required_unless_present = "sprt")]
     games: Option<Within<1, { u32::MAX as u64 }>>,
 

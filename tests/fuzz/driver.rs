@@ -14,4 +14,6 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     target.unwrap_or_else(|| panic!("FUZZ_TARGET must be one of {}", names.join(", ")))
 });
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = (TARGET.run)(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    (TARGET.run)(input);
+});

@@ -106,10 +106,19 @@ impl Model {
                 .any(|ply| ply.action.vertex().is_some_and(|at| is_suicide(ply, at)))
     }
 
-    /// A record of Go gives the turn to the side that moves next, even if that has just moved.
+    /// Becomes what its record says. In Go that gives the turn to a side that moves twice, and
+    /// elsewhere it has a pass between the two moves.
     fn reload(&mut self) {
         let is_go = self.is_go();
-        self.plies.iter_mut().filter(|_| is_go).for_each(|ply| ply.was_to_move = ply.color);
+        for mut ply in std::mem::take(&mut self.plies) {
+            let places = |it: &Ply| it.color == ply.color && it.action != Action::Pass;
+            if is_go {
+                ply.was_to_move = ply.color;
+            } else if places(&ply) && self.plies.last().is_some_and(places) {
+                self.plies.push(Ply { color: !ply.color, action: Action::Pass, ..ply.clone() });
+            }
+            self.plies.push(ply);
+        }
     }
 
     /// Whether `genmove` is answered.

@@ -117,3 +117,14 @@ fn every_released_checkpoint_is_taken_up_and_all_released_weights_play() {
     }
     assert!(weights >= 7 && checkpoints >= 3);
 }
+
+#[test]
+fn a_checkpoint_with_a_gene_out_of_range_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("w.checkpoint", include_bytes!("../../data/trained/format-1/genetic.checkpoint"));
+    let mut file = scratch.trained("w.checkpoint");
+    file.tensors.put_matrix("population", 45, [1e30_f32; 4 * 45]);
+    scratch.write("w.checkpoint", file.to_bytes().unwrap());
+    let command = file.label.command.replace("plyboard ", "");
+    assert_has(&scratch.refusal(&format!("{command} --out w")), "a weight is not from -1 to 1");
+}

@@ -161,6 +161,9 @@ impl<B: Board + Heuristic, A: Agent<B>> Learner for Evolution<'_, B, A> {
     /// A checkpoint is made only after a generation has been tested.
     fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
         let genes: Vec<f32> = state.get(TENSOR, &[self.settings.population, self.species.genes])?;
+        if genes.iter().any(|gene| gene.abs() > 1.0) {
+            return Err(FileError::damaged("a weight is not from -1 to 1"));
+        }
         self.population = genes.chunks_exact(self.species.genes).map(<[f32]>::to_vec).collect();
         self.parents = self.settings.kept;
         Ok(())
