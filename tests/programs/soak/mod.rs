@@ -11,8 +11,8 @@ use self::sitting::{Sitting, Totals};
 use crate::arena::Scratch;
 use crate::support::TIMEOUT;
 
-/// Tables may still be filling in the second half of a strategy's games.
-const MOST_GROWTH_KIB: u64 = roster::HASH_MIB << 10;
+/// Tables may still be filling in the second half of the games, a huge page at a time.
+const MOST_GROWTH_KIB: u64 = (2 * sitting::HASH_MIB) << 10;
 
 /// The clock is left out, since other tests share the processor.
 #[test]

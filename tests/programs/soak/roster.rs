@@ -9,8 +9,6 @@ use crate::model::Kind;
 use crate::networks::Recipe;
 use crate::support::{ask, engine, output_of};
 
-/// So little that tables and trees fill up.
-pub const HASH_MIB: u64 = 2;
 /// One game in so many is on the usual board.
 const GAMES_PER_USUAL: u64 = 40;
 
@@ -24,11 +22,13 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    pub fn command_line(&self) -> String {
-        let Self { kind, strategy, grids, weights } = self;
-        let weights = weights.as_ref().map_or(String::new(), |file| format!("--weights {file}"));
-        let (game, size) = (kind.id(), size_flag(*kind, grids[0]));
-        format!("plyboard-{game} --strategy {strategy} {size} {weights} --hash {HASH_MIB}")
+    /// The commands that have an engine play as this one.
+    pub fn selection(&self) -> String {
+        let (Size { width, height }, weights) = (self.grids[0], self.weights.as_deref());
+        let (weights, strategy) = (weights.unwrap_or("none"), &self.strategy);
+        format!(
+            "boardsize {width} {height};plyboard-set weights {weights};plyboard-strategy {strategy}"
+        )
     }
 
     /// The board of the game with this number.

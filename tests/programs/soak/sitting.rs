@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU32;
 use std::ops::Range;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use plyboard_core::time::{Clock, Overtime, TimeControl};
 use plyboard_core::{Action, Color, Rng, Size};
@@ -14,6 +14,8 @@ use crate::arena::Scratch;
 use crate::model::{GO_RULES, Kind, Model};
 use crate::support::{TIMEOUT, ask, command, peak_kibibytes};
 
+/// So little that tables and trees fill up.
+pub const HASH_MIB: u64 = 2;
 const MOVE_TIME: Duration = Duration::from_millis(10);
 /// A move's share of a clock, with some of the engine's allowance for lag.
 const PACE: Duration = Duration::from_millis(15);
@@ -42,10 +44,14 @@ pub struct Sitting<'a> {
 
 impl<'a> Sitting<'a> {
     pub fn new(entrant: &'a Entrant, scratch: &Scratch, margin: Duration) -> Self {
-        let mut engine = command(&format!("{} --threads 2 --ponder", entrant.command_line()));
-        let engine =
-            Client::supervise(engine.current_dir(scratch.path("")), TIMEOUT, std::io::stderr());
-        let (engine, place) = (engine.expect("the engine starts"), entrant.to_string());
+        let game = entrant.kind.id();
+        let mut engine =
+            command(&format!("plyboard-{game} --threads 2 --ponder --hash {HASH_MIB}"));
+        let engine = Client::supervise(engine.current_dir(scratch.path("")), TIMEOUT, io::stderr());
+        let (mut engine, place) = (engine.expect("the engine starts"), entrant.to_string());
+        // Any strategy may call on the default one's weights. Unpacking them once is not growth.
+        ask(&mut engine, "plyboard-set nodes 1;genmove b;plyboard-set nodes none");
+        ask(&mut engine, &entrant.selection());
         Self { totals: Totals::default(), entrant, engine, margin, rng: Rng::new(0), place }
     }
 
