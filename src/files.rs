@@ -8,6 +8,7 @@ use anyhow::{Context, bail, ensure};
 use plyboard_sgf::{MAX_FILE_BYTES, decode};
 
 use crate::exit::remark;
+use crate::text::plain;
 
 pub(crate) const NOT_A_FILE: &str = "it is not an ordinary file";
 
@@ -100,7 +101,8 @@ pub(crate) fn files_at(path: &Path, extensions: &[&str]) -> anyhow::Result<Vec<P
     }
     let files = files_in(path, extensions)?;
     if fs::read_dir(path)?.flatten().map(|it| it.path()).any(|it| it.is_dir() && !is_hidden(&it)) {
-        remark(format_args!("warning: the folders inside {} are not read", path.display()));
+        let name = plain(&path.to_string_lossy());
+        remark(format_args!("warning: the folders inside {name} are not read"));
     }
     ensure!(!files.is_empty(), "{} holds no .{} file", path.display(), extensions.join(" or ."));
     Ok(files)

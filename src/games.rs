@@ -1,18 +1,17 @@
-//! The one place where games are registered.
+//! The games, each with its dialect.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use plyboard_core::{Board, Encode, Size, StrictGame};
+use plyboard_core::{Size, StrictGame};
 use plyboard_dots::{TRAINED_SIZE, built_in_brain};
 pub use plyboard_go::GoGame;
 use plyboard_protocol::{Failure, Handler};
 use plyboard_search::zero::{Brain, Method};
 
-use crate::arena::Rulebook;
 use crate::commands::{chains, go, gogui, quarry, solving, strict};
+use crate::dialect::{Dialect, NoFlags};
 use crate::engine::Session;
-use crate::records::Recordable;
 use crate::terminal::Look;
 
 /// A game of Othello.
@@ -23,52 +22,6 @@ pub type Connect4Game = StrictGame<plyboard_connect4::Connect4>;
 pub type DotsGame = StrictGame<plyboard_dots::Dots>;
 /// A game of tic-tac-toe.
 pub type TicTacToeGame = StrictGame<plyboard_tictactoe::TicTacToe>;
-
-/// How a game appears to controllers and on the command line.
-pub trait Dialect: Rulebook<Board: Encode> + Recordable {
-    /// The flags that only this engine has.
-    type Flags: clap::Args;
-
-    /// The time for a move when nothing else limits it.
-    const MOVE_TIME: Duration = Duration::from_secs(1);
-    /// Whether the game speaks plain GTP, so that every Go program can show it. If not, it borrows
-    /// the protocol, and a rectangle is padded to a square for the controller.
-    const PLAIN_GTP: bool = false;
-    /// What Quarry's settings call the game, if Quarry has it.
-    const QUARRY_GAME: Option<&str> = None;
-    /// The lines that it adds to GoGui's analysis menu, each as `type/Label/command`.
-    const MENU: &[&str] = &[];
-    /// How `plyboard play` draws it.
-    const LOOK: Look = Look::WOOD;
-    /// The sizes that `plyboard bench` measures.
-    const BENCH_SIZES: &[Size] = &[Self::Board::DEFAULT_SIZE];
-    /// A perft from the start that takes a moderate time.
-    const BENCH_PERFT_DEPTH: u8;
-
-    /// The built-in `alphazero` network for a board, if there is one for `plyboard bench` to measure.
-    fn bench_brain(_size: Size) -> Option<Arc<Brain>> {
-        None
-    }
-
-    /// The commands that this engine has besides the common ones.
-    fn handlers() -> Vec<Handler<Session<Self>>>;
-
-    /// Applies this engine's own flags.
-    fn configure(_session: &mut Session<Self>, _flags: Self::Flags) {}
-
-    /// Changes one of this engine's own flags. `None` if it has no such flag.
-    fn set_flag(
-        _session: &mut Session<Self>,
-        _name: &str,
-        _value: &str,
-    ) -> Option<Result<(), Failure>> {
-        None
-    }
-}
-
-/// For an engine with no flags of its own.
-#[derive(clap::Args)]
-pub struct NoFlags {}
 
 impl Dialect for GoGame {
     type Flags = go::Flags;

@@ -4,14 +4,17 @@
 
 mod analysis;
 mod arena;
+mod boards;
 mod commands;
 mod diagram;
+pub mod dialect;
 mod engine;
 mod exit;
 mod files;
 pub mod fuzz;
 pub mod games;
 mod lines;
+mod logging;
 mod plot;
 mod problems;
 pub mod programs;
@@ -19,6 +22,7 @@ mod progress;
 pub mod records;
 mod results;
 mod review;
+mod rulebook;
 mod sheet;
 mod study;
 mod terminal;
@@ -27,3 +31,6 @@ pub mod tool;
 mod train;
 mod values;
 mod words;
+
+/// What the programs tell controllers, and write into records.
+const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -19,14 +19,28 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// Waits for the first input.
-    pub fn of(mut source: Box<dyn BufRead>) -> anyhow::Result<Self> {
+    /// Waits for the first input, and refuses what is not text.
+    pub fn of(source: Box<dyn BufRead>) -> anyhow::Result<Self> {
+        Self::decoding_if(source, |start| start.contains(&0))
+    }
+
+    /// Like [`of`](Self::of), but a stray NUL spoils only its own line.
+    pub fn typed(source: Box<dyn BufRead>) -> anyhow::Result<Self> {
+        Self::decoding_if(source, |start| {
+            matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, _, 0, ..] | [0, _, 0, ..])
+        })
+    }
+
+    /// UTF-16 is decoded in one piece.
+    fn decoding_if(
+        mut source: Box<dyn BufRead>,
+        is_wide: fn(&[u8]) -> bool,
+    ) -> anyhow::Result<Self> {
         let start = source.fill_buf()?;
         if start.is_empty() {
             // A terminal would wait again.
             source = Box::new(io::empty());
-        } else if start.contains(&0) {
-            // UTF-16 is decoded in one piece, which also refuses what is not text at all.
+        } else if is_wide(start) {
             source = Box::new(Cursor::new(text_in(&bytes_from(source)?)?));
         }
         Ok(Self { source, follows_cr: false })

@@ -2,32 +2,61 @@
 //! again for its binary. The linker drops the other games.
 #![allow(missing_docs, reason = "the names say it")]
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::engine;
+use clap::FromArgMatches;
+
+use crate::dialect::Dialect;
+use crate::engine::{Flags, Session, command, open_session, strategy_list};
+use crate::exit::{BadUsage, finish};
 use crate::games::{Connect4Game, DotsGame, GoGame, OthelloGame, TicTacToeGame};
+use crate::{commands, logging};
 
 #[inline(never)]
 pub fn go() -> ExitCode {
-    engine::main::<GoGame>()
+    main::<GoGame>()
 }
 
 #[inline(never)]
 pub fn othello() -> ExitCode {
-    engine::main::<OthelloGame>()
+    main::<OthelloGame>()
 }
 
 #[inline(never)]
 pub fn connect4() -> ExitCode {
-    engine::main::<Connect4Game>()
+    main::<Connect4Game>()
 }
 
 #[inline(never)]
 pub fn dots() -> ExitCode {
-    engine::main::<DotsGame>()
+    main::<DotsGame>()
 }
 
 #[inline(never)]
 pub fn tictactoe() -> ExitCode {
-    engine::main::<TicTacToeGame>()
+    main::<TicTacToeGame>()
+}
+
+/// Runs the engine for `G` until its controller is done with it.
+fn main<G: Dialect>() -> ExitCode {
+    let flags = Flags::<G::Flags>::from_arg_matches(&command::<G>().get_matches())
+        .unwrap_or_else(|error| error.exit());
+    finish(run::<G>(flags))
+}
+
+fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
+    if flags.list_strategies {
+        return Ok(io::stdout().write_all(strategy_list::<G::Board>().as_bytes())?);
+    }
+    let log_file = flags.log_file.take();
+    let mut session = open_session::<G>(flags).map_err(BadUsage)?;
+    logging::start(log_file.as_deref()).map_err(BadUsage)?;
+    Ok(plyboard_protocol::serve(
+        &mut session,
+        &commands::handlers(),
+        Session::ponder,
+        io::stdin(),
+        io::stdout(),
+    )?)
 }

@@ -7,8 +7,7 @@ use plyboard_core::{Action, Board, Color, Mark, Vertex};
 
 use super::{Findings, Line};
 use crate::diagram::{square, title};
-use crate::engine::Settings;
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::text::{Fixed, joined};
 
 const PADDING_COLOR: &str = "#909090";
@@ -101,8 +100,8 @@ pub(crate) struct Live<'a, G> {
 }
 
 impl<'a, G: Dialect> Live<'a, G> {
-    pub fn new(game: &'a G, settings: &Settings) -> Self {
-        Self { game, due: settings.live_gfx.then(Instant::now) }
+    pub fn new(game: &'a G, is_on: bool) -> Self {
+        Self { game, due: is_on.then(Instant::now) }
     }
 
     pub fn is_on(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use plyboard_core::{Color, Outcome, Vertex};
 
-use super::DeadStones;
 use crate::results::Reason;
+use crate::rulebook::DeadStones;
 use crate::text::joined;
 
 /// What loses a game by forfeit.

@@ -5,7 +5,7 @@ use plyboard_core::time::{Overtime, TimeControl};
 use plyboard_sgf::{Field, Record, Step};
 
 use super::{Ending, Terms, Transcript};
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::records::record_of;
 use crate::values::Seconds;
 

@@ -6,10 +6,11 @@ use plyboard_core::Color;
 use plyboard_core::time::Clock;
 
 use super::ending::{Fault, Forfeit};
-use super::{Contestant, DeadStones, Ending, Terms, Transcript, Trouble};
+use super::{Contestant, Ending, Terms, Transcript, Trouble};
+use crate::dialect::Dialect;
 use crate::engine::Decision;
-use crate::games::Dialect;
 use crate::results::Thinking;
+use crate::rulebook::DeadStones;
 
 /// A game that has ended.
 pub(crate) struct Played<G> {

@@ -12,10 +12,11 @@ use plyboard_sgf::Field;
 use super::pauses::Pauses;
 use super::progress::Progress;
 use super::referee::Played;
-use super::{Contestant, Openings, PlayerSpec, Referee, Setup, Venue, sgf_record};
+use super::{Contestant, Openings, PlayerSpec, Referee, Venue, sgf_record};
+use crate::dialect::Dialect;
 use crate::exit::remark;
-use crate::games::Dialect;
 use crate::results::{FORMAT, Fixture, Folder, GameLine, Ledger, Manifest, Reason, SetupLine};
+use crate::rulebook::Setup;
 use crate::text::{Text, plain};
 
 pub(crate) struct Runner<'a, G> {

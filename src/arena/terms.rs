@@ -5,7 +5,7 @@ use std::time::Duration;
 use plyboard_core::time::TimeControl;
 use plyboard_core::{Board, Size};
 
-use super::Conditions;
+use crate::rulebook::Conditions;
 use crate::values::Seconds;
 
 #[derive(Clone, Debug)]

@@ -3,8 +3,9 @@
 use anyhow::Context;
 use plyboard_core::{Action, Color, IllegalMove, Position};
 
-use super::{DeadStones, Ending, Opening, Rulebook, Setup, Terms};
-use crate::engine::start_position;
+use super::{Ending, Opening, Terms};
+use crate::boards::start_position;
+use crate::rulebook::{DeadStones, Rulebook, Setup};
 
 /// The sides move in the order that the rules give, and a skipped turn is not among the moves.
 #[derive(Clone)]

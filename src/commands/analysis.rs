@@ -8,8 +8,8 @@ use plyboard_protocol::{Answer, Failure, Handler, Request};
 
 use super::DONE;
 use crate::analysis::{Findings, Info, Style, Terms, Ticker};
+use crate::dialect::Dialect;
 use crate::engine::{Occasion, Session, refusal};
-use crate::games::Dialect;
 
 /// Each line that an alpha-beta search values costs it depth, which matters more in a game.
 const LINES_IN_ANALYSIS: usize = 10;

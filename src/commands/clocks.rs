@@ -7,8 +7,8 @@ use plyboard_core::time::{Overtime, TimeControl};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse};
 
 use super::{DONE, tell};
+use crate::dialect::Dialect;
 use crate::engine::Session;
-use crate::games::Dialect;
 use crate::values::{Seconds, Within};
 
 const SYSTEMS: &str = "none absolute byoyomi canadian fischer fischer-capped";

@@ -8,8 +8,8 @@ use plyboard_protocol::{Answer, Failure, Handler, Request, parse};
 use super::{joined, own, tell};
 use crate::analysis::gfx::{self, Live, MOST_LABELS};
 use crate::analysis::{Findings, Inquiry};
+use crate::dialect::Dialect;
 use crate::engine::{FULL_STRENGTH, Occasion, Session, Settings, refusal};
-use crate::games::Dialect;
 use crate::text::counted;
 
 const SEARCHES: [&str; 2] =
@@ -51,7 +51,7 @@ pub(super) fn search<G: Dialect>(
     let Turn::Choose(root) = game.turn(color).map_err(refusal)? else {
         return Ok(Findings::of_pass(board, color, &limits));
     };
-    let mut live = Live::new(game, player.settings());
+    let mut live = Live::new(game, player.settings().live_gfx);
     let show = &mut |findings| live.show(&findings);
     Ok(player.analyse(game, &root, limits, Inquiry::new(Detail::of_lines(lines), show)))
 }

@@ -20,8 +20,8 @@ use std::fmt::Display;
 
 use plyboard_protocol::{Answer, Failure, Handler, Request};
 
+use crate::dialect::Dialect;
 use crate::engine::Session;
-use crate::games::Dialect;
 use crate::text::joined;
 
 /// Every command of one engine.

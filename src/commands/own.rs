@@ -6,8 +6,8 @@ use plyboard_core::{Board, OptionError, perft};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, tell, unquoted};
+use crate::dialect::Dialect;
 use crate::engine::{Repertoire, Session};
-use crate::games::Dialect;
 use crate::values::Within;
 
 pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {

@@ -4,8 +4,8 @@ use plyboard_core::Board;
 use plyboard_protocol::{Answer, Failure, Handler, Request};
 
 use super::{DONE, tell};
+use crate::dialect::Dialect;
 use crate::engine::Session;
-use crate::games::Dialect;
 
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
     vec![("list_games", |_, request| tell(request, G::Board::TITLE)), ("set_game", set_game)]

@@ -7,9 +7,9 @@ use plyboard_core::{Board, Position};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, unquoted};
+use crate::dialect::Dialect;
 use crate::engine::Session;
 use crate::files::{NOT_A_FILE, save};
-use crate::games::Dialect;
 use crate::records::{GameRecord, MoveNumber, sgf_of};
 use crate::text::plain;
 use crate::values::Count;

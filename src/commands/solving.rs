@@ -5,8 +5,9 @@ use plyboard_protocol::{Answer, Failure, Request};
 
 use super::gogui::search;
 use crate::analysis::{Line, gfx};
-use crate::engine::{Session, solver};
-use crate::games::Dialect;
+use crate::boards::solver;
+use crate::dialect::Dialect;
+use crate::engine::Session;
 use crate::text::{Fixed, joined};
 
 pub(super) fn solve<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {

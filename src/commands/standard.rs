@@ -5,9 +5,10 @@ use plyboard_core::{Board, Game, Position, Size};
 use plyboard_protocol::{Answer, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, joined, pairs, tell};
+use crate::VERSION;
 use crate::diagram::{diagram, stone_letter};
-use crate::engine::{Commit, Session, VERSION, engine_name, refusal};
-use crate::games::Dialect;
+use crate::dialect::Dialect;
+use crate::engine::{Commit, Session, engine_name, refusal};
 use crate::values::Count;
 
 pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {

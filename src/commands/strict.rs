@@ -7,8 +7,8 @@ use plyboard_protocol::{Answer, Handler, Request, parse};
 use super::{DONE, joined, solving, tell};
 use crate::analysis::gfx;
 use crate::diagram::{square, stone_letter, title};
+use crate::dialect::Dialect;
 use crate::engine::Session;
-use crate::games::Dialect;
 
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
     vec![

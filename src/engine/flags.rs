@@ -9,10 +9,8 @@ use plyboard_protocol::quoted;
 
 use super::repertoire::{AUTO, Repertoire};
 use super::settings::Settings;
-use crate::games::Dialect;
-
-/// The version that the engines give to controllers and on the command line.
-pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+use crate::VERSION;
+use crate::dialect::Dialect;
 
 /// The flags that make a [`Repertoire`].
 #[derive(Args)]
@@ -48,7 +46,7 @@ impl Selection {
 }
 
 #[derive(Args)]
-pub(super) struct Flags<Own: Args> {
+pub(crate) struct Flags<Own: Args> {
     #[command(flatten)]
     pub selection: Selection,
 
@@ -112,7 +110,7 @@ pub(crate) fn command<G: Dialect>() -> clap::Command {
 }
 
 /// The text for `--list-strategies`.
-pub(super) fn strategy_list<B: Board>() -> String {
+pub(crate) fn strategy_list<B: Board>() -> String {
     let usual = B::strongest(B::DEFAULT_SIZE).name;
     let mut text =
         format!("{AUTO:<12}the strongest for the board: {usual} on {}\n", B::DEFAULT_SIZE);

@@ -1,8 +1,7 @@
-//! An engine as a program: flags in, then the protocol on standard input and output.
+//! An engine, from its flags to its choice of a move.
 
 mod flags;
 mod level;
-mod logging;
 mod player;
 mod repertoire;
 mod session;
@@ -10,47 +9,19 @@ mod settings;
 mod timekeeper;
 mod weights;
 
-use std::io::{self, Write};
-use std::process::ExitCode;
-
 use anyhow::{Context, anyhow, bail};
 use clap::FromArgMatches;
 use clap::parser::ValueSource;
 use plyboard_core::{Board, Size};
 
-use self::flags::Flags;
-pub(crate) use self::flags::{Selection, VERSION, command, engine_name, program_name};
+pub(crate) use self::flags::{Flags, Selection, command, engine_name, program_name, strategy_list};
 pub(crate) use self::level::FULL_STRENGTH;
 pub(crate) use self::player::{Decision, Occasion, Player, fresh_seed};
 pub(crate) use self::repertoire::{AUTO, Repertoire};
-pub(crate) use self::session::{Commit, Session, refusal, solver, start_position};
+pub(crate) use self::session::{Commit, Session, refusal};
 pub(crate) use self::settings::{Effort, Settings};
-use crate::commands;
-use crate::exit::{BadUsage, finish};
-use crate::games::Dialect;
-
-/// Runs the engine for `G` until its controller is done with it.
-pub(crate) fn main<G: Dialect>() -> ExitCode {
-    let flags = Flags::<G::Flags>::from_arg_matches(&command::<G>().get_matches())
-        .unwrap_or_else(|error| error.exit());
-    finish(run::<G>(flags))
-}
-
-fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
-    if flags.list_strategies {
-        return Ok(io::stdout().write_all(flags::strategy_list::<G::Board>().as_bytes())?);
-    }
-    let log_file = flags.log_file.take();
-    let mut session = open_session::<G>(flags).map_err(BadUsage)?;
-    logging::start(log_file.as_deref()).map_err(BadUsage)?;
-    Ok(plyboard_protocol::serve(
-        &mut session,
-        &commands::handlers(),
-        Session::ponder,
-        io::stdin(),
-        io::stdout(),
-    )?)
-}
+use crate::boards::start_position;
+use crate::dialect::Dialect;
 
 /// The player that a strategy's name and an engine's flags describe, for use inside this process.
 pub(crate) fn player<G: Dialect>(words: &[String], size: Size) -> anyhow::Result<Player<G::Board>> {
@@ -92,7 +63,7 @@ pub(crate) fn session<G: Dialect>(flags: &[&str]) -> anyhow::Result<Session<G>> 
     open_session(Flags::from_arg_matches(&matches)?)
 }
 
-fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {
+pub(crate) fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {
     let start = start_position::<G::Board>(flags.size.unwrap_or(G::Board::DEFAULT_SIZE))?;
     let player = Player::new(flags.settings, flags.selection.repertoire(&start)?);
     let mut session = Session::new(start, player);

@@ -20,7 +20,7 @@ use super::level::Rung;
 use super::repertoire::Repertoire;
 use super::settings::{Effect, Effort, Settings};
 use crate::analysis::{Findings, Inquiry, Restriction};
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::values::Seconds;
 
 const LOGGED_CANDIDATES: usize = 5;

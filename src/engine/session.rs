@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use plyboard_core::{Board, Color, Detail, IllegalMove, Position, Size, Solver, SolverSetup, Turn};
+use plyboard_core::{Board, Color, Detail, IllegalMove, Position, Size, Turn};
 use plyboard_protocol::{Answer, Failure, Request, parse};
-use thiserror::Error;
 
 use super::player::{Decision, Occasion, Player};
 use super::timekeeper::Timekeeper;
 use crate::analysis::Inquiry;
 use crate::analysis::gfx::Live;
-use crate::games::Dialect;
+use crate::boards::start_position;
+use crate::dialect::Dialect;
 
 /// A game, its clocks, and the player that chooses the engine's moves.
 pub struct Session<G: Dialect> {
@@ -31,32 +31,6 @@ pub struct Session<G: Dialect> {
 pub(crate) enum Commit {
     Play,
     OnlySuggest,
-}
-
-#[derive(Debug, Error)]
-#[error("{title} is not played on {size}; the sizes are {sizes}")]
-pub(crate) struct BadSize {
-    title: &'static str,
-    size: Size,
-    sizes: &'static str,
-}
-
-impl From<BadSize> for Failure {
-    fn from(error: BadSize) -> Self {
-        Self::UnacceptableSize(error.to_string())
-    }
-}
-
-pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
-    B::start(size).ok_or(BadSize { title: B::TITLE, size, sizes: B::SIZES })
-}
-
-#[derive(Debug, Error)]
-#[error("{0} has no solver")]
-pub(crate) struct NoSolver(&'static str);
-
-pub(crate) fn solver<B: Board>(setup: SolverSetup) -> Result<Box<dyn Solver<B>>, NoSolver> {
-    B::solver(setup).ok_or(NoSolver(B::TITLE))
 }
 
 impl<G: Dialect> Session<G> {
@@ -101,7 +75,7 @@ impl<G: Dialect> Session<G> {
         self.game.check_room().map_err(refusal)?;
         let turn = turn(&self.game, color).map_err(refusal)?;
         let occasion = Occasion { started, clock: self.time.clock(color), interrupt };
-        let mut live = Live::new(&self.game, self.player.settings());
+        let mut live = Live::new(&self.game, self.player.settings().live_gfx);
         let (is_watched, show) = (live.is_on(), &mut |findings| live.show(&findings));
         // Drawing must not cost strength, so it asks for no more lines than a move needs.
         let inquiry = is_watched.then(|| Inquiry::new(Detail::of_lines(1), show));
@@ -128,7 +102,7 @@ impl<G: Dialect> Session<G> {
     }
 
     /// Thinks until `stop`, if the engine is in a game and its opponent is to move.
-    pub(super) fn ponder(&mut self, stop: &AtomicBool) {
+    pub(crate) fn ponder(&mut self, stop: &AtomicBool) {
         let board = self.game.board();
         if self.side == Some(!board.to_move()) && board.outcome().is_none() {
             self.player.ponder(&self.game, stop);

@@ -9,8 +9,9 @@ use plyboard_protocol::{Reply, Status, serve};
 
 use super::{Desk, any_game};
 use crate::commands::handlers;
+use crate::dialect::Dialect;
 use crate::engine::{Session, session};
-use crate::games::{Dialect, ForGame};
+use crate::games::ForGame;
 
 const SMALL_EFFORT: [&str; 6] = ["--nodes", "8", "--hash", "1", "--seed", "1"];
 /// For a network that plays on any board.

@@ -14,8 +14,9 @@ use plyboard_stats::Sprt;
 
 use super::{Desk, any_game};
 use crate::arena::{OpeningFiles, PlayerSpec, Terms, Transcript};
+use crate::dialect::Dialect;
 use crate::files::text_in;
-use crate::games::{Dialect, ForGame};
+use crate::games::ForGame;
 use crate::records::{GameRecord, MoveNumber, sgf_of};
 use crate::results::{Shard, merge, write_reports};
 use crate::values::{Seconds, TimeLimit};

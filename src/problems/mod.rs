@@ -6,7 +6,7 @@ mod position;
 use std::io::{self, BufRead};
 
 pub(crate) use self::position::Problem;
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::lines::{Lines, TooLong};
 
 /// A line that is neither blank nor a comment.

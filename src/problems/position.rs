@@ -5,8 +5,8 @@ use plyboard_core::{Board, Position, Size};
 
 use super::diagram;
 use crate::arena::{Terms, is_gap, transcript_of};
-use crate::engine::start_position;
-use crate::games::Dialect;
+use crate::boards::start_position;
+use crate::dialect::Dialect;
 use crate::records::without_comment;
 
 /// What a line says of a position: all before any comment, or any `|` and the answers after it.

@@ -8,7 +8,7 @@ use plyboard_sgf::{Field, Record};
 
 use super::write::is_ours;
 use super::{Info, Recordable, Replay, komi};
-use crate::arena::Setup;
+use crate::rulebook::Setup;
 
 /// Fewer stones only say who moves first.
 const LEAST_HANDICAP: usize = 2;

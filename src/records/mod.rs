@@ -37,9 +37,10 @@ use plyboard_sgf::{Record, holds_a_game, records};
 pub use self::replay::{MoveNumber, RecordedMove, Replay};
 pub(crate) use self::shape::{shown_grid, size_of};
 pub(crate) use self::write::record_of;
-use crate::engine::start_position;
+use crate::boards::start_position;
+use crate::dialect::Dialect;
 use crate::files::text_of;
-use crate::games::{Connect4Game, Dialect, DotsGame, OthelloGame, TicTacToeGame};
+use crate::games::{Connect4Game, DotsGame, OthelloGame, TicTacToeGame};
 
 /// What a record says about a game.
 pub type Info = BTreeMap<Field, String>;

@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::Context;
 use plyboard_core::{Action, Board, Color, Position, Step};
 
-use crate::arena::{Rulebook, Setup};
+use crate::rulebook::{Rulebook, Setup};
 
 /// A move's place in its record, counted from 1. Every pass that is written has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

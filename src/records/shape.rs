@@ -7,7 +7,7 @@ use plyboard_protocol::quoted;
 use plyboard_sgf::{Kind, Record};
 
 use crate::diagram::square;
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::text::plain;
 
 /// The grid that Go programs show, and that records are therefore written on.

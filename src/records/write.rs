@@ -7,8 +7,8 @@ use plyboard_sgf::{Field, Note, Record};
 
 use super::shape::{kind_of, shown_grid};
 use super::{Info, MoveNumber};
-use crate::engine::VERSION;
-use crate::games::Dialect;
+use crate::VERSION;
+use crate::dialect::Dialect;
 
 const APPLICATION: &str = "Plyboard:";
 

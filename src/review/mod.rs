@@ -11,8 +11,8 @@ use plyboard_core::{Action, Board, Color, Detail, Limits, Outlook, Position, Roo
 
 use crate::analysis::{Findings, Inquiry, Line, Restriction};
 use crate::diagram::title;
+use crate::dialect::Dialect;
 use crate::engine::{Occasion, Player};
-use crate::games::Dialect;
 use crate::progress::Bar;
 use crate::records::{Field, GameRecord, MoveNumber, Verdict};
 use crate::text::plain;

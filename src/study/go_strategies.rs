@@ -11,10 +11,9 @@ use plyboard_stats::{Estimate, Points};
 
 use super::Lab;
 use super::table::{Cell, Table};
-use crate::arena::{
-    Conditions, Contestant, Opening, PlayerSpec, Referee, Terms, Transcript, Venue,
-};
+use crate::arena::{Contestant, Opening, PlayerSpec, Referee, Terms, Transcript, Venue};
 use crate::plot;
+use crate::rulebook::Conditions;
 
 /// The source's length of a match.
 pub(crate) const GAMES: u64 = 500;

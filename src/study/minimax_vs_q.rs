@@ -17,7 +17,7 @@ use self::Player::{SourcesMinimax, Trained};
 use super::table::{Cell, Table};
 use super::{Lab, over_runs};
 use crate::arena::Terms;
-use crate::engine::start_position;
+use crate::boards::start_position;
 use crate::games::{Connect4Game, TicTacToeGame};
 use crate::text::counted;
 use crate::train::{Gym, QGame, write_curve};

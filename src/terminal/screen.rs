@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use plyboard_core::{Action, Board, Color, Mark, Vertex};
 
 use super::board::{Accent, Ink, Painter};
-use crate::arena::{Ending, Setup, Transcript};
+use crate::arena::{Ending, Transcript};
 use crate::diagram::title;
-use crate::games::Dialect;
+use crate::dialect::Dialect;
+use crate::rulebook::Setup;
 use crate::text::joined;
 
 /// More legal moves than this are wrapped, or given by their exceptions.

@@ -6,8 +6,9 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
+use crate::dialect::Dialect;
 use crate::engine::{self, Repertoire};
-use crate::games::{Dialect, ForGame, GameId};
+use crate::games::{ForGame, GameId};
 
 #[derive(Args)]
 pub(super) struct Completions {

@@ -7,8 +7,10 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::sibling;
-use crate::engine::{VERSION, engine_name, program_name};
-use crate::games::{Dialect, ForGame, GameId};
+use crate::VERSION;
+use crate::dialect::Dialect;
+use crate::engine::{engine_name, program_name};
+use crate::games::{ForGame, GameId};
 
 #[derive(Args)]
 pub(super) struct GuiConfig {
@@ -23,7 +25,7 @@ pub(super) struct GuiConfig {
 enum Gui {
     /// JSON for settings.json; Go only
     Sabaki,
-    /// Java preferences to import; all five games
+    /// Java preferences to import; every game
     Gogui,
     /// Sections for ~/.quarry; Go and Othello
     Quarry,

@@ -12,8 +12,9 @@ use plyboard_stats::Sprt;
 use super::report::Form;
 use super::table_flags::TableFlags;
 use crate::arena::{OpeningFiles, Openings, PlayerSpec, Runner, Terms, Venue};
+use crate::dialect::Dialect;
 use crate::exit::{BadUsage, CTRL_C, catch_ctrl_c};
-use crate::games::{Dialect, ForGame, GameId};
+use crate::games::{ForGame, GameId};
 use crate::results::{
     Entrant, FORMAT, Folder, Ledger, MAX_PLAYERS, Manifest, OpeningList, Shard, Summary,
     write_reports,

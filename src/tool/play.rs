@@ -10,9 +10,10 @@ use plyboard_core::Expected;
 
 use super::table_flags::TableFlags;
 use crate::arena::{PlayerSpec, Transcript, Venue};
+use crate::dialect::Dialect;
 use crate::engine::AUTO;
 use crate::exit::BadUsage;
-use crate::games::{Dialect, ForGame, GameId};
+use crate::games::{ForGame, GameId};
 use crate::terminal::{HUMAN, Ink, Screen, Seat, Sitting};
 
 #[derive(Args)]

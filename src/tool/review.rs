@@ -8,10 +8,12 @@ use clap::Args;
 use plyboard_core::Board;
 
 use super::table_flags::BoardFlags;
-use crate::engine::{Effort, Player, Selection, Settings, start_position};
+use crate::boards::start_position;
+use crate::dialect::Dialect;
+use crate::engine::{Effort, Player, Selection, Settings};
 use crate::exit::BadUsage;
 use crate::files::{check_writable, save, unwritable, with_suffix};
-use crate::games::{Dialect, ForGame, GameId};
+use crate::games::{ForGame, GameId};
 use crate::records::{GameRecord, MoveNumber};
 use crate::review::{self, SEARCH_TIME};
 use crate::text::plain;

@@ -9,9 +9,10 @@ use clap::Args;
 use plyboard_core::{Action, Board, Limits, Mebibytes, Precision, Size, Solver, SolverSetup};
 use serde::Serialize;
 
-use crate::engine::{solver, start_position};
+use crate::boards::{solver, start_position};
+use crate::dialect::Dialect;
 use crate::exit::BadUsage;
-use crate::games::{Dialect, ForGame, GameId};
+use crate::games::{ForGame, GameId};
 use crate::problems::{self, Entry, Problem};
 use crate::text::{Text, counted, plain};
 use crate::values::{Threads, Within};

@@ -8,7 +8,7 @@ use plyboard_core::{Board, Size};
 use plyboard_go::Go;
 use plyboard_othello::Othello;
 
-use crate::engine::start_position;
+use crate::boards::start_position;
 use crate::exit::BadUsage;
 use crate::files::{check_writable, replace};
 use crate::study::networks::{self, Choices, Sweep};

@@ -5,9 +5,10 @@ use clap::Args;
 use plyboard_core::{Board, Color, Size};
 use plyboard_go::{Komi, Rules, fixed_handicap};
 
-use crate::arena::{Conditions, Opening, Setup, Terms};
-use crate::engine::start_position;
-use crate::games::Dialect;
+use crate::arena::{Opening, Terms};
+use crate::boards::start_position;
+use crate::dialect::Dialect;
+use crate::rulebook::{Conditions, Setup};
 use crate::values::{Seconds, Within};
 
 #[derive(Args)]

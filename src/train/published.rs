@@ -5,7 +5,8 @@ use plyboard_learn::q_learning::Settings;
 use plyboard_search::one_ply::Greed;
 use plyboard_search::q_table::Tabular;
 
-use crate::games::{Connect4Game, Dialect, TicTacToeGame};
+use crate::dialect::Dialect;
+use crate::games::{Connect4Game, TicTacToeGame};
 
 /// A game that `q-learning` plays. These are the defaults of its trainer and of its study.
 pub(crate) trait QGame: Dialect + Game<Board: Tabular + Greed> {

@@ -11,9 +11,9 @@ use plyboard_core::{Board, Move, Position, Root};
 use plyboard_learn::{Agent, Careless, Pool, TrainError};
 
 use crate::arena::{Contestant, Opening, PlayerSpec, Terms, Transcript, Venue};
+use crate::dialect::Dialect;
 use crate::engine::Decision;
 use crate::exit::remark;
-use crate::games::Dialect;
 use crate::sheet::time;
 use crate::text::plain;
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use plyboard::games::{Connect4Game, Dialect, DotsGame, GoGame, OthelloGame, TicTacToeGame};
+use plyboard::dialect::Dialect;
+use plyboard::games::{Connect4Game, DotsGame, GoGame, OthelloGame, TicTacToeGame};
 use plyboard::records::{Field, GameRecord, MoveNumber, Note, Variation, Verdict, sgf_of};
 use plyboard_core::{Action, Board, Color, Game, Key, Position, Rng, Step};
 

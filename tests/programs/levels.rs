@@ -2,23 +2,14 @@
 
 use plyboard_protocol::Client;
 
-use crate::support::{GAMES, ask, check, command, engine, output_of, run, self_play};
+use crate::support::{GAMES, ask, check, command, engine, games_on, output_of, run, self_play};
 
-fn size(game: &str) -> &str {
-    match game {
-        "go" => "7",
-        "dots" => "4",
-        "othello" => "8",
-        "connect4" => "7x6",
-        _ => "3",
-    }
-}
+const SIZES: [&str; GAMES.len()] = ["7", "8", "7x6", "4", "3"];
 
 /// The first player's share of the points.
-fn score(game: &str, players: [&str; 2], games: usize) -> f64 {
+fn score(game: &str, size: &str, players: [&str; 2], games: usize) -> f64 {
     let folder = tempfile::tempdir().expect("a folder");
-    let line =
-        format!("plyboard match {game} --size {} --games {games} --seed 1 --json", size(game));
+    let line = format!("plyboard match {game} --size {size} --games {games} --seed 1 --json");
     let report = output_of(command(&line).args(players).arg("--out").arg(folder.path()));
     let report: serde_json::Value = serde_json::from_str(&report).expect("JSON");
     let pairing = &report["pairings"][0];
@@ -28,18 +19,17 @@ fn score(game: &str, players: [&str; 2], games: usize) -> f64 {
 
 #[test]
 fn the_lowest_level_beats_chance_and_loses_to_a_middling_one() {
-    for game in GAMES {
-        let over_chance = score(game, ["auto --level 1", "random"], 40);
-        let over_lowest = score(game, ["auto --level 5", "auto --level 1"], 40);
+    for (game, size) in games_on(SIZES) {
+        let over_chance = score(game, size, ["auto --level 1", "random"], 40);
+        let over_lowest = score(game, size, ["auto --level 5", "auto --level 1"], 40);
         assert!(over_chance > 0.7 && over_lowest > 0.7, "{game}: {over_chance} {over_lowest}");
     }
 }
 
 #[test]
 fn a_level_is_the_same_whatever_the_machine_or_an_analysis_adds() {
-    for game in GAMES {
-        let start =
-            |flags| engine(&format!("plyboard-{game} --size {} --level 4 {flags}", size(game)));
+    for (game, size) in games_on(SIZES) {
+        let start = |flags| engine(&format!("plyboard-{game} --size {size} --level 4 {flags}"));
         let play = |mut engine: Client, seed| {
             ask(&mut engine, &format!("plyboard-set seed {seed}"));
             self_play(&mut engine)

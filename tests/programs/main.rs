@@ -1,4 +1,5 @@
 //! The programs, seen from outside.
+#![cfg_attr(not(unix), allow(unused, reason = "the tests that need a shell are left out"))]
 
 mod analysis;
 mod arena;

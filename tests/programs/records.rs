@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use plyboard_protocol::Client;
 
 use crate::arena::{Scratch, assert_has};
-use crate::support::{GAMES, TIMEOUT, ask, command, self_play};
+use crate::support::{TIMEOUT, ask, command, games_on, self_play};
 
 const GO: &str = "(;SZ[5]KM[0.5];B[ba];W[aa];B[ab](;W[cc];B[tt])(;W[dd]))(;SZ[9])";
 /// Black cannot answer C1.
@@ -175,7 +175,7 @@ fn othello_starts_from_any_position_and_skips_who_cannot_move() {
 
 #[test]
 fn a_finished_game_is_saved_and_loaded_in_every_engine() {
-    for (game, size) in GAMES.into_iter().zip(["7x5", "6", "5x4", "3x2", "3"]) {
+    for (game, size) in games_on(["7x5", "6", "5x4", "3x2", "3"]) {
         let (mut first, mut second) = (Desk::new(game), Desk::new(game));
         first.ask(&format!("plyboard-set size {size}"));
         let moves = self_play(&mut first.engine).len();

@@ -5,7 +5,7 @@ use std::process::Output;
 
 use tempfile::TempDir;
 
-use crate::support::{GAMES, ask, command, engine, run, self_play};
+use crate::support::{ask, command, engine, games_on, run, self_play};
 
 struct Reviewed {
     folder: TempDir,
@@ -81,7 +81,7 @@ fn a_blunder_in_go_is_found_and_graphed_for_sabaki() {
 
 #[test]
 fn an_annotated_game_is_still_the_same_game() {
-    for (game, size) in GAMES.into_iter().zip(["5", "6", "7x6", "3", "3"]) {
+    for (game, size) in games_on(["5", "6", "7x6", "3", "3"]) {
         let mut engine =
             engine(&format!("plyboard-{game} --size {size} --strategy random --seed 3"));
         self_play(&mut engine);

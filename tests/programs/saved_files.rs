@@ -75,6 +75,12 @@ fn typed_moves_and_positions_are_read_alike_in_every_form() {
 }
 
 #[test]
+fn a_typed_nul_spoils_only_its_line() {
+    let output = run(&mut command("plyboard play tictactoe --white human"), b"b2\0\na1\n");
+    assert_has(&String::from_utf8_lossy(&output.stdout), "White>");
+}
+
+#[test]
 fn a_script_that_ends_its_lines_in_cr_is_warned_of() {
     let output = run(&mut command("plyboard-go"), b"# A script\rname\r");
     assert_has(&String::from_utf8_lossy(&output.stderr), "a CR alone does not end a line");

@@ -12,6 +12,11 @@ pub const GAMES: [&str; 5] = ["go", "othello", "connect4", "dots", "tictactoe"];
 /// This only turns a hang into a failure.
 pub const TIMEOUT: Duration = Duration::from_secs(120);
 
+/// Each game with its size. A new game cannot be left out unseen.
+pub fn games_on(sizes: [&str; GAMES.len()]) -> impl Iterator<Item = (&str, &str)> {
+    GAMES.into_iter().zip(sizes)
+}
+
 /// A command line such as `plyboard-go --size 9`, with one of our programs first.
 pub fn command(line: &str) -> Command {
     let mut words = line.split_whitespace();

@@ -1,6 +1,8 @@
 //! The size, notation and the table of strategies.
 
-use plyboard_core::{Action, Board, Mark, Move, Size, Solver, SolverSetup, StrategyEntry, Vertex};
+use plyboard_core::{
+    Action, Board, Encode, Mark, Move, Size, Solver, SolverSetup, StrategyEntry, Vertex,
+};
 use plyboard_search::zero::{self, Method};
 use plyboard_search::{alphabeta, mcts, one_ply};
 
@@ -51,3 +53,5 @@ impl Board for TicTacToe {
         Mark::of_bit(self.marks.map(u64::from), cell)
     }
 }
+
+impl Encode for TicTacToe {}

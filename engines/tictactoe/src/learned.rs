@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{Color, Encode, Move, StrategyEntry, Symmetry, set_bits};
+use plyboard_core::{Color, Move, StrategyEntry, Symmetry, set_bits};
 use plyboard_search::neural::{self, CellNetwork};
 use plyboard_search::policy::{Follower, Stored};
 use plyboard_search::q_table::{self, QTable, State, Tabular};
@@ -42,8 +42,6 @@ pub fn built_in_network() -> Arc<CellNetwork> {
     });
     Arc::clone(&NETWORK)
 }
-
-impl Encode for TicTacToe {}
 
 impl Tabular for TicTacToe {
     const IMAGES: u8 = IMAGES.len() as u8;

@@ -9,8 +9,8 @@ use super::process::Need::{Optional, Required};
 use super::process::{OWN_SET, Process};
 use super::{Trouble, forfeit};
 use crate::arena::ending::Fault;
-use crate::arena::{Conditions, Setup};
-use crate::games::Dialect;
+use crate::dialect::Dialect;
+use crate::rulebook::{Conditions, Setup};
 use crate::text::joined;
 use crate::values::Seconds;
 

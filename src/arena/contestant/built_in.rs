@@ -7,10 +7,11 @@ use plyboard_core::Model;
 use plyboard_core::time::Clock;
 
 use super::{Contestant, Trouble, Venue, forfeit};
+use crate::arena::Transcript;
 use crate::arena::ending::Fault;
-use crate::arena::{DeadStones, Transcript};
+use crate::dialect::Dialect;
 use crate::engine::{self, Decision, Occasion, Player};
-use crate::games::Dialect;
+use crate::rulebook::DeadStones;
 
 pub(super) struct BuiltIn<'a, G: Dialect> {
     player: Player<G::Board>,

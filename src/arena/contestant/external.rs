@@ -13,11 +13,13 @@ use plyboard_protocol::quoted;
 use super::log::Log;
 use super::process::{Need, Process};
 use super::{Contestant, Trouble, Venue, forfeit};
+use crate::arena::Transcript;
 use crate::arena::ending::{Fault, Forfeit};
 use crate::arena::referee::flag_fall;
-use crate::arena::{DeadStones, Transcript};
-use crate::engine::{Decision, start_position};
-use crate::games::Dialect;
+use crate::boards::start_position;
+use crate::dialect::Dialect;
+use crate::engine::Decision;
+use crate::rulebook::DeadStones;
 use crate::values::Seconds;
 
 /// A program that fails to start this often in a row is broken, and no game is held against it.

@@ -19,10 +19,11 @@ use plyboard_core::{Expected, Game, Model};
 use self::built_in::BuiltIn;
 use self::external::External;
 use super::ending::{Fault, Forfeit};
-use super::{DeadStones, Terms, Transcript};
+use super::{Terms, Transcript};
+use crate::dialect::Dialect;
 use crate::engine::Decision;
 use crate::exit::Interrupted;
-use crate::games::Dialect;
+use crate::rulebook::DeadStones;
 use crate::text::plain;
 use crate::words;
 

@@ -6,11 +6,12 @@ use anyhow::{Context, ensure};
 use plyboard_core::{Action, Size};
 
 use super::{Opening, move_list, sgf};
-use crate::arena::{Rulebook, Terms, Transcript};
+use crate::arena::{Terms, Transcript};
+use crate::dialect::Dialect;
 use crate::exit::remark;
 use crate::files::{files_at, text_of};
-use crate::games::Dialect;
 use crate::records::is_sgf;
+use crate::rulebook::Rulebook;
 use crate::text::plain;
 
 /// One file, or the SGF files of a folder in the order of their names.

@@ -8,7 +8,8 @@ use plyboard_core::{Action, Board, Game, Key, Position, Rng, Turn};
 
 pub(crate) use self::files::OpeningFiles;
 pub(crate) use self::move_list::{is_gap, transcript_of};
-use super::{Rulebook, Setup, Terms, Transcript};
+use super::{Terms, Transcript};
+use crate::rulebook::{Rulebook, Setup};
 use crate::text::joined;
 
 /// A position, and the moves that reach it.

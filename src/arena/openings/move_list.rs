@@ -13,7 +13,7 @@ use plyboard_protocol::quoted;
 use super::Opening;
 use super::files::playable;
 use crate::arena::{Terms, Transcript};
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::records::without_comment;
 use crate::text::plain;
 

@@ -6,10 +6,11 @@ use plyboard_sgf::{Record, Step, records};
 
 use super::Opening;
 use super::files::playable;
-use crate::arena::{Setup, Terms, Transcript};
-use crate::engine::start_position;
-use crate::games::Dialect;
+use crate::arena::{Terms, Transcript};
+use crate::boards::start_position;
+use crate::dialect::Dialect;
 use crate::records::{Replay, shown_grid, size_of};
+use crate::rulebook::Setup;
 
 /// The main line of each game in `text`.
 pub(super) fn read<G: Dialect>(

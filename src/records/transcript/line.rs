@@ -46,8 +46,8 @@ impl Line {
         !self.moves.is_empty()
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        self.position.outcome().is_some()
+    pub(super) fn can_go_on_at(&self, vertex: Vertex) -> bool {
+        self.position.move_at(vertex).is_some()
     }
 
     /// Keeps a tag of PGN that SGF has a property for.

@@ -13,8 +13,8 @@ use plyboard_sgf::Record;
 
 pub(crate) use self::line::Line;
 use self::token::{Token, cells, is_line_of_pgn, token};
-use crate::engine::start_position;
-use crate::text::plain;
+use crate::boards::start_position;
+use crate::text::{plain, with_line_feeds};
 
 const NO_GAME: &str = "it holds no game";
 const UNCLOSED: &str = "a bracket is not closed";
@@ -59,7 +59,7 @@ fn first_from(text: &str, start: &Othello) -> anyhow::Result<Line> {
         let mut games = Games::new(text, Layout::Wrapped, start);
         let game = games.next().context(NO_GAME)??;
         // What looked like a result may have been a heading or a mark.
-        if !game.is_over() && cells(games.rest).next().is_some() {
+        if cells(games.rest).next().is_some_and(|next| game.can_go_on_at(next)) {
             games.next().transpose().context("a result or a 1. has begun another game")?;
         }
         Ok(game)
@@ -68,10 +68,6 @@ fn first_from(text: &str, start: &Othello) -> anyhow::Result<Line> {
         let mut list = Games::new(text, Layout::GameOnEachLine, start).map_while(Result::ok);
         list.next().filter(|_| list.next().is_some()).ok_or(error)
     })
-}
-
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn is_pgn(text: &str) -> bool {

@@ -14,7 +14,7 @@ use plyboard_stats::Points;
 use self::player::Player;
 use super::Lab;
 use super::table::{Cell, Table};
-use crate::engine::start_position;
+use crate::boards::start_position;
 use crate::plot;
 
 /// The source's simulations are not known. These are a usual number, and few enough to tell the

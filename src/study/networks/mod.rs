@@ -18,7 +18,7 @@ use plyboard_tictactoe::{TicTacToe, built_in_network};
 pub(crate) use self::sweep::{Choices, Sweep};
 use super::table::{Cell, Table};
 use super::{Lab, mean_share};
-use crate::engine::start_position;
+use crate::boards::start_position;
 use crate::files::{check_writable, replace_with};
 
 /// The design that the source found best.

@@ -11,7 +11,7 @@ use plyboard_search::neural::{Design, NetworkType};
 use serde::{Deserialize, Serialize};
 
 use crate::files::text_of;
-use crate::text::{Text, plain};
+use crate::text::{Text, plain, with_line_feeds};
 use crate::values::{Fraction, Games, Layers, Rate, Real, Width, Within};
 
 const MOST_RUNS: usize = 100_000;
@@ -77,7 +77,7 @@ impl Choices {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let parse = |text: String| {
             // TOML knows neither a bare CR nor the no-break space that pasted text brings.
-            let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+            let text = with_line_feeds(&text).replace('\u{a0}', " ");
             toml::from_str(&text).map_err(|error| {
                 let before = error.span().and_then(|span| text.get(..span.start));
                 let line = 1 + before.unwrap_or_default().matches('\n').count();

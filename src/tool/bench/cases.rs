@@ -15,8 +15,9 @@ use plyboard_core::{
 use plyboard_search::mcts::{Choice, Evaluator, Mcts};
 use plyboard_search::zero::{Brain, Judge};
 
+use crate::dialect::Dialect;
 use crate::engine::program_name;
-use crate::games::{Dialect, ForGame};
+use crate::games::ForGame;
 
 const SEED: u64 = 1;
 /// The engines' default, since a table's size affects its speed.

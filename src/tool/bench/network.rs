@@ -11,7 +11,7 @@ use plyboard_nn::katago::{Inputs, Network};
 use plyboard_nn::{Instructions, OpenFile};
 
 use super::cases::{Case, Work, choose, setup};
-use crate::games::Dialect;
+use crate::dialect::Dialect;
 use crate::text::plain;
 
 pub(super) fn cases(path: &Path) -> anyhow::Result<Vec<Case>> {

@@ -18,9 +18,10 @@ use plyboard_search::zero::Method;
 use plyboard_tictactoe::TicTacToe;
 
 use super::table_flags::Pace;
-use crate::engine::start_position;
+use crate::boards::start_position;
+use crate::dialect::Dialect;
 use crate::exit::BadUsage;
-use crate::games::{Dialect, GameId};
+use crate::games::GameId;
 use crate::train::{Gym, Recipe, Run};
 use crate::values::{Seconds, Threads};
 

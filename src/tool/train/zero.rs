@@ -13,8 +13,9 @@ use plyboard_search::zero::Method;
 
 use super::Common;
 use crate::arena::PlayerSpec;
+use crate::dialect::Dialect;
 use crate::exit::BadUsage;
-use crate::games::{Dialect, ForGame};
+use crate::games::ForGame;
 use crate::results::Shard;
 use crate::text::counted;
 use crate::train::{Exchange, Recipe};

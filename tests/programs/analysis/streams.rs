@@ -2,7 +2,7 @@
 
 use super::info::Info;
 use super::wire::Wire;
-use crate::support::{GAMES, command, run};
+use crate::support::{GAMES, command, games_on, run};
 
 /// Black has the left and the centre, with a dead white stone at B5, and leads by 9 before komi.
 const SPLIT_BOARD: &str = "boardsize 9; set_position b E1 b E2 b E3 b E4 b E5 b E6 b E7 b E8 b E9 \
@@ -10,7 +10,7 @@ const SPLIT_BOARD: &str = "boardsize 9; set_position b E1 b E2 b E3 b E4 b E5 b 
 
 #[test]
 fn every_strategy_analyses_with_lines_that_can_be_played() {
-    for (game, size) in GAMES.into_iter().zip(["7", "8", "7x6", "3", "3"]) {
+    for (game, size) in games_on(["7", "8", "7x6", "3", "3"]) {
         let mut wire = Wire::to(&format!("plyboard-{game} --size {size} --nodes 300 --hash 8"), "");
         let settings = wire.ask("plyboard-settings");
         let (strategies, _) = settings["[list/".len()..].split_once(']').unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::arena::{Scratch, assert_has, column, text};
-use crate::support::GAMES;
+use crate::support::games_on;
 
 fn opening(game: &Value) -> String {
     let length = game["opening_moves"].as_u64().expect("a count") as usize;
@@ -75,7 +75,7 @@ fn stones_that_no_alternating_moves_place_become_the_setup() {
 
 #[test]
 fn our_own_records_are_read_back_in_every_game() {
-    for (game, size) in GAMES.into_iter().zip(["7x5", "6", "5x4", "3x2", "3"]) {
+    for (game, size) in games_on(["7x5", "6", "5x4", "3x2", "3"]) {
         let scratch = Scratch::new();
         let played =
             scratch.play("first", &format!("{game} random random --games 2 --size {size}"));

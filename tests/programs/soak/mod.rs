@@ -36,7 +36,9 @@ fn no_strategy_fails_or_grows_in_many_games() {
         let mut sitting = Sitting::new(entrant, &scratch, Duration::ZERO);
         let [halfway, end] = [0..half, half..2 * half].map(|numbers| {
             sitting.play(numbers);
-            sitting.peak_kibibytes().unwrap_or_default()
+            let peak = sitting.peak_kibibytes();
+            assert!(peak.is_some() || !cfg!(target_os = "linux"), "Linux tells the peak");
+            peak.unwrap_or_default()
         });
         let Totals { games, moves, thinking } = sitting.totals;
         let pace = 1000.0 * thinking.as_secs_f64() / moves as f64;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use plyboard_core::time::{Clock, Overtime, TimeControl};
-use plyboard_core::{Action, Color, Rng, Size};
+use plyboard_core::{Action, Color, Key, Rng, Size};
 use plyboard_protocol::{Client, Status};
 
 use super::roster::Entrant;
@@ -59,10 +59,11 @@ impl<'a> Sitting<'a> {
         peak_kibibytes(&self.engine)
     }
 
-    /// A game's number fixes all that the controller chooses.
+    /// The entrant and a game's number fix all that the controller chooses.
     pub fn play(&mut self, numbers: Range<u64>) {
+        let seed = Key::of(self.entrant.to_string().bytes().map(u64::from)).bits();
         for number in numbers {
-            self.rng = Rng::numbered(1, number);
+            self.rng = Rng::numbered(seed, number);
             self.place = format!("{}, game {number}", self.entrant);
             self.play_game(self.entrant.grid(number));
             self.totals.games += 1;

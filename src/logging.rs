@@ -11,7 +11,7 @@ use log::LevelFilter;
 use plyboard_protocol::EXCHANGE_LOG;
 
 /// Logs to `file`, or else only warnings to standard error, which a controller may never read.
-pub(super) fn start(file: Option<&Path>) -> anyhow::Result<()> {
+pub(crate) fn start(file: Option<&Path>) -> anyhow::Result<()> {
     let level = if file.is_some() { "info" } else { "warn" };
     let mut logger = Builder::from_env(Env::default().default_filter_or(level));
     if let Some(path) = file {

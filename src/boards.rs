@@ -1,0 +1,31 @@
+//! A game's start and its solver, or why it has none.
+
+use plyboard_core::{Board, Size, Solver, SolverSetup};
+use plyboard_protocol::Failure;
+use thiserror::Error;
+
+#[derive(Debug, Error)]
+#[error("{title} is not played on {size}; the sizes are {sizes}")]
+pub(crate) struct BadSize {
+    title: &'static str,
+    size: Size,
+    sizes: &'static str,
+}
+
+impl From<BadSize> for Failure {
+    fn from(error: BadSize) -> Self {
+        Self::UnacceptableSize(error.to_string())
+    }
+}
+
+pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
+    B::start(size).ok_or(BadSize { title: B::TITLE, size, sizes: B::SIZES })
+}
+
+#[derive(Debug, Error)]
+#[error("{0} has no solver")]
+pub(crate) struct NoSolver(&'static str);
+
+pub(crate) fn solver<B: Board>(setup: SolverSetup) -> Result<Box<dyn Solver<B>>, NoSolver> {
+    B::solver(setup).ok_or(NoSolver(B::TITLE))
+}
