@@ -14,6 +14,16 @@ use crate::engine::{Session, session};
 use crate::games::ForGame;
 
 const SMALL_EFFORT: [&str; 6] = ["--nodes", "8", "--hash", "1", "--seed", "1"];
+/// These name files, or count a game of Go by playouts that would take all of a fuzzer's time.
+const LEFT_OUT: [&str; 7] = [
+    "loadsgf",
+    "printsgf",
+    "final_score",
+    "final_status_list",
+    "estimate_score",
+    "plyboard-territory",
+    "plyboard-ownership",
+];
 /// For a network that plays on any board.
 const SMALL_BOARD: Size = Size::square(5);
 
@@ -33,7 +43,8 @@ impl ForGame for Script<'_> {
 
     fn run<G: Dialect>(self) -> bool {
         let flags = [&SMALL_EFFORT[..], &["--strategy", "random"]].concat();
-        let session = session::<G>(&flags).expect("valid flags");
+        let on_small_board = session::<G>(&[&flags[..], &["--size", "4"]].concat());
+        let session = on_small_board.or_else(|_| session(&flags)).expect("valid flags");
         converse(session, self.0).iter().any(|reply| reply.status == Status::Success)
     }
 }
@@ -64,11 +75,10 @@ impl ForGame for Weights<'_> {
     }
 }
 
-/// The replies to a script, which must all be well framed. The commands that name records are left
-/// out, so that no file is written.
+/// The replies to a script, which must all be well framed.
 fn converse<G: Dialect>(mut session: Session<G>, script: &[u8]) -> Vec<Reply> {
     let (mut handlers, mut output) = (handlers::<G>(), Vec::new());
-    handlers.retain(|(name, _)| !name.ends_with("sgf"));
+    handlers.retain(|(name, _)| !LEFT_OUT.contains(name));
     serve(&mut session, &handlers, |_, _| {}, Cursor::new(script.to_vec()), &mut output)
         .expect("memory takes any output");
     let output = String::from_utf8(output).expect("replies are UTF-8");
