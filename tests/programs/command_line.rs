@@ -52,7 +52,9 @@ fn a_later_flag_overrides_an_earlier_one() {
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_is_small_before_a_search_and_within_the_hash_after_it() {
-    let peak_mebibytes = |engine: &_| crate::support::peak_kibibytes(engine).unwrap() / 1024;
+    let peak_mebibytes = |engine: &plyboard_protocol::Client| {
+        crate::support::peak_kibibytes(engine.process_id()).unwrap() / 1024
+    };
     for strategy in ["mcts --nodes 1500000", "alphabeta --nodes 10000000"] {
         let mut engine = engine(&format!("plyboard-connect4 --hash 8 --strategy {strategy}"));
         ask(&mut engine, "boardsize 7;clear_board;play b D1");

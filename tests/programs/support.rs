@@ -1,11 +1,12 @@
 //! Running the built programs.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use flate2::read::GzDecoder;
 use plyboard_protocol::{Client, Reply};
 
 pub const GAMES: [&str; 5] = ["go", "othello", "connect4", "dots", "tictactoe"];
@@ -105,9 +106,9 @@ pub fn engine(line: &str) -> Client {
     Client::spawn(&mut command(line), TIMEOUT).expect("the engine starts")
 }
 
-/// The most memory that an engine has held. Only Linux tells.
-pub fn peak_kibibytes(engine: &Client) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", engine.process_id())).ok()?;
+/// The most memory that a process has held. Only Linux tells.
+pub fn peak_kibibytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     field.trim().trim_end_matches(" kB").parse().ok()
 }
@@ -145,4 +146,10 @@ pub fn position(diagram: &str) -> String {
         }
     }
     command
+}
+
+pub fn unpacked(bytes: &[u8]) -> Vec<u8> {
+    let mut unpacked = Vec::new();
+    GzDecoder::new(bytes).read_to_end(&mut unpacked).expect("gzip");
+    unpacked
 }

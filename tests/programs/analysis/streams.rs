@@ -154,9 +154,7 @@ fn a_long_analysis_stays_within_its_memory() {
         let mut peak_after = |visits| {
             let is_long = |it: &Info| it.root.as_ref().unwrap()["visits"] > visits;
             wire.analyze("kata-analyze 1 rootInfo true", is_long);
-            let status = std::fs::read_to_string(format!("/proc/{}/status", wire.child.id()));
-            let peak = status.unwrap().split("VmHWM:").nth(1).unwrap().to_owned();
-            peak.split_whitespace().next().unwrap().parse::<u64>().unwrap()
+            crate::support::peak_kibibytes(wire.child.id()).unwrap()
         };
         let (early, late) = (peak_after(100.0), peak_after(visits));
         assert!(late < early + 2048, "{engine} grew from {early} to {late} KiB");

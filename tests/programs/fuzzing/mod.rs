@@ -4,16 +4,15 @@
 
 mod mutation;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fs, panic};
 
-use flate2::read::GzDecoder;
 use plyboard::fuzz::TARGETS;
 use plyboard_core::Rng;
 
 use self::mutation::mutated;
 use crate::arena::Scratch;
+use crate::support::unpacked;
 
 /// A longer text only repeats itself.
 const MOST_TEXT_BYTES: usize = 2048;
@@ -36,10 +35,7 @@ fn data_files() -> Vec<PathBuf> {
 fn seed_in(path: &PathBuf) -> Vec<u8> {
     let mut bytes = fs::read(path).expect("a seed");
     match path.extension().and_then(|extension| extension.to_str()) {
-        Some("gz") => {
-            let packed = std::mem::take(&mut bytes);
-            GzDecoder::new(&packed[..]).read_to_end(&mut bytes).expect("gzip");
-        }
+        Some("gz") => bytes = unpacked(&bytes),
         Some("gtp" | "txt") => bytes.truncate(MOST_TEXT_BYTES),
         _ => {}
     }

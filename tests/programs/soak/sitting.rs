@@ -56,7 +56,7 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn peak_kibibytes(&self) -> Option<u64> {
-        peak_kibibytes(&self.engine)
+        peak_kibibytes(self.engine.process_id())
     }
 
     /// The entrant and a game's number fix all that the controller chooses.

@@ -1,7 +1,7 @@
 //! `plyboard train patterns othello`.
 
-use super::patterns::unpacked;
 use crate::arena::{Scratch, assert_has};
+use crate::support::unpacked;
 
 /// What the released fixtures were made with.
 const RELEASED: &str = "patterns othello --games 2,2 --samples 0";

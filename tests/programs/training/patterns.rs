@@ -1,14 +1,13 @@
 //! `plyboard train patterns go`.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use flate2::Compression;
-use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use plyboard_protocol::Client;
 
 use crate::arena::{Scratch, assert_has};
-use crate::support::{TIMEOUT, ask, command};
+use crate::support::{TIMEOUT, ask, command, unpacked};
 
 /// Thirty games of self-play on 9x9, one a line.
 const GAMES: &str = include_str!("../../data/patterns/format-1/games.sgf");
@@ -18,12 +17,6 @@ const RELEASED: &str = "patterns go --experts games.sgf --rounds 24 --rate 0.3";
 fn packed(bytes: &[u8]) -> Vec<u8> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
     packer.write_all(bytes).and_then(|()| packer.finish()).expect("room")
-}
-
-pub(super) fn unpacked(bytes: &[u8]) -> Vec<u8> {
-    let mut unpacked = Vec::new();
-    GzDecoder::new(bytes).read_to_end(&mut unpacked).expect("gzip");
-    unpacked
 }
 
 fn archive(games: impl Iterator<Item = String>) -> Vec<u8> {
