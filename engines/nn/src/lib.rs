@@ -13,5 +13,6 @@ pub mod tower;
 pub use error::FileError;
 pub use file::{Contents, Label, OpenFile, TrainedFile};
 pub use kernel::Instructions;
+pub use kernel::wide::backprop;
 pub use mlp::{Activation, Layer, Mlp, Trace};
 pub use tensors::{Element, Tensors};

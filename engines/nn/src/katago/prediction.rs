@@ -77,6 +77,12 @@ impl Prediction {
         self.ownership[point].tanh()
     }
 
+    /// The value head's outputs as they are: the logits of a win, a loss and no result, and then
+    /// the six that stand for scores and errors.
+    pub fn raw_values(&self) -> impl Iterator<Item = f32> {
+        self.outcome.into_iter().chain(self.scores)
+    }
+
     /// For rules under which a game `may_have_no_result`, or else may not.
     pub fn prospects(&self, may_have_no_result: bool) -> Prospects {
         let [win, loss, cycle] = self.outcome;

@@ -135,13 +135,7 @@ impl<'a> Records<'a> {
         if self.version < 11 {
             return Ok(Curve::Relu);
         }
-        match self.items.word()?.as_str() {
-            "ACTIVATION_IDENTITY" => Ok(Curve::Identity),
-            "ACTIVATION_RELU" => Ok(Curve::Relu),
-            "ACTIVATION_MISH" => Ok(Curve::Mish),
-            "ACTIVATION_SILU" => Ok(Curve::Silu),
-            _ => Err(self.items.misplaced("an activation")),
-        }
+        Curve::named(&self.items.word()?).ok_or_else(|| self.items.misplaced("an activation"))
     }
 
     fn charge(&mut self, weights: u64) -> Result<()> {

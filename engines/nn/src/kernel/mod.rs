@@ -9,6 +9,7 @@ mod dense;
 mod peak;
 pub(crate) mod wide;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, Simd, SimdBase, dispatch, f32x16};
 
 pub(crate) use self::convolution::Convolution;
@@ -83,8 +84,8 @@ impl Finish {
 }
 
 /// A number for each of [`LANES`] channels, which fill a cache line.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Line(pub [f32; LANES]);
 
 impl Line {

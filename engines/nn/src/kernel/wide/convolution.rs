@@ -177,7 +177,7 @@ impl Convolution {
     }
 }
 
-fn at_least(lines: &mut Vec<Line>, length: usize) -> &mut [Line] {
+pub(super) fn at_least(lines: &mut Vec<Line>, length: usize) -> &mut [Line] {
     if lines.len() < length {
         lines.resize(length, Line::ZERO);
     }

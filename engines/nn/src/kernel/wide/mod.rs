@@ -4,6 +4,7 @@
 //! first-level cache. A [`Convolution`] gives out its sums a plane at a time, and what follows it,
 //! the skip connection, the normalisation and the activation, is done while that plane is there.
 
+pub mod backprop;
 mod convolution;
 mod filters;
 mod matrix;
@@ -15,7 +16,8 @@ mod winograd;
 pub(crate) use self::convolution::{Bench, Convolution};
 pub(crate) use self::filters::Filters;
 pub(crate) use self::matrix::Arena;
-pub(crate) use self::norm::{Curve, Norm, Skip, mean_and_max};
+pub use self::norm::Curve;
+pub(crate) use self::norm::{Norm, Skip, mean_and_max};
 pub(crate) use self::stamps::Stamps;
 use super::{LANES, Line};
 

@@ -9,8 +9,10 @@ use crate::kernel::Instructions;
 
 /// An activation function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Curve {
+pub enum Curve {
+    /// x
     Identity,
+    /// max(x, 0)
     Relu,
     /// x tanh(ln(1 + e^x))
     Mish,
@@ -19,6 +21,17 @@ pub(crate) enum Curve {
 }
 
 impl Curve {
+    /// By its name in KataGo's files.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "ACTIVATION_IDENTITY" => Some(Self::Identity),
+            "ACTIVATION_RELU" => Some(Self::Relu),
+            "ACTIVATION_MISH" => Some(Self::Mish),
+            "ACTIVATION_SILU" => Some(Self::Silu),
+            _ => None,
+        }
+    }
+
     /// For the few numbers of a dense layer.
     pub fn of(self, x: f32) -> f32 {
         match self {
@@ -30,7 +43,7 @@ impl Curve {
     }
 
     #[inline(always)]
-    fn apply<S: Simd>(self, x: f32x16<S>) -> f32x16<S> {
+    pub(super) fn apply<S: Simd>(self, x: f32x16<S>) -> f32x16<S> {
         match self {
             Self::Identity => x,
             Self::Relu => x.max(0.0),
@@ -41,6 +54,27 @@ impl Curve {
                 x * (excess / (excess + 2.0))
             }
             Self::Silu => x / (exp(-x) + 1.0),
+        }
+    }
+
+    /// [`apply`](Self::apply), and its derivative.
+    #[inline(always)]
+    pub(super) fn value_and_slope<S: Simd>(self, x: f32x16<S>) -> (f32x16<S>, f32x16<S>) {
+        let (zero, one) = (f32x16::splat(x.simd, 0.0), f32x16::splat(x.simd, 1.0));
+        match self {
+            Self::Identity => (x, one),
+            Self::Relu => (x.max(0.0), x.simd.select_f32x16(x.simd_gt(zero), one, zero)),
+            Self::Mish => {
+                let power = exp(x);
+                let excess = power * (power + 2.0);
+                let inverse = one / (excess + 2.0);
+                let (gate, rise) = (excess * inverse, (excess - power) * inverse * inverse);
+                (x * gate, (x * 4.0).mul_add(rise, gate))
+            }
+            Self::Silu => {
+                let gate = one / (exp(-x) + 1.0);
+                (x * gate, (x * gate).mul_add(one - gate, gate))
+            }
         }
     }
 }

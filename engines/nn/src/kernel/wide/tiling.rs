@@ -47,9 +47,16 @@ pub(super) struct Tiling {
 
 impl Tiling {
     pub fn of(grid: Size) -> Self {
+        Self::of_batch(grid, 1)
+    }
+
+    /// The tiles of one position after another. Their rows are interleaved, so that long sides
+    /// still come first.
+    pub fn of_batch(grid: Size, positions: usize) -> Self {
         let (down, across) = (Cuts::of(grid.height.into()), Cuts::of(grid.width.into()));
         let tile = |index: usize| {
-            let (y, x) = (index / across.all, index % across.all);
+            let (y, x) = (index / across.all % down.all, index % across.all);
+            let strip = y * positions + index / (down.all * across.all);
             let site = |row, column| match (down.seen(y, row), across.seen(x, column)) {
                 (Some(row), Some(column)) => (row * across.length + column) as u16,
                 _ => grid.area() as u16,
@@ -57,16 +64,16 @@ impl Tiling {
             Tile {
                 is_long: [y < down.long, x < across.long],
                 sites: std::array::from_fn(|row| std::array::from_fn(|column| site(row, column))),
-                rows: [index as u16, (y * across.long + x) as u16],
+                rows: [across.all, across.long].map(|tiles| (strip * tiles + x) as u16),
             }
         };
         let mut rows = [0; TERMS * TERMS];
         for (y, matrices) in MATRICES.into_iter().enumerate() {
             for (x, matrix) in matrices.into_iter().enumerate() {
-                rows[matrix] = down.having(y) * across.having(x);
+                rows[matrix] = positions * down.having(y) * across.having(x);
             }
         }
-        Self { tiles: (0..down.all * across.all).map(tile).collect(), rows }
+        Self { tiles: (0..positions * down.all * across.all).map(tile).collect(), rows }
     }
 }
 

@@ -14,7 +14,7 @@ use super::{LANES, Line};
 use crate::kernel::Instructions;
 
 /// By term, what it takes of a filter's three weights.
-const FILTER_TERMS: [[f32; 3]; TERMS] = [
+pub(super) const FILTER_TERMS: [[f32; 3]; TERMS] = [
     [1.0 / 4.0, 0.0, 0.0],
     [-1.0 / 6.0, -1.0 / 6.0, -1.0 / 6.0],
     [-1.0 / 6.0, 1.0 / 6.0, -1.0 / 6.0],
@@ -50,6 +50,7 @@ macro_rules! for_shape {
         }
     };
 }
+pub(super) use for_shape;
 
 /// Writes the terms of a plane, which ends in a site of zeros. Each matrix's are `pitch` lines apart.
 pub(super) fn spread(
