@@ -1,5 +1,6 @@
 //! What the programs need to know of a game, besides its rules.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +20,8 @@ pub trait Dialect: Rulebook<Board: Encode> + Recordable {
 
     /// The time for a move when nothing else limits it.
     const MOVE_TIME: Duration = Duration::from_secs(1);
+    /// Without `--threads`, a search uses the machine's cores up to this number.
+    const MAX_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::MIN;
     /// Whether the game speaks plain GTP, so that every Go program can show it. If not, it borrows
     /// the protocol, and a rectangle is padded to a square for the controller.
     const PLAIN_GTP: bool = false;

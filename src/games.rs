@@ -1,5 +1,6 @@
 //! The games, each with its dialect.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,6 +28,7 @@ impl Dialect for GoGame {
     type Flags = go::Flags;
 
     const MOVE_TIME: Duration = Duration::from_secs(3);
+    const MAX_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
     const PLAIN_GTP: bool = true;
     const QUARRY_GAME: Option<&str> = Some("Go");
     const MENU: &[&str] = &[

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::{IntErrorKind, NonZeroUsize};
 use std::str::FromStr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use plyboard_core::Expected;
@@ -188,6 +189,13 @@ pub(crate) struct Threads(pub NonZeroUsize);
 
 impl Threads {
     const MAX: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+
+    /// The system is asked once, since on Linux that reads files.
+    pub fn every_core() -> Self {
+        static CORES: LazyLock<NonZeroUsize> =
+            LazyLock::new(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+        Self((*CORES).min(Self::MAX))
+    }
 }
 
 impl FromStr for Threads {
@@ -195,8 +203,7 @@ impl FromStr for Threads {
 
     fn from_str(text: &str) -> Result<Self, Expected> {
         if text == "auto" {
-            let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-            return Ok(Self(cores.min(Self::MAX)));
+            return Ok(Self::every_core());
         }
         let threads = text.parse().ok().filter(|&threads| threads <= Self::MAX);
         threads.map(Self).ok_or(Expected("auto, or a whole number from 1 to 256"))

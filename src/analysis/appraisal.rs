@@ -1,4 +1,4 @@
-//! A quick opinion from the strongest strategy, on a move that came without one.
+//! A quick opinion from a strong strategy, on a move that came without one.
 
 use plyboard_core::{
     Board, Detail, Goal, Limits, Mebibytes, Options, Report, Rng, Root, Search, Setup, Work,
@@ -12,7 +12,7 @@ const MEMORY: Mebibytes = Mebibytes(1);
 /// A small search of `root`, within the time of `limits`. It draws on nobody's random stream, so
 /// asking for it does not change how a seeded game goes.
 pub(super) fn appraise<B: Board>(root: &Root<B>, limits: &Limits) -> (Report, Work) {
-    let entry = B::strongest(root.position.size());
+    let entry = B::appraiser(root.position.size());
     let nodes = if entry.work == Work::Simulations { SIMULATIONS } else { NODES };
     let limits = Limits { nodes: Some(nodes), depth: None, ..*limits };
     let (rng, progress) = (&mut Rng::new(root.position.key().bits()), &mut |_: &Report| {});

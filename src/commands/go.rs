@@ -78,7 +78,7 @@ pub(crate) fn handlers() -> Vec<Handler<Session>> {
 }
 
 fn estimator(session: &Session) -> Estimator<'_> {
-    session.game.estimator(session.player.repertoire.model().and_then(KataGo::among))
+    session.game.estimator(session.model().as_deref().and_then(KataGo::among))
 }
 
 fn komi(session: &mut Session, request: &Request) -> Answer {

@@ -67,7 +67,7 @@ fn dialog<G: Dialect>(session: &Session<G>) -> String {
         text_field("move-time", effort.move_time),
         text_field("nodes", effort.nodes.map(|nodes| nodes.0)),
         text_field("depth", effort.depth.map(|depth| depth.0)),
-        text_field("threads", Some(effort.threads.0)),
+        text_field("threads", Some(session.player.threads())),
         text_field("hash", Some(effort.hash.0)),
         format!("[bool] ponder {}", u8::from(*ponder)),
         format!("[bool] live-gfx {}", u8::from(*live_gfx)),

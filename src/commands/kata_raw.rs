@@ -1,4 +1,4 @@
-//! `kata-raw-nn`: what a KataGo network says of the position, in KataGo's words.
+//! `kata-raw-nn`: what the network says of the position, in KataGo's words.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -15,11 +15,10 @@ pub(super) fn answer(session: &mut Session<GoGame>, request: &Request) -> Answer
         true => Orientation::all().collect(),
         false => vec![parse(symmetry)?],
     };
-    let network = session.player.repertoire.model().and_then(KataGo::among).ok_or_else(|| {
-        Failure::Other {
-            kind: "no network",
-            cause: "--weights must name a KataGo network".to_owned(),
-        }
+    let model = session.model();
+    let network = model.as_deref().and_then(KataGo::among).ok_or_else(|| Failure::Other {
+        kind: "no network",
+        cause: "this strategy has none, and --weights names no KataGo network".to_owned(),
     })?;
     let width = session.game.board().size().width.into();
     let opinions = network.opinions(&session.game, &orientations).into_iter().zip(orientations);

@@ -112,10 +112,7 @@ fn showboard<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer 
 fn final_score<G: Dialect>(session: &mut Session<G>, request: &Request) -> Answer {
     tell(
         request,
-        session
-            .game
-            .estimated_score(session.player.repertoire.model())
-            .ok_or(Failure::CannotScore)?,
+        session.game.estimated_score(session.model().as_deref()).ok_or(Failure::CannotScore)?,
     )
 }
 

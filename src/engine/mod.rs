@@ -65,7 +65,7 @@ pub(crate) fn session<G: Dialect>(flags: &[&str]) -> anyhow::Result<Session<G>> 
 
 pub(crate) fn open_session<G: Dialect>(flags: Flags<G::Flags>) -> anyhow::Result<Session<G>> {
     let start = start_position::<G::Board>(flags.size.unwrap_or(G::Board::DEFAULT_SIZE))?;
-    let player = Player::new(flags.settings, flags.selection.repertoire(&start)?);
+    let player = Player::new::<G>(flags.settings, flags.selection.repertoire(&start)?);
     let mut session = Session::new(start, player);
     G::configure(&mut session, flags.own);
     Ok(session)

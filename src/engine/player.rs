@@ -61,6 +61,8 @@ impl fmt::Display for Decision {
 pub(crate) struct Player<B> {
     pub may_resign: bool,
     pub repertoire: Repertoire<B>,
+    /// The most threads that it takes unless it is told a number.
+    pub max_default_threads: NonZeroUsize,
     settings: Settings,
     rng: Rng,
 }
@@ -76,8 +78,9 @@ struct Task<'a> {
 }
 
 impl<B: Board> Player<B> {
-    pub fn new(settings: Settings, repertoire: Repertoire<B>) -> Self {
-        Self { may_resign: true, repertoire, rng: seeded(settings.effort.seed), settings }
+    pub fn new<G: Dialect<Board = B>>(settings: Settings, repertoire: Repertoire<B>) -> Self {
+        let (max_default_threads, rng) = (G::MAX_DEFAULT_THREADS, seeded(settings.effort.seed));
+        Self { may_resign: true, repertoire, max_default_threads, settings, rng }
     }
 
     /// Forgets all that it has searched. With a `seed`, its chances from here on depend only on
@@ -98,8 +101,12 @@ impl<B: Board> Player<B> {
     /// Gives up its memory to a solver with these settings.
     pub fn make_room_to_solve(&mut self) -> SolverSetup {
         self.repertoire.forget();
-        let effort = &self.settings.effort;
-        SolverSetup { memory: effort.memory(), threads: effort.threads.0, uses_book: true }
+        let memory = self.settings.effort.memory();
+        SolverSetup { memory, threads: self.threads(), uses_book: true }
+    }
+
+    pub fn threads(&self) -> NonZeroUsize {
+        self.settings.threads(self.max_default_threads)
     }
 
     pub fn settings(&self) -> &Settings {
@@ -137,7 +144,7 @@ impl<B: Board> Player<B> {
             Some(rung) => self.task_at(rung, self.limits(position, occasion, None)),
         };
         let report = match root.moves[..] {
-            // The appraisal that an unsearched move would get knows nothing of a user's network.
+            // The appraisal that an unsearched move would get knows nothing of a network.
             [_] if inquiry.is_some() && work == Work::Evaluations => {
                 let nodes = task.limits.nodes.into_iter().chain([APPRAISING_EVALUATIONS]).min();
                 let limits = Limits { nodes, ..task.limits };
@@ -227,8 +234,8 @@ impl<B: Board> Player<B> {
     }
 
     fn task<'a>(&self, goal: Goal, limits: Limits<'a>) -> Task<'a> {
-        let effort = &self.settings.effort;
-        Task { goal, limits, detail: None, threads: effort.threads.0, memory: effort.memory() }
+        let memory = self.settings.effort.memory();
+        Task { goal, limits, detail: None, threads: self.threads(), memory }
     }
 
     /// A level is the same everywhere only if neither threads nor earlier searches add to it.

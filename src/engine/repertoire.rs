@@ -1,6 +1,7 @@
 //! Which strategy plays, and with what weights and options.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use plyboard_core::{
     Board, Mebibytes, Model, OptionError, OptionSpec, Options, Setup, Size, Strategy, StrategyEntry,
@@ -101,9 +102,12 @@ impl<B: Board> Repertoire<B> {
         Ok(())
     }
 
-    /// The user's weights, as the strategy that they were trained for has them.
-    pub fn model(&self) -> Option<&dyn Model<B>> {
-        self.weights.as_ref().and_then(|weights| weights.model_for(weights.entry.name))
+    /// The weights that judge a board of `size`: a user's imported network, whichever strategy
+    /// plays, and otherwise any built-in ones that the strategy offers for it.
+    pub fn model(&self, size: Size) -> Option<Arc<dyn Model<B>>> {
+        let imported = self.weights.as_ref().filter(|weights| weights.entry.import.is_some());
+        let imported = imported.and_then(|weights| weights.model_for(weights.entry.name));
+        imported.cloned().or_else(|| self.entry(size).built_in.map(|unpack| unpack()))
     }
 
     pub(super) fn is_on(&self, switch: Option<OptionSpec>) -> bool {

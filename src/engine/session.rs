@@ -1,10 +1,11 @@
 //! Everything that an engine remembers between commands.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use plyboard_core::{Board, Color, Detail, IllegalMove, Position, Size, Turn};
+use plyboard_core::{Board, Color, Detail, IllegalMove, Model, Position, Size, Turn};
 use plyboard_protocol::{Answer, Failure, Request, parse};
 
 use super::player::{Decision, Occasion, Player};
@@ -60,6 +61,11 @@ impl<G: Dialect> Session<G> {
     pub(crate) fn load_weights(&mut self, path: Option<&Path>) -> Result<(), Failure> {
         let loaded = self.player.repertoire.load_weights(path, &self.start);
         loaded.map_err(|it| Failure::Other { kind: "unusable weights", cause: format!("{it:#}") })
+    }
+
+    /// The weights that judge the current board.
+    pub(crate) fn model(&self) -> Option<Arc<dyn Model<G::Board>>> {
+        self.player.repertoire.model(self.game.board().size())
     }
 
     /// Answers a `genmove` or one of its relatives, which differ in the `turn` that they allow.

@@ -1,6 +1,7 @@
 //! The flags that say how hard a strategy may work, and how an engine behaves in a game.
 
 use std::fmt::Display;
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -26,9 +27,10 @@ pub(crate) struct Effort {
     #[arg(long, value_name = "N")]
     pub depth: Option<Within<1, { u8::MAX as u64 }>>,
 
-    /// Search threads; auto uses every core
-    #[arg(long, value_name = "N|auto", default_value = "1")]
-    pub threads: Threads,
+    /// Search threads; auto uses every core [default: 1; in Go the cores, up to 8, unless --seed,
+    /// --nodes, --depth or a level is given]
+    #[arg(long, value_name = "N|auto")]
+    pub threads: Option<Threads>,
 
     /// All the memory that tables and trees may use
     #[arg(long, value_name = "MIB", default_value = "256")]
@@ -75,13 +77,26 @@ impl Settings {
         Self { effort, level, ponder: false, lag, live_gfx: false }
     }
 
+    /// The threads that a search has, of which it takes at most `max_default` unasked. A seed, a
+    /// work limit and a level all ask for play that is the same on every machine.
+    pub(super) fn threads(&self, max_default: NonZeroUsize) -> NonZeroUsize {
+        let Effort { threads, seed, nodes, depth, .. } = self.effort;
+        let is_repeatable =
+            seed.is_some() || nodes.is_some() || depth.is_some() || self.level.0 < FULL_STRENGTH;
+        match threads {
+            Some(Threads(given)) => given,
+            None if is_repeatable || max_default == NonZeroUsize::MIN => NonZeroUsize::MIN,
+            None => Threads::every_core().0.min(max_default),
+        }
+    }
+
     /// Changes the flag called `name`. `None` if there is no such flag.
     pub(super) fn set(&mut self, name: &str, value: &str) -> Result<Option<Effect>, Failure> {
         match name {
             "move-time" => self.effort.move_time = optional(value)?,
             "nodes" => self.effort.nodes = optional(value)?,
             "depth" => self.effort.depth = optional(value)?,
-            "threads" => self.effort.threads = parse(value)?,
+            "threads" => self.effort.threads = optional(value)?,
             "hash" => self.effort.hash = parse(value)?,
             "seed" => self.effort.seed = optional(value)?,
             "level" => self.level = parse(value)?,

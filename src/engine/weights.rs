@@ -76,8 +76,8 @@ impl<B: Board> Weights<B> {
     }
 
     /// What the strategy with this name plays with, if it can.
-    pub fn model_for(&self, strategy: &str) -> Option<&dyn Model<B>> {
-        self.models.iter().find(|(name, _)| *name == strategy).map(|(_, model)| &**model)
+    pub fn model_for(&self, strategy: &str) -> Option<&Arc<dyn Model<B>>> {
+        self.models.iter().find(|(name, _)| *name == strategy).map(|(_, model)| model)
     }
 }
 

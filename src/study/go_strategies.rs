@@ -96,7 +96,8 @@ fn play_match(
     reading: Reading,
     games: u64,
 ) -> anyhow::Result<Tally> {
-    let venue = Venue { terms, stop: &AtomicBool::new(false) };
+    let stop = AtomicBool::new(false);
+    let venue = Venue::new(terms, &stop);
     let engage = |name: &str| {
         let spec = format!("{name} --option fill-eyes={}", reading == Reading::B);
         spec.parse::<PlayerSpec>()?.engage::<GoGame>(venue, None)

@@ -138,7 +138,7 @@ impl<'a, G: Dialect> Sitting<'a, G> {
             let color = self.transcript.to_move();
             if self.transcript.is_over() {
                 let weights = self.engines.iter().flatten().find_map(|engine| engine.weights());
-                let dead = self.transcript.game().dead_stones(weights);
+                let dead = self.transcript.game().dead_stones(weights.as_deref());
                 self.ending = Some(self.transcript.count(dead)?);
                 break;
             }

@@ -12,7 +12,7 @@ const EXAMPLES: &[&str] = &[
     r#"plyboard match go auto "cmd:gnugo --mode gtp" --size 9 --time 60+1 --games 10 --out gnugo"#,
     "plyboard report results",
     "plyboard report shard-1 shard-2 --out merged --json",
-    "plyboard review go game.sgf --move-time 2 --threads auto",
+    "plyboard review go game.sgf --move-time 2",
     "plyboard review othello transcript.txt --out reviews",
     "echo 4453 | plyboard solve connect4",
     "plyboard solve othello fforum-40-59.obf --threads auto",

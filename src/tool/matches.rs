@@ -111,7 +111,7 @@ impl ForGame for &Match {
         let (terms, openings) = self.terms_and_openings::<G>().map_err(BadUsage)?;
         let manifest = self.manifest::<G>(&terms, &openings).map_err(BadUsage)?;
         let folder = Folder::claim(&self.out, &manifest).map_err(BadUsage)?;
-        let venue = Venue { terms: &terms, stop: &CTRL_C };
+        let venue = Venue::new(&terms, &CTRL_C);
         let runner =
             Runner::<G>::new(venue, &manifest, &openings, &folder, !self.no_sgf, &self.players)
                 .map_err(BadUsage)?;

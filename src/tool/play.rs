@@ -56,7 +56,8 @@ impl ForGame for &Play {
     fn run<G: Dialect>(self) -> anyhow::Result<()> {
         let terms = self.table.terms::<G>(|| None).map_err(BadUsage)?;
         let opening = self.table.opening(terms.size).map_err(BadUsage)?;
-        let venue = Venue { terms: &terms, stop: &AtomicBool::new(false) };
+        let stop = &AtomicBool::new(false);
+        let venue = Venue { terms: &terms, stop, max_default_threads: G::MAX_DEFAULT_THREADS };
         let seat = |Side(spec): &Side| Seat::<G>::new(spec.as_ref(), venue).map_err(BadUsage);
         let seats = [seat(&self.black)?, seat(&self.white)?];
 

@@ -89,7 +89,7 @@ impl ForGame for &Review {
         let sgf = self.output("sgf").map_err(BadUsage)?;
         let svg = self.output("svg").map_err(BadUsage)?;
 
-        let player = &mut Player::new(Settings::of(self.effort.clone()), repertoire);
+        let player = &mut Player::new::<G>(Settings::of(self.effort.clone()), repertoire);
         let (review, top) = (review::Review::of(&record, player)?, self.top.count());
         save(&sgf, &record.annotated(review.notes())).with_context(|| unwritable(&sgf))?;
         save(&svg, &review.graph(top)?).with_context(|| unwritable(&svg))?;

@@ -37,7 +37,7 @@ impl<G: Dialect> Gym<G> {
 
     /// A copy of a player, which has been checked.
     pub fn engage<'a>(&'a self, spec: &PlayerSpec) -> anyhow::Result<Sparring<'a, G>> {
-        let contestant = spec.engage(Venue { terms: &self.terms, stop: &self.stop }, None)?;
+        let contestant = spec.engage(Venue::new(&self.terms, &self.stop), None)?;
         let start = Transcript::new(&self.terms, &Opening::default())?;
         let name = plain(&spec.to_string());
         Ok(Sparring { name, warned: &self.warned, contestant, transcript: start.clone(), start })

@@ -99,7 +99,10 @@ fn professional_games_are_mostly_scored_as_recorded() {
     let flags = |rules: &str| format!("--rules {rules}");
     let ours = [
         tally("Plyboard", &|rules| engine(&format!("plyboard-go {}", flags(rules)))),
-        tally("With a network", &|rules| engine_with(&trained_network(), &flags(rules))),
+        tally("With rave", &|rules| {
+            engine(&format!("plyboard-go --strategy rave {}", flags(rules)))
+        }),
+        tally("With KataGo's network", &|rules| engine_with(&trained_network(), &flags(rules))),
     ];
     if let Ok(gnugo) = std::env::var("GNUGO") {
         tally("GNU Go", &|rules| {

@@ -5,7 +5,7 @@ const {Controller, ControllerStateTracker} = require('@sabaki/gtp')
 const play = (color, vertex) => ({name: 'play', args: [color, vertex]})
 
 async function main() {
-  const controller = new Controller('plyboard-go', ['--nodes', '500', '--no-resign'])
+  const controller = new Controller('plyboard-go', ['--nodes', '20', '--no-resign'])
   const tracker = new ControllerStateTracker(controller)
   controller.start()
 

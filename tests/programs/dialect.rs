@@ -149,7 +149,8 @@ fn every_strategy_finishes_a_game_on_two_threads() {
 fn a_seed_fixes_the_moves_and_play_varies_without_one() {
     for game in GAMES {
         let play = |flags: &str| {
-            let line = format!("plyboard-{game} --nodes 200 {flags}");
+            let nodes = if game == "go" { 10 } else { 200 };
+            let line = format!("plyboard-{game} --nodes {nodes} {flags}");
             format!("{:?}", replies(&line, "genmove b\ngenmove w\n".repeat(3)))
         };
         assert_eq!(play("--seed 7"), play("--seed 7"));

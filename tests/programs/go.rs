@@ -117,6 +117,13 @@ fn white_is_compensated_for_a_handicap_as_the_rules_say() {
     );
 }
 
+/// Counting comes from playouts with the one strategy, and from the network with the other.
+fn check_both_counts(flags: &str, diagram: &str, script: &str) {
+    for strategy in ["rave", "network"] {
+        check_position(&format!("--strategy {strategy} {flags}"), diagram, script);
+    }
+}
+
 pub const SETTLED: &str = "
     .X.XO.O.O
     XXXXOOOOO
@@ -126,7 +133,7 @@ pub const SETTLED: &str = "
 
 #[test]
 fn dead_stones_are_lifted_unless_the_rules_count_them() {
-    check_position(
+    check_both_counts(
         "",
         SETTLED,
         "komi 0.5
@@ -143,7 +150,7 @@ fn dead_stones_are_lifted_unless_the_rules_count_them() {
 
 #[test]
 fn stones_in_a_wide_territory_are_dead() {
-    check_position(
+    check_both_counts(
         "",
         "....XOO.. ...X.XO.. .....XO.. ..X..XXO. .X..XXXO. ..O.XOOO. ..OXXXXO. ...OXOOO. ...OXXO..",
         "final_status_list dead -> = D1 D2|C3 C4
@@ -153,7 +160,7 @@ fn stones_in_a_wide_territory_are_dead() {
 
 #[test]
 fn stones_in_seki_live_and_have_no_territory() {
-    check_position(
+    check_both_counts(
         "--rules japanese",
         ".XXX.OOO. XXXXOOOOO",
         "komi 0
@@ -168,7 +175,7 @@ fn stones_in_seki_live_and_have_no_territory() {
 
 #[test]
 fn cleanup_does_not_break_a_seki() {
-    check_position(
+    check_both_counts(
         "--nodes 500 --seed 1",
         ".XXX.OOO. XXXXOOOOO",
         "komi -5.5
@@ -179,12 +186,15 @@ fn cleanup_does_not_break_a_seki() {
 
 #[test]
 fn a_pass_is_returned_only_in_a_settled_game_and_not_in_cleanup() {
-    let mut engine = engine("plyboard-go --nodes 2000 --seed 1 --no-resign --size 9");
-    assert_ne!(ask(&mut engine, "play b E5;play w pass;genmove b"), "pass");
-    ask(&mut engine, &position(SETTLED).replace('\n', ";"));
-    assert_eq!(ask(&mut engine, "play b pass;reg_genmove w"), "pass");
-    while ask(&mut engine, "play b pass;kgs-genmove_cleanup w") != "pass" {}
-    assert_eq!(ask(&mut engine, "captures w"), "1");
+    for player in ["rave --nodes 2000", "network --nodes 100"] {
+        let mut engine =
+            engine(&format!("plyboard-go --strategy {player} --seed 1 --no-resign --size 9"));
+        assert_ne!(ask(&mut engine, "play b E5;play w pass;genmove b"), "pass");
+        ask(&mut engine, &position(SETTLED).replace('\n', ";"));
+        assert_eq!(ask(&mut engine, "play b pass;reg_genmove w"), "pass");
+        while ask(&mut engine, "play b pass;kgs-genmove_cleanup w") != "pass" {}
+        assert_eq!(ask(&mut engine, "captures w"), "1");
+    }
 }
 
 #[test]

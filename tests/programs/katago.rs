@@ -85,7 +85,8 @@ fn kata_raw_nn_has_katagos_form() {
     let each: Vec<_> = (0..8).map(|it| ask(engine, &format!("kata-raw-nn {it}"))).collect();
     assert_eq!(ask(engine, "kata-raw-nn all"), each.join("\n"));
     assert_has(&engine.ask("kata-raw-nn 8").unwrap_err().to_string(), "from 0 to 7");
-    check("plyboard-go", "kata-raw-nn 0 -> ? no network: --weights must name a KataGo network");
+    let refusal = "? no network: this strategy has none, and --weights names no KataGo network";
+    check("plyboard-go --strategy rave", &format!("kata-raw-nn 0 -> {refusal}"));
 }
 
 #[test]
@@ -156,11 +157,13 @@ fn a_restricted_search_spends_all_its_visits_on_the_moves_allowed_even_if_that_i
 fn a_tree_is_kept_unless_the_prisoners_have_changed_and_count() {
     let scratch = folder();
     for (rules, visits) in [("chinese", 38.0), ("japanese", 19.0)] {
-        let mut wire =
-            Wire::spawn(&mut program(&scratch, &format!("--size 5 --nodes 20 --rules {rules}")));
-        wire.ask("gogui-play_sequence b A2 w A1 b B1 w E5");
+        let mut wire = Wire::spawn(&mut program(
+            &scratch,
+            &format!("--size 3 --nodes 20 --seed 1 --rules {rules}"),
+        ));
+        wire.ask("gogui-play_sequence b A2 w A1 b B1 w C3");
         wire.ask("reg_genmove b");
-        wire.ask("set_position b A2 b B1 w E5");
+        wire.ask("set_position b A2 b B1 w C3");
         let (info, _) = wire.genmove("kata-genmove_analyze b rootInfo true");
         assert_eq!(info.root.map(|root| root["visits"]), Some(visits), "{rules}");
     }

@@ -4,11 +4,13 @@
 mod analysis;
 mod arena;
 mod bad_input;
+mod built_in_network;
 mod clocks;
 mod command_line;
 mod dialect;
 mod fuzzing;
 mod go;
+mod go_players;
 mod katago;
 mod levels;
 mod limits;
@@ -17,7 +19,6 @@ mod model;
 #[allow(dead_code, reason = "the library's tests use the rest")]
 mod networks;
 mod play;
-mod rave;
 mod records;
 mod review;
 mod saved_files;

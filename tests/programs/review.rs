@@ -65,7 +65,7 @@ fn a_blunder_in_go_is_found_and_graphed_for_sabaki() {
     // White's three stones at the centre are in atari, and Black plays in the corner.
     let record = "(;SZ[7]KM[-8]PB[<b>&\"\\]]AB[bc][cb][db][eb][cd][dd][ed]AW[cc][dc][ec][fd][fe][ee][de][ce][fb][be]\
         ;B[ag];W[fc])";
-    let reviewed = Reviewed::of(record, "go --nodes 3000");
+    let reviewed = Reviewed::of(record, "go --nodes 200");
     assert_eq!(reviewed.rows()[0][..4], ["1", "Black", "A1", "F5"]);
     let sgf = reviewed.file("sgf");
     let rates = sgf.split("SBKV[").skip(1).map(|it| it.split(']').next().unwrap().parse().unwrap());
@@ -86,7 +86,8 @@ fn an_annotated_game_is_still_the_same_game() {
             engine(&format!("plyboard-{game} --size {size} --strategy random --seed 3"));
         self_play(&mut engine);
         let record = ask(&mut engine, "printsgf");
-        let reviewed = Reviewed::of(&record, &format!("{game} --nodes 2000 --top 2 --out ."));
+        let nodes = if game == "go" { 50 } else { 2000 };
+        let reviewed = Reviewed::of(&record, &format!("{game} --nodes {nodes} --top 2 --out ."));
         assert!((1..=2).contains(&reviewed.rows().len()), "{game}");
         let annotated = reviewed.folder.path().join("my game.v2-review.sgf");
         ask(&mut engine, &format!("clear_board; loadsgf {}", annotated.display()));

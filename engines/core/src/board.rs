@@ -52,6 +52,12 @@ pub trait Board: Position {
     /// The strongest strategy for a board of this size.
     fn strongest(size: Size) -> StrategyEntry<Self>;
 
+    /// The strategy that values a move which came without a value. It may be given no time at all,
+    /// and is told nothing of earlier positions.
+    fn appraiser(size: Size) -> StrategyEntry<Self> {
+        Self::strongest(size)
+    }
+
     /// What finds exact scores, if the game has that.
     fn solver(_setup: SolverSetup) -> Option<Box<dyn Solver<Self>>> {
         None

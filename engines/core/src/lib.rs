@@ -43,7 +43,9 @@ pub use report::{Bound, Candidate, Report, Territory, Value};
 pub use search::{Detail, Goal, Root, Search};
 pub use size::Size;
 pub use solver::{Precision, Solution, Solver, SolverSetup};
-pub use strategy::{Boards, Importer, Loaded, Loader, Model, Setup, Strategy, StrategyEntry, Work};
+pub use strategy::{
+    Boards, BuiltInModel, Importer, Loaded, Loader, Model, Setup, Strategy, StrategyEntry, Work,
+};
 pub use strict_game::StrictGame;
 pub use vertex::{Action, Vertex};
 

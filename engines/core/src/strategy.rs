@@ -39,6 +39,9 @@ pub type Loaded<P> = Result<Arc<dyn Model<P>>, Box<dyn Error + Send + Sync>>;
 /// Reads a file of weights for the game that starts from a position.
 pub type Loader<P> = fn(&[u8], &P) -> Loaded<P>;
 
+/// Gives the weights that are built in, and unpacks them the first time.
+pub type BuiltInModel<P> = fn() -> Arc<dyn Model<P>>;
+
 /// Reads weights that another program has trained.
 #[derive(Clone)]
 pub struct Importer<P> {
@@ -114,7 +117,9 @@ pub struct StrategyEntry<P> {
     pub sees_all: bool,
     /// How it reads a user's weights, if it takes any.
     pub load: Option<Loader<P>>,
-    /// How it reads them if they come from another program.
+    /// Its built-in weights, if they have uses besides choosing moves, such as counting in Go.
+    pub built_in: Option<BuiltInModel<P>>,
+    /// How it reads a user's weights if they come from another program.
     pub import: Option<Importer<P>>,
     /// Another strategy whose weights it can play with.
     pub also_reads: Option<&'static str>,
@@ -140,6 +145,7 @@ impl<P> StrategyEntry<P> {
             every_move_if: None,
             sees_all: false,
             load: None,
+            built_in: None,
             import: None,
             also_reads: None,
             weights_fit_every_board: false,

@@ -8,6 +8,7 @@ use plyboard_search::mcts;
 use plyboard_search::one_ply::{self, Greed};
 use plyboard_search::zero::{self, Method};
 
+use crate::katago::built_in;
 use crate::manners::PassWhenSettled;
 use crate::ownership::{Ownership, territory};
 use crate::patterns::Knowledge;
@@ -31,6 +32,7 @@ impl Board for Go {
         one_ply::greedy(),
         mcts::entry(),
         rave::ENTRY,
+        built_in::ENTRY,
         katago::ENTRY,
         naive::CONNECTION,
         naive::LIFE_DEATH,
@@ -41,7 +43,11 @@ impl Board for Go {
         zero::entry(Method::MuZero),
     ];
 
-    fn strongest(_: Size) -> StrategyEntry<Self> {
+    fn strongest(size: Size) -> StrategyEntry<Self> {
+        if built_in::is_strongest_on(size) { built_in::ENTRY } else { rave::ENTRY }
+    }
+
+    fn appraiser(_: Size) -> StrategyEntry<Self> {
         rave::ENTRY
     }
 

@@ -13,6 +13,11 @@ impl Komi {
     /// The usual komi in a handicap game.
     pub const HALF: Self = Self(0.5);
 
+    /// The nearest multiple of half a point, or none for what is not a number.
+    pub(crate) fn nearest_half(points: f32) -> Self {
+        Self(f64::from((2.0 * points).round() as i32) / 2.0)
+    }
+
     /// The komi as a number.
     pub fn points(self) -> f64 {
         self.0
@@ -107,13 +112,13 @@ impl Rules {
     };
     /// Chinese rules as servers enforce them.
     pub const CHINESE_KGS: Self = Self { ko: KoRule::Positional, ..Self::CHINESE };
-    const JAPANESE: Self =
+    pub(crate) const JAPANESE: Self =
         Self { scoring: Scoring::Territory, handicap_bonus: HandicapBonus::None, ..Self::CHINESE };
-    const AGA: Self =
+    pub(crate) const AGA: Self =
         Self { ko: KoRule::Situational, handicap_bonus: HandicapBonus::AllButOne, ..Self::CHINESE };
-    const NEW_ZEALAND: Self =
+    pub(crate) const NEW_ZEALAND: Self =
         Self { suicide: true, handicap_bonus: HandicapBonus::None, ..Self::AGA };
-    const TROMP_TAYLOR: Self =
+    pub(crate) const TROMP_TAYLOR: Self =
         Self { ko: KoRule::Positional, removes_dead: false, ..Self::NEW_ZEALAND };
 
     /// The rule set's usual name, if it has one.

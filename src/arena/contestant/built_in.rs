@@ -1,6 +1,7 @@
 //! One of our strategies, searching the referee's own position with no protocol in between.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use plyboard_core::Model;
@@ -22,6 +23,7 @@ impl<'a, G: Dialect> BuiltIn<'a, G> {
     pub fn new(words: &[String], venue: Venue<'a>) -> anyhow::Result<Self> {
         let mut player = engine::player::<G>(words, venue.terms.size)?;
         player.suggest_move_time(venue.terms.move_time);
+        player.max_default_threads = venue.max_default_threads;
         Ok(Self { player, venue })
     }
 }
@@ -60,10 +62,10 @@ impl<G: Dialect> Contestant<G> for BuiltIn<'_, G> {
     }
 
     fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble> {
-        Ok(Some(transcript.game().dead_stones(self.weights())))
+        Ok(Some(transcript.game().dead_stones(self.weights().as_deref())))
     }
 
-    fn weights(&self) -> Option<&dyn Model<G::Board>> {
-        self.player.repertoire.model()
+    fn weights(&self) -> Option<Arc<dyn Model<G::Board>>> {
+        self.player.repertoire.model(self.venue.terms.size)
     }
 }

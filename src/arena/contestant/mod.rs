@@ -7,8 +7,10 @@ mod log;
 mod process;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -56,9 +58,16 @@ pub(crate) struct Venue<'a> {
     pub terms: &'a Terms,
     /// Raised to abandon the games in progress.
     pub stop: &'a AtomicBool,
+    /// The most threads that a built-in player takes unless it is told a number.
+    pub max_default_threads: NonZeroUsize,
 }
 
-impl Venue<'_> {
+impl<'a> Venue<'a> {
+    /// For games that may run side by side, where a built-in player keeps to one thread.
+    pub fn new(terms: &'a Terms, stop: &'a AtomicBool) -> Self {
+        Self { terms, stop, max_default_threads: NonZeroUsize::MIN }
+    }
+
     pub fn halt(self) {
         self.stop.store(true, Ordering::Relaxed);
     }
@@ -86,8 +95,8 @@ pub(crate) trait Contestant<G: Game>: Send {
     /// Its opinion of a game that is over. `None` if it gives none that makes sense.
     fn dead_stones(&mut self, transcript: &Transcript<G>) -> Result<Option<DeadStones>, Trouble>;
 
-    /// What it plays with, if that is a user's weights and in this process.
-    fn weights(&self) -> Option<&dyn Model<G::Board>> {
+    /// The weights that it counts with, if it has any and is in this process.
+    fn weights(&self) -> Option<Arc<dyn Model<G::Board>>> {
         None
     }
 

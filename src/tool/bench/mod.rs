@@ -39,7 +39,7 @@ pub(super) struct Bench {
     #[arg(long, value_name = "N|auto", default_value = "2")]
     threads: Threads,
 
-    /// Also measure this KataGo network, and the search on it
+    /// Measure this KataGo network, in place of Go's built-in one
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
 
@@ -52,7 +52,9 @@ impl Bench {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let games = GameId::all().filter(|&game| self.game.is_none_or(|only| only == game));
         let suites: Vec<_> = games.map(|game| game.run(cases::Collect)).collect();
-        let networks = self.weights.as_deref().map(network::cases).transpose().map_err(BadUsage)?;
+        let has_network = self.weights.is_some() || self.game.is_none_or(|it| it == GameId::Go);
+        let networks = has_network.then(|| network::cases(self.weights.as_deref()));
+        let networks = networks.transpose().map_err(BadUsage)?;
         let all = suites.iter().flat_map(|suite| &suite.cases).chain(networks.iter().flatten());
         let cases = self.select(&all.collect::<Vec<_>>())?;
 

@@ -1,4 +1,4 @@
-//! The cases for a KataGo network.
+//! The cases for Go's network.
 
 use std::cell::RefCell;
 use std::hint::black_box;
@@ -14,10 +14,12 @@ use super::cases::{Case, Work, choose, setup};
 use crate::dialect::Dialect;
 use crate::text::plain;
 
-pub(super) fn cases(path: &Path) -> anyhow::Result<Vec<Case>> {
-    let read = || anyhow::Ok(Network::read(OpenFile::at(path)?.into_stream())?);
-    let context = || format!("cannot measure {}", plain(&path.display().to_string()));
-    let model = KataGo::new(read().with_context(context)?);
+/// For the network in a file, or else the built-in one.
+pub(super) fn cases(path: Option<&Path>) -> anyhow::Result<Vec<Case>> {
+    let read = |path| anyhow::Ok(KataGo::new(Network::read(OpenFile::at(path)?.into_stream())?));
+    let context = |path: &Path| format!("cannot measure {}", plain(&path.display().to_string()));
+    let model = path.map(|path| read(path).with_context(|| context(path))).transpose()?;
+    let model = model.unwrap_or_else(|| KataGo::built_in().clone());
     let mut sets = Instructions::all();
     sets.dedup_by_key(|set| set.bits());
     let mut cases = Vec::new();

@@ -10,7 +10,7 @@ fn sorted(mut moves: Vec<&str>) -> String {
 
 #[test]
 fn minmoves_and_maxmoves_bound_the_list() {
-    let mut go = Wire::to("plyboard-go --size 9 --nodes 30 --seed 1", "");
+    let mut go = Wire::to("plyboard-go --strategy rave --size 9 --nodes 30 --seed 1", "");
     assert!(go.genmove("lz-genmove_analyze b").0.candidates.len() <= 3);
     assert_eq!(go.genmove("lz-genmove_analyze w minmoves 40").0.candidates.len(), 40);
     assert_eq!(go.genmove("lz-genmove_analyze b minmoves 40 maxmoves 5").0.candidates.len(), 5);
@@ -66,7 +66,7 @@ fn a_forbidden_pass_is_replaced_by_a_search() {
 
 #[test]
 fn a_restriction_leaves_no_bias_behind() {
-    for engine in ["go --size 7", "connect4 --strategy mcts"] {
+    for engine in ["go --size 7 --strategy rave", "connect4 --strategy mcts"] {
         let mut wire = Wire::to(&format!("plyboard-{engine} --nodes 1000 --seed 1"), "");
         wire.analyze("lz-analyze b 1 allow b A1 1", |info| info.best("visits") > 3000.0);
         let (info, mv) = wire.genmove("lz-genmove_analyze b");

@@ -47,7 +47,7 @@ fn flips_are_marked_and_not_played() {
 
 #[test]
 fn territory_is_shaded_and_dead_stones_are_marked() {
-    let mut engine = engine("plyboard-go --size 5");
+    let mut engine = engine("plyboard-go --strategy rave --size 5");
     ask(&mut engine, "set_position b A3 b B3 b C3 b D3 b E3 b B4 b D4 b B5 b D5 b B2 b D2 w C1");
     let drawing = ask(&mut engine, "plyboard-territory");
     let lines: Vec<_> = drawing.lines().collect();

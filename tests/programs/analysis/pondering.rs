@@ -41,7 +41,11 @@ fn visits(engine: &str, moves: &[&str], enough: impl Fn(&str) -> bool) -> [f64; 
 
 #[test]
 fn a_tree_that_was_pondered_is_kept() {
-    let trees = [("go --size 7", ["A1", "D4"]), ("connect4 --strategy mcts", ["D1", "D2"])];
+    let trees = [
+        ("go --size 7 --strategy rave", ["A1", "D4"]),
+        ("go --size 7 --strategy network", ["A1", "D4"]),
+        ("connect4 --strategy mcts", ["D1", "D2"]),
+    ];
     for (engine, moves @ [_, reply]) in trees {
         let visits_of_reply = |line: &str| {
             let (visits, variation) = line.split_once(" visits ")?.1.split_once(" pv ")?;

@@ -131,7 +131,8 @@ fn ownership_and_lead_are_for_the_mover_whatever_the_strategy() {
 
 #[test]
 fn a_lopsided_game_of_go_looks_so_from_the_first_playouts_of_the_next_search() {
-    let mut wire = Wire::to("plyboard-go --size 9 --nodes 3000 --seed 1", "fixed_handicap 4");
+    let mut wire =
+        Wire::to("plyboard-go --strategy rave --size 9 --nodes 3000 --seed 1", "fixed_handicap 4");
     assert!(wire.genmove("kata-genmove_analyze w").0.best("winrate") < 0.2);
     wire.ask("plyboard-set nodes 20");
     assert!(wire.genmove("kata-genmove_analyze b").0.best("winrate") > 0.8);
@@ -140,15 +141,18 @@ fn a_lopsided_game_of_go_looks_so_from_the_first_playouts_of_the_next_search() {
 #[test]
 fn the_top_row_of_ownership_comes_first() {
     let walls = "boardsize 5; set_position b A4 b B4 b C4 b D4 b E4 b B5 b D5 w A2 w B2 w C2 w D2 w E2 w B1 w D1";
-    let info = Wire::to("plyboard-go", walls).analyze("kata-analyze b 1 ownership true", |_| true);
-    let shares = info.ownership.unwrap();
-    assert_eq!([shares[0], shares[24]], [1.0, -1.0]);
+    for strategy in ["rave", "network"] {
+        let mut wire = Wire::to(&format!("plyboard-go --strategy {strategy}"), walls);
+        let shares = wire.analyze("kata-analyze b 1 ownership true", |_| true).ownership.unwrap();
+        assert!(shares[0] > 0.8 && shares[24] < -0.8, "{strategy}: {shares:?}");
+    }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_long_analysis_stays_within_its_memory() {
-    for (engine, visits) in [("go --size 5", 5e4), ("connect4 --strategy mcts", 2e6), ("dots", 5e6)]
+    for (engine, visits) in
+        [("go --strategy rave --size 5", 5e4), ("connect4 --strategy mcts", 2e6), ("dots", 5e6)]
     {
         let mut wire = Wire::to(&format!("plyboard-{engine} --hash 1"), "");
         let mut peak_after = |visits| {

@@ -1,13 +1,13 @@
 //! A recorded game to learn from.
 
-use plyboard_core::{Action, Board, Color, IllegalMove, Position, Size, Vertex, mix};
+use plyboard_core::{Action, Board, Color, Game, IllegalMove, Position, Size, Vertex, mix};
 use plyboard_sgf::{Kind, Record, Step};
 use thiserror::Error;
 
-use crate::Go;
 use crate::field::Field;
 use crate::goban::Goban;
 use crate::point::Point;
+use crate::{Go, GoGame};
 
 /// Records that agree on so many stones are of one game, however they end.
 const IDENTIFYING_STONES: usize = 60;
@@ -90,6 +90,28 @@ impl ExpertGame {
     /// The moves, passes included.
     pub fn length(&self) -> usize {
         self.moves.len()
+    }
+
+    /// Its board.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The game after its first `moves`. Black setup stones with no white ones are a handicap.
+    pub(crate) fn game_after(&self, moves: usize) -> GoGame {
+        let mut game = GoGame::starting_at(Go::new(self.size));
+        let setup: Vec<_> = self.setup.iter().map(|&(color, at)| (color, at.vertex())).collect();
+        // The setup and the moves were checked when the record was read.
+        let _ = game.set_up(&setup);
+        if setup.iter().all(|&(color, _)| color == Color::Black) {
+            game.set_handicap(setup.len() as u32);
+        }
+        game.set_to_move(self.moves[0].0);
+        for &(color, point) in self.moves.iter().take(moves) {
+            let _ = game.play(color, point.map_or(Action::Pass, |it| Action::Place(it.vertex())));
+        }
+        game.resume();
+        game
     }
 
     /// Shows `visit` each stone that was played, with its number and the position before it.

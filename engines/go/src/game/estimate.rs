@@ -30,22 +30,22 @@ pub struct Forecast {
 }
 
 /// Answers for a game. The same position always gets the same answers.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Estimator<'a> {
     game: &'a GoGame,
-    network: Option<&'a KataGo>,
+    network: Option<KataGo>,
 }
 
 impl GoGame {
     /// Estimates by a network if there is one, and otherwise by playouts.
-    pub fn estimator<'a>(&'a self, network: Option<&'a KataGo>) -> Estimator<'a> {
-        Estimator { game: self, network }
+    pub fn estimator(&self, network: Option<&KataGo>) -> Estimator<'_> {
+        Estimator { game: self, network: network.cloned() }
     }
 }
 
 impl Estimator<'_> {
     /// The chains whose status is `status`.
-    pub fn chains_with_status(self, status: Status) -> Vec<Vec<Vertex>> {
+    pub fn chains_with_status(&self, status: Status) -> Vec<Vec<Vertex>> {
         let (goban, statuses) = (&self.game.position.goban, self.statuses());
         let heads = goban.points().filter(|&at| statuses.is(at, status) && goban.head(at) == at);
         let mut chains: Vec<Vec<_>> =
@@ -56,7 +56,7 @@ impl Estimator<'_> {
     }
 
     /// Who is likely to own each point, and by how much Black is likely to win.
-    pub fn forecast(self) -> Forecast {
+    pub fn forecast(&self) -> Forecast {
         let (Size { width, height }, (shares, margin)) =
             (self.game.position.size(), self.prospects());
         let share = |column, row| shares[Point::from_vertex(Vertex::new(column, row))];
@@ -68,7 +68,7 @@ impl Estimator<'_> {
     }
 
     /// The result, with an estimate of all that the players have left undone.
-    pub fn score(self) -> Outcome {
+    pub fn score(&self) -> Outcome {
         let (game, position) = (self.game, &self.game.position);
         if !game.rules().removes_dead {
             return game.count(&self.statuses());
@@ -91,18 +91,22 @@ impl Estimator<'_> {
     }
 
     /// For a game that is to be counted now.
-    fn ownership(self) -> Ownership<'static> {
+    fn ownership(&self) -> Ownership<'static> {
         let mut ownership =
             completed(Ownership::new(&self.game.position, &Knowledge::built_in().policy));
-        self.network.inspect(|network| ownership.defer_to(&network.estimate(self.game).shares));
+        self.network
+            .as_ref()
+            .inspect(|network| ownership.defer_to(&network.estimate(self.game).shares));
         ownership
     }
 
     /// For a game that goes on: each point's share from -1 for White to 1, and Black's margin.
-    fn prospects(self) -> (Box<Grid<f32>>, f64) {
+    fn prospects(&self) -> (Box<Grid<f32>>, f64) {
         let position = &self.game.position;
         let komi = self.game.root(position.to_move()).position.area_komi();
-        if let Some(Estimate { shares, lead }) = self.network.map(|it| it.estimate(self.game)) {
+        if let Some(Estimate { shares, lead }) =
+            self.network.as_ref().map(|it| it.estimate(self.game))
+        {
             let all = || position.goban.points().map(|point| f64::from(shares[point]));
             let owned = all().sum::<f64>() - komi;
             let leeway = LEEWAY * all().map(|share| 1.0 - share.abs()).sum::<f64>();
@@ -115,7 +119,7 @@ impl Estimator<'_> {
         (shares, f64::from(ownership.lead()) - komi)
     }
 
-    fn statuses(self) -> Statuses {
+    fn statuses(&self) -> Statuses {
         let goban = &self.game.position.goban;
         if self.game.rules().removes_dead {
             Statuses::estimated(goban, &self.ownership())

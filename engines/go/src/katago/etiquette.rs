@@ -3,7 +3,8 @@
 //! discouraged, and so are moves that only put it off.
 //!
 //! A move is fined some points, which a search will pay if it has a reason to. Only a pass is ever
-//! forbidden, while there is a safe attack on dead stones that would count as alive.
+//! forbidden, while there is a safe attack on dead stones that would count as alive, and
+//! while one side has yet to try to live on an open board.
 
 use plyboard_core::Move;
 use plyboard_search::mcts::{Choice, normalise};
@@ -35,7 +36,8 @@ pub(super) fn temper(
     mut choices: Vec<Choice>,
 ) -> Vec<(Choice, f32)> {
     let position @ Go { goban, rules, state, .. } = &*situation.position;
-    let Reckoning { missed, misses_any, has_dame, final_lead } = Reckoning::of(position, shares);
+    let Reckoning { missed, misses_any, has_dame, is_unplayed, final_lead } =
+        Reckoning::of(position, shares);
     let wins_at_once =
         !rules.removes_dead && state.passes > 0 && margin_as_it_stands(situation) > 0.0;
     let is_hasty = misses_any && !wins_at_once;
@@ -58,10 +60,11 @@ pub(super) fn temper(
         };
         let is_safe =
             |mv| Point::from_move(mv).is_some_and(|at| !goban.is_self_atari(state.to_move, at));
-        if is_hasty
+        let must_capture = is_hasty
             && !rules.removes_dead
-            && choices.iter().any(|it| hunts(it.mv) && is_safe(it.mv))
-        {
+            && choices.iter().any(|it| hunts(it.mv) && is_safe(it.mv));
+        let must_try = is_unplayed && !wins_at_once && choices.iter().any(|it| is_safe(it.mv));
+        if must_capture || must_try {
             choices.remove(pass);
         }
         normalise(&mut choices);

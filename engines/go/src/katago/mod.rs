@@ -1,6 +1,7 @@
-//! `katago`: tree search on a network that KataGo has trained.
+//! Tree search on a network in KataGo's format: a user's file for `katago`, and ours for `network`.
 
 mod area;
+pub(crate) mod built_in;
 mod etiquette;
 mod features;
 mod judge;
@@ -10,6 +11,7 @@ mod oracle;
 mod orientation;
 mod player;
 mod reckoning;
+mod sampler;
 mod situation;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ pub(crate) use self::opinion::Estimate;
 pub use self::opinion::Opinion;
 pub use self::orientation::Orientation;
 use self::player::Player;
+pub use self::sampler::{BoardClass, Evaluation, Sampler, Source};
 use crate::patterns::Knowledge;
 use crate::{Go, rave};
 
@@ -61,7 +64,7 @@ pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
     )
 };
 
-/// A KataGo network that a user has given.
+/// A network in KataGo's format.
 #[derive(Clone, Debug)]
 pub struct KataGo(Arc<Network>);
 
@@ -72,7 +75,7 @@ impl KataGo {
         Self(Arc::new(network))
     }
 
-    /// A user's weights, if they are such a network.
+    /// Some weights, if they are such a network.
     pub fn among(model: &dyn Model<Go>) -> Option<&Self> {
         (model as &dyn Any).downcast_ref()
     }
@@ -81,12 +84,16 @@ impl KataGo {
     pub fn network(&self) -> &Network {
         &self.0
     }
+
+    fn player(&self, puct: f64, setup: &Setup) -> Box<dyn Strategy<Go>> {
+        let (exploration, greed) = (puct as f32, setup.options.get(&SCORE_UTILITY) as f32);
+        let expert = Expert::new(Style { exploration, greed }, setup.memory.bytes());
+        Box::new(Player::new(Arc::clone(&self.0), expert))
+    }
 }
 
 impl Model<Go> for KataGo {
     fn strategy(&self, setup: &Setup) -> Box<dyn Strategy<Go>> {
-        let [exploration, greed] = [PUCT, SCORE_UTILITY].map(|it| setup.options.get(&it) as f32);
-        let expert = Expert::new(Style { exploration, greed }, setup.memory.bytes());
-        Box::new(Player::new(Arc::clone(&self.0), expert))
+        self.player(setup.options.get(&PUCT), setup)
     }
 }

@@ -12,6 +12,7 @@ pub struct Orientation(u8);
 
 impl Orientation {
     pub(super) const COUNT: u8 = 8;
+    pub(super) const UPRIGHT: Self = Self(0);
 
     /// Each in turn.
     pub fn all() -> impl Iterator<Item = Self> {

@@ -1,7 +1,7 @@
 //! The strategy: what happens at the root, before the search and in place of it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use plyboard_core::{
@@ -92,6 +92,9 @@ impl Strategy<Go> for Player {
             // An interrupted move or analysis is still worth the one evaluation.
             limits.interrupt = Limits::none().interrupt;
         }
+        // Unpacking the network may have used up a first move's time. That says nothing of whether
+        // an evaluation fits, so the root's is timed from here.
+        limits.started = Instant::now();
         let claims = search.detail.filter(|it| it.ownership).map(|_| Mutex::new(Claims::new()));
         let network = Arc::clone(&self.network);
         let judge = || NetworkJudge::new(&network, &root.position, claims.as_ref());

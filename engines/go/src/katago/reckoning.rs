@@ -1,6 +1,6 @@
 //! Counting a board by a network's ownership.
 
-use plyboard_core::Position;
+use plyboard_core::{Color, Position};
 
 use crate::Go;
 use crate::life::{Statuses, is_forfeit, is_standoff};
@@ -18,6 +18,8 @@ pub(super) struct Reckoning {
     pub missed: Grid<bool>,
     pub misses_any: bool,
     pub has_dame: bool,
+    /// Whether one side has no living stone on a board that is mostly empty, as in a handicap game.
+    pub is_unplayed: bool,
     /// Black's lead by area, if the game is finished: it has no dame, and no point is in doubt.
     pub final_lead: Option<i32>,
 }
@@ -42,6 +44,8 @@ impl Reckoning {
         let is_doubtful = |at| owners[at] != 0 && owners[at] as f32 * shares[at] < FINISHED;
         let is_finished = !has_dame && !goban.points().any(is_doubtful);
         let final_lead = is_finished.then(|| owners.0.iter().sum());
-        Self { misses_any: missed.0.contains(&true), missed, has_dame, final_lead }
+        let is_unplayed =
+            goban.is_sparse() && Color::BOTH.iter().any(|&it| counted.stone_count(it) == 0);
+        Self { misses_any: missed.0.contains(&true), missed, has_dame, is_unplayed, final_lead }
     }
 }

@@ -19,7 +19,7 @@ use crate::patterns::Knowledge;
 const USUAL_BONUS: f64 = 0.022;
 
 /// It has the scale of the `mcts` option, so that a value given to `auto` suits either.
-const EXPLORATION: OptionSpec = OptionSpec {
+pub(crate) const EXPLORATION: OptionSpec = OptionSpec {
     name: "exploration",
     summary: "how strongly moves with few visits are favoured",
     default: 0.7,

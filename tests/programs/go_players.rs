@@ -1,4 +1,4 @@
-//! The strength and the manners of Go's default strategy, and its estimates.
+//! The strength and the manners of the two strategies that `auto` plays in Go.
 
 use plyboard_core::Vertex;
 use plyboard_protocol::Client;
@@ -12,42 +12,51 @@ const RULES: [&str; 5] = ["chinese", "japanese", "aga", "new-zealand", "tromp-ta
 const ROOMY: &str =
     "...XO.... ...XO.... .X.XO..O. ...XO.... ...XO.... ...XO.... .X.XO..O. ...XO.... ...XO....";
 
-fn engine_at(flags: &str, diagram: &str) -> Client {
-    let mut engine = engine(&format!("plyboard-go --nodes 1000 --seed 1 --no-resign {flags}"));
+const RAVE: &str = "--strategy rave --nodes 1000";
+const PLAYERS: [&str; 2] = [RAVE, "--strategy network --nodes 60"];
+
+fn player_at(player: &str, flags: &str, diagram: &str) -> Client {
+    let mut engine = engine(&format!("plyboard-go {player} --seed 1 --no-resign {flags}"));
     ask(&mut engine, &position(diagram).replace('\n', ";"));
     engine
 }
 
+fn engine_at(flags: &str, diagram: &str) -> Client {
+    player_at(RAVE, flags, diagram)
+}
+
+/// Checks the last reply of each of the players.
+#[track_caller]
+fn assert_reply(flags: &str, diagram: &str, script: &str, expected: &str) {
+    for player in PLAYERS {
+        let reply = ask(&mut player_at(player, flags, diagram), script);
+        assert_eq!(reply, expected, "{player} {flags}: {script}");
+    }
+}
+
 #[test]
-fn it_is_the_default_and_beats_plain_tree_search_that_has_ten_times_the_playouts() {
-    let arguments = "go 'auto --nodes 200' 'mcts --nodes 2000' --size 9 --games 10";
+fn rave_beats_plain_tree_search_that_has_ten_times_the_playouts() {
+    let arguments = "go 'rave --nodes 200' 'mcts --nodes 2000' --size 9 --games 10";
     let games = Scratch::new().play("out", arguments);
     let wins = games
         .iter()
-        .filter(|game| game[game["winner"].as_str().expect("a winner")] == "auto --nodes 200");
+        .filter(|game| game[game["winner"].as_str().expect("a winner")] == "rave --nodes 200");
     assert!(wins.count() >= 9);
 }
 
 #[test]
 fn a_finished_game_is_passed_by_the_winner_and_the_loser_whoever_is_first() {
     for rules in RULES {
-        let mut engine = engine_at(&format!("--rules {rules}"), ROOMY);
-        for script in [
-            "reg_genmove b",
-            "reg_genmove w",
-            "play b pass;reg_genmove w",
-            "undo;play w pass;reg_genmove b",
-        ] {
-            assert_eq!(ask(&mut engine, script), "pass", "{rules}: {script}");
+        for script in ["genmove b", "genmove w", "play b pass;genmove w", "play w pass;genmove b"] {
+            assert_reply(&format!("--rules {rules}"), ROOMY, script, "pass");
         }
     }
 }
 
 #[test]
 fn a_pass_ends_a_finished_game_when_there_is_no_time_left() {
-    let mut engine = engine_at("", ROOMY);
     let script = "time_settings 60 0 0;play w pass;time_left b 0 0;genmove b";
-    assert_eq!(ask(&mut engine, script), "pass");
+    assert_reply("", ROOMY, script, "pass");
 }
 
 #[test]
@@ -66,22 +75,23 @@ fn the_winner_by_territory_does_not_resign_over_the_stones_that_a_cleanup_costs(
 fn a_gap_in_a_border_is_closed_even_after_a_pass() {
     let leaky = "..X.... ..XOO.. X.XO.O. ..XO... .XXO.O. ..XO... ..XO...";
     for rules in &RULES[..4] {
-        let mut engine = engine_at(&format!("--rules {rules}"), leaky);
-        assert_eq!(ask(&mut engine, "play b pass;genmove w"), "D7", "{rules}");
+        assert_reply(&format!("--rules {rules}"), leaky, "play b pass;genmove w", "D7");
     }
 }
 
 #[test]
 fn a_border_stone_in_atari_is_saved_even_after_a_pass() {
     let diagram = ".....XO ..X.XOO ....XO. ...XXO. ..XXOO. ..XO.O. ..XOO..";
-    assert_eq!(ask(&mut engine_at("", diagram), "play w pass;genmove b"), "E7");
+    assert_reply("", diagram, "play w pass;genmove b", "E7");
 }
 
 #[test]
 fn a_large_handicap_on_a_small_board_is_not_taken_for_a_finished_game() {
-    for (strategy, size, stones) in [("rave", 9, 5), ("rave", 9, 9), ("rave", 7, 4), ("mcts", 9, 9)]
+    let players = [PLAYERS[0], PLAYERS[1], "--level 3", "--level 6", "--strategy mcts --nodes 300"];
+    for (strategy, (size, stones)) in
+        players.into_iter().flat_map(|it| [(9, 5), (9, 9), (7, 4)].map(|board| (it, board)))
     {
-        let mut engine = engine(&format!("plyboard-go --strategy {strategy} --nodes 300 --seed 1"));
+        let mut engine = engine(&format!("plyboard-go {strategy} --seed 1"));
         ask(&mut engine, &format!("boardsize {size};komi 0.5;fixed_handicap {stones}"));
         for script in ["reg_genmove w", "play w pass;genmove b", "genmove w", "genmove b"] {
             assert_ne!(ask(&mut engine, script), "pass", "{strategy} {size} {stones}: {script}");
@@ -107,17 +117,18 @@ fn a_dame_is_filled_unless_it_is_worthless_and_the_opponent_has_passed() {
         ("chinese", "play w pass;genmove b", "E5"),
         ("chinese", "play b pass;genmove w", "E5"),
         ("japanese", "genmove b", "E5"),
-        ("japanese", "play w pass;genmove b", "pass"),
     ] {
-        assert_eq!(ask(&mut engine_at(&format!("--rules {rules}"), diagram), script), expected);
+        assert_reply(&format!("--rules {rules}"), diagram, script, expected);
     }
+    // The network may fill it or not, which comes to the same score.
+    assert_eq!(ask(&mut engine_at("--rules japanese", diagram), "play w pass;genmove b"), "pass");
 }
 
 #[test]
 fn a_group_that_needs_a_move_gets_it() {
     let diagram = ".X.X.X.X. XXXXXXXXX OOOOXX.XX ...OX.XX.";
     for color in ["b", "w"] {
-        assert_eq!(ask(&mut engine_at("", diagram), &format!("genmove {color}")), "B1");
+        assert_reply("", diagram, &format!("genmove {color}"), "B1");
     }
 }
 
@@ -154,10 +165,10 @@ fn unenclosed_points(board: &str, dead: &str) -> usize {
 }
 
 #[test]
-fn its_games_end_with_every_border_closed_and_much_territory_unfilled() {
+fn raves_games_end_with_every_border_closed_and_much_territory_unfilled() {
     for rules in RULES {
         let mut engine = engine(&format!(
-            "plyboard-go --size 9 --nodes 300 --seed 1 --no-resign --rules {rules}"
+            "plyboard-go --strategy rave --size 9 --nodes 300 --seed 1 --no-resign --rules {rules}"
         ));
         self_play(&mut engine);
         let board = ask(&mut engine, "showboard");
@@ -170,7 +181,7 @@ fn its_games_end_with_every_border_closed_and_much_territory_unfilled() {
 
 #[test]
 fn a_search_that_loses_every_playout_to_a_large_handicap_still_plays_in_the_open() {
-    let mut engine = engine("plyboard-go --size 13 --nodes 1200 --seed 1");
+    let mut engine = engine("plyboard-go --strategy rave --size 13 --nodes 1200 --seed 1");
     ask(&mut engine, "komi 0.5;fixed_handicap 9");
     for color in ["w", "b", "w", "b", "w"] {
         let reply = ask(&mut engine, &format!("genmove {color}"));
@@ -183,7 +194,7 @@ fn a_search_that_loses_every_playout_to_a_large_handicap_still_plays_in_the_open
 }
 
 #[test]
-fn it_takes_a_large_capture_even_when_far_ahead() {
+fn rave_takes_a_large_capture_even_when_far_ahead() {
     let diagram =
         "......... ......... ..XXXX... .XOOOO... ..XXXXO.. ......O.. ..O...O.. ......... .........";
     for komi in ["-40", "-20", "7.5"] {
@@ -194,8 +205,10 @@ fn it_takes_a_large_capture_even_when_far_ahead() {
 
 #[test]
 fn a_komi_larger_than_the_board_still_gets_a_move() {
-    for komi in ["-200", "200", "1e308", "-1e308"] {
-        let mut engine = engine("plyboard-go --size 9 --nodes 300 --seed 1");
+    for (komi, player) in
+        ["-200", "200", "1e308", "-1e308"].into_iter().flat_map(|komi| PLAYERS.map(|it| (komi, it)))
+    {
+        let mut engine = engine(&format!("plyboard-go {player} --size 9 --seed 1"));
         let reply = ask(&mut engine, &format!("komi {komi};genmove b"));
         assert_ne!(reply, "pass", "{komi}");
         assert!(!ask(&mut engine, "estimate_score").contains("inf"), "{komi}");
@@ -205,7 +218,7 @@ fn a_komi_larger_than_the_board_still_gets_a_move() {
 #[test]
 fn ownership_and_the_estimate_show_the_dead_stones() {
     check_position(
-        "",
+        "--strategy rave",
         ".X.XO.O. XXXXOOOO .OXXOOX.",
         "komi 0.5
         plyboard-ownership -> = 1.00 1.00 1.00 1.00 -1.00 -1.00 -1.00 -1.00|1.00 1.00 1.00 1.00 -1.00 -1.00 -1.00 -1.00|1.00 1.00 1.00 1.00 -1.00 -1.00 -1.00 -1.00
@@ -222,6 +235,8 @@ fn a_count_by_territory_charges_for_the_connection_that_a_dame_forces() {
 
 #[test]
 fn threads_share_a_small_tree() {
-    let mut engine = engine("plyboard-go --size 7 --nodes 3000 --threads 3 --hash 1 --no-resign");
+    let mut engine = engine(
+        "plyboard-go --strategy rave --size 7 --nodes 3000 --threads 3 --hash 1 --no-resign",
+    );
     assert!(self_play(&mut engine).len() > 10);
 }

@@ -1,0 +1,224 @@
+//! A game or a part of one, and who makes its moves.
+
+use plyboard_core::{Action, Board, Color, Game, Move, Position, Rng};
+use plyboard_search::mcts::Choice;
+
+use super::start::Start;
+use super::{Evaluation, Source, between, logistic, weighted};
+use crate::field::{Field, Ladders};
+use crate::katago::orientation::Orientation;
+use crate::patterns::Knowledge;
+use crate::point::Point;
+use crate::scoring::sign;
+use crate::{GoGame, Komi};
+
+/// Above this mean absolute ownership a game is nearly over. One in which a pass has become
+/// plausible is then often abandoned, since a teacher can take long to capture every dead stone.
+const SETTLED: f32 = 0.96;
+/// The share of moves that are passes whatever the position, as when a user passes too early.
+const STRAY_PASSES: f32 = 0.003;
+
+/// Who makes the moves between two labelled positions. Positions of one game have nearly the same
+/// ownership, so labels teach more when they are some moves apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Filler {
+    /// Nobody: every position is labelled.
+    None,
+    /// The pattern policy, which costs next to nothing and makes the mistakes that a search must
+    /// learn to punish.
+    Patterns,
+    Actor,
+}
+
+pub(super) struct Episode {
+    pub game: GoGame,
+    filler: Filler,
+    /// The most moves between two labels.
+    longest_gap: usize,
+    /// The actor's moves before the next label.
+    gap_left: usize,
+    labels_left: usize,
+    temperature: f32,
+    /// Whether the side that leads plays carelessly, which keeps the game close.
+    levels_play: bool,
+    /// Whether the komi moves to make a decided game even again.
+    levels_komi: bool,
+    /// Whether ladders are played out, be they good or bad.
+    runs_ladders: bool,
+}
+
+impl Episode {
+    pub fn start(source: &Source, rng: &mut Rng) -> Self {
+        let start = Start::random(source, rng);
+        let game = start.game(source, rng);
+        let area = game.board().size().area();
+        let [none, patterns, actor] = match start {
+            Start::Record => [0, 1, 0],
+            Start::Standoff => [1, 0, 0],
+            Start::RecordEnd => [1, 0, 4],
+            Start::Crowded => [2, 1, 2],
+            _ if area > 100 => [1, 6, 16],
+            _ => [6, 6, 10],
+        };
+        let actor = if source.has_actor { actor } else { 0 };
+        let filler = weighted(
+            rng,
+            [(Filler::None, none), (Filler::Patterns, patterns), (Filler::Actor, actor)],
+        );
+        let mut episode = Self {
+            game,
+            filler,
+            longest_gap: if filler == Filler::None { 0 } else { 2 + area / 70 },
+            gap_left: 0,
+            labels_left: match start {
+                Start::Record => weighted(rng, [(1, 60), (2, 25), (4, 15)]),
+                Start::Standoff => weighted(rng, [(1, 5), (2, 3), (6, 2)]),
+                _ => usize::MAX,
+            },
+            temperature: weighted(rng, [(0.7, 35), (1.0, 50), (1.3, 15)]),
+            levels_play: rng.unit() < 0.75,
+            levels_komi: rng.unit() < 0.5,
+            runs_ladders: rng.unit() < 0.1,
+        };
+        if start == Start::Record {
+            let moves = weighted(rng, [(0, 35), (1, 30), (2, 15), (3, 10), (6, 7), (12, 3)]);
+            episode.play_patterns(moves, rng);
+        } else if !matches!(start, Start::RecordEnd | Start::Standoff) && rng.unit() < 0.7 {
+            // Few first positions differ, so most of them go unlabelled.
+            episode.skip(rng);
+        }
+        episode
+    }
+
+    pub fn wants_label(&self) -> bool {
+        self.gap_left == 0
+    }
+
+    /// Plays on from the evaluated position. Returns whether the episode goes on.
+    pub fn advance(&mut self, evaluation: Evaluation, rng: &mut Rng) -> bool {
+        let is_label = self.wants_label();
+        if is_label {
+            self.labels_left -= 1;
+            let top = evaluation.logits.iter().copied().fold(f32::MIN, f32::max);
+            let could_end = evaluation.logits.last().is_some_and(|&pass| pass > top - 3.0);
+            let drags =
+                evaluation.certainty > SETTLED && rng.unit() < if could_end { 0.15 } else { 0.02 };
+            if self.labels_left == 0 || drags {
+                return false;
+            }
+            self.level_komi(evaluation.lead, rng);
+        }
+        let size = self.game.board().size();
+        let side = (size.area() as f32).sqrt();
+        let carelessness =
+            if self.levels_play { 1.0 + 0.5 * (3.0 * evaluation.lead / side).tanh() } else { 1.0 };
+        let slip = weighted(rng, [(1.0, 930), (2.0, 60), (100.0, 10)]);
+        let logit = |mv| {
+            let site = Point::from_move(mv)
+                .map_or(size.area(), |point| Orientation::UPRIGHT.site(size, point.vertex()));
+            evaluation.logits[site]
+        };
+        let mut moves = self.candidates(rng);
+        if rng.unit() < STRAY_PASSES {
+            moves = vec![Move::PASS];
+        }
+        let temperature = self.temperature * carelessness * slip;
+        let mv = sample(moves.into_iter().map(|mv| (mv, logit(mv) / temperature)), rng);
+        self.play(mv);
+        // The end of a game is always labelled: the search has to know when to pass.
+        if mv == Move::PASS {
+            self.gap_left = 0;
+        } else if !is_label {
+            self.gap_left -= 1;
+        } else if evaluation.certainty < SETTLED || self.filler == Filler::Actor {
+            // Patterns never pass, and would fill a settled board's territory.
+            self.skip(rng);
+        }
+        self.game.board().state.passes < 2 && self.game.steps() < 30 + 13 * size.area() / 10
+    }
+
+    fn skip(&mut self, rng: &mut Rng) {
+        let moves = between(rng, 0, self.longest_gap);
+        match self.filler {
+            Filler::None | Filler::Actor => self.gap_left = moves,
+            Filler::Patterns => self.play_patterns(moves, rng),
+        }
+    }
+
+    fn level_komi(&mut self, lead: f32, rng: &mut Rng) {
+        let side = (self.game.board().size().area() as f32).sqrt();
+        if self.levels_komi && lead.abs() > 0.4 * side && rng.unit() < 0.5 {
+            let black_lead = sign(self.game.board().to_move()) as f32 * lead;
+            let komi = self.game.komi().points() as f32 + black_lead + logistic(rng);
+            if komi.abs() <= 3.0 * side {
+                self.game.set_komi(Komi::nearest_half(komi));
+            }
+        }
+    }
+
+    fn play_patterns(&mut self, moves: usize, rng: &mut Rng) {
+        for _ in 0..moves {
+            let position = self.game.position_with_past();
+            let is_sensible =
+                |mv: &Move| Point::from_move(*mv).is_some_and(|it| position.is_sensible(it));
+            let mut choices: Vec<_> =
+                self.candidates(rng).into_iter().filter(is_sensible).map(Choice::of).collect();
+            if choices.is_empty() {
+                return;
+            }
+            let mut field = Field::of(&position);
+            let latest = position.past.iter().flat_map(|past| &past.moves);
+            for (recent, &mv) in field.moment.recent.iter_mut().zip(latest) {
+                *recent =
+                    Point::from_move(mv).filter(|&it| position.goban.cell(it).color().is_some());
+            }
+            Knowledge::built_in().rank(&field, &mut Ladders::default(), &mut choices);
+            self.play(sample(choices.iter().map(|it| (it.mv, it.chance.ln() / 0.8)), rng));
+        }
+    }
+
+    /// The legal moves, or only those that go on with a ladder.
+    fn candidates(&self, rng: &mut Rng) -> Vec<Move> {
+        let legal = self.game.legal_vertices(self.game.board().to_move());
+        let legal = legal.into_iter().map(Point::from_vertex);
+        if self.runs_ladders && rng.unit() < 0.9 {
+            let ladder = self.ladder_points();
+            let moves: Vec<_> =
+                legal.clone().filter(|point| ladder.contains(point)).map(Point::mv).collect();
+            if !moves.is_empty() {
+                return moves;
+            }
+        }
+        legal.map(Point::mv).chain([Move::PASS]).collect()
+    }
+
+    /// The escape from an atari that the last move gave, or else the ataris on the last move's chain.
+    fn ladder_points(&self) -> Vec<Point> {
+        let position = self.game.position_with_past();
+        let (goban, mover) = (&position.goban, position.to_move());
+        let last = position.past.as_ref().and_then(|past| Point::from_move(*past.moves.first()?));
+        let Some(last) = last.filter(|&it| goban.cell(it).color() == Some(!mover)) else {
+            return Vec::new();
+        };
+        let liberties = |color: Color, stone: Point| -> Vec<Point> {
+            let touches = |&at: &Point| goban.chains_around(color, at).contains(&goban.head(stone));
+            goban.empties().iter().copied().filter(touches).collect()
+        };
+        match goban.chains_around(mover, last).into_iter().find(|&head| goban.is_in_atari(head)) {
+            Some(head) => liberties(mover, head),
+            None => Some(liberties(!mover, last)).filter(|it| it.len() == 2).unwrap_or_default(),
+        }
+    }
+
+    fn play(&mut self, mv: Move) {
+        let action = Point::from_move(mv).map_or(Action::Pass, |it| Action::Place(it.vertex()));
+        // The move is legal, and an episode is far shorter than the longest game.
+        let _ = self.game.play(self.game.board().to_move(), action);
+    }
+}
+
+/// A draw from the softmax of the logits, by the Gumbel-max trick.
+fn sample(logits: impl Iterator<Item = (Move, f32)>, rng: &mut Rng) -> Move {
+    let noisy = logits.map(|(mv, logit)| (mv, logit + rng.gumbel()));
+    noisy.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Move::PASS, |(mv, _)| mv)
+}

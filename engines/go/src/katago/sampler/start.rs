@@ -1,0 +1,156 @@
+//! The positions that episodes start from.
+
+use plyboard_core::{Action, Board, Color, Game, Position, Rng, Size};
+
+use super::crowded::{crowded, with_standoff};
+use super::{BoardClass, Source, between, logistic, weighted};
+use crate::goban::Goban;
+use crate::{Go, GoGame, Komi, Rules, Scoring, fixed_handicap};
+
+/// How an episode begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    /// Anywhere in a recorded game.
+    Record,
+    /// Where a recorded game stops, which is before the dame and the passes.
+    RecordEnd,
+    Empty,
+    /// After a few random moves.
+    Scattered,
+    Handicap,
+    /// On a board that random chains nearly fill.
+    Crowded,
+    /// On a finished board with a seki or a nakade.
+    Standoff,
+}
+
+impl Start {
+    /// The weights count episodes. One from a record gives a label or two, and a whole game dozens.
+    pub fn random(source: &Source, rng: &mut Rng) -> Self {
+        let [record, record_end, crowded, standoff] = match source.class {
+            BoardClass::Small => [30, 2, 25, 350],
+            BoardClass::Medium => [20, 2, 10, 120],
+            BoardClass::Large => [6000, 90, 4, 60],
+        };
+        let has_records = usize::from(!source.records.is_empty());
+        let handicap = if source.class == BoardClass::Small { 8 } else { 25 };
+        weighted(
+            rng,
+            [
+                (Self::Record, record * has_records),
+                (Self::RecordEnd, record_end * has_records),
+                (Self::Empty, 45),
+                (Self::Scattered, 25),
+                (Self::Handicap, handicap),
+                (Self::Crowded, crowded),
+                (Self::Standoff, standoff),
+            ],
+        )
+    }
+
+    pub fn game(self, source: &Source, rng: &mut Rng) -> GoGame {
+        let is_recorded = matches!(self, Self::Record | Self::RecordEnd);
+        let size =
+            if is_recorded { Size::square(source.class.side()) } else { size(source.class, rng) };
+        let mut game = GoGame::starting_at(Go::new(size));
+        match self {
+            Self::Record | Self::RecordEnd => {
+                let mut draw = || &source.records[rng.below(source.records.len())];
+                let (record, moves) = if self == Self::Record {
+                    let record = draw();
+                    (record, rng.below(record.length()))
+                } else {
+                    // The longest of a few was probably counted, and not resigned.
+                    let record = [draw(), draw(), draw()]
+                        .into_iter()
+                        .fold(draw(), |a, b| if a.length() > b.length() { a } else { b });
+                    (record, record.length())
+                };
+                game = record.game_after(moves);
+            }
+            Self::Empty => {}
+            Self::Scattered => scatter(&mut game, rng),
+            Self::Handicap => place_handicap(&mut game, rng),
+            Self::Crowded => set_up(&mut game, &crowded(size, rng), rng),
+            Self::Standoff => set_up(&mut game, &with_standoff(size, rng), rng),
+        }
+        game.set_rules(rules(rng));
+        game.set_komi(komi(&game, rng));
+        game
+    }
+}
+
+fn size(class: BoardClass, rng: &mut Rng) -> Size {
+    let (least, usual) = match class {
+        BoardClass::Small => (3, 72),
+        BoardClass::Medium => (10, 70),
+        BoardClass::Large => (14, 80),
+    };
+    // The larger of two draws, since the smallest boards have few positions to learn.
+    let mut side = |least| {
+        let most = usize::from(class.side());
+        between(rng, least, most).max(between(rng, least, most)) as u8
+    };
+    let (long, short) = (side(least), side(least / 3 + 1));
+    let others = [Size::square(long), Size::new(long, short)].map(|it| (it, (100 - usual) / 2));
+    weighted(rng, [(Size::square(class.side()), usual), others[0], others[1]])
+}
+
+fn rules(rng: &mut Rng) -> Rules {
+    weighted(
+        rng,
+        [
+            (Rules::CHINESE, 45),
+            (Rules::JAPANESE, 28),
+            (Rules::CHINESE_KGS, 8),
+            (Rules::AGA, 6),
+            (Rules::NEW_ZEALAND, 3),
+            (Rules::TROMP_TAYLOR, 10),
+        ],
+    )
+}
+
+fn komi(game: &GoGame, rng: &mut Rng) -> Komi {
+    let usual = match game.rules().scoring {
+        _ if game.handicap() > 0 => weighted(rng, [(0.5, 85), (0.0, 7), (7.5, 8)]),
+        Scoring::Area => weighted(rng, [(7.5, 55), (7.0, 25), (6.5, 15), (5.5, 5)]),
+        Scoring::Territory => weighted(rng, [(6.5, 65), (6.0, 15), (5.5, 12), (7.5, 8)]),
+    };
+    let (noise, side) = (logistic(rng), f32::from(game.board().size().longer_side()));
+    let (near, far) = (usual + 2.0 * noise, usual + 0.6 * side * noise);
+    Komi::nearest_half(weighted(rng, [(usual, 76), (near, 15), (0.5, 4), (0.0, 1), (far, 4)]))
+}
+
+fn scatter(game: &mut GoGame, rng: &mut Rng) {
+    for _ in 0..between(rng, 1, 1 + game.board().size().area() / 30) {
+        let mover = game.board().to_move();
+        let action = rng.pick(&game.legal_vertices(mover)).map_or(Action::Pass, Action::Place);
+        // The move is legal.
+        let _ = game.play(mover, action);
+    }
+}
+
+/// Leaves a board empty if it is too small for a handicap.
+fn place_handicap(game: &mut GoGame, rng: &mut Rng) {
+    let size = game.board().size();
+    let count = between(rng, 2, if size.area() > 200 { 9 } else { 5 });
+    let is_inner = |at: u8, side: u8| at >= 2 && at + 2 < side;
+    let mut free: Vec<_> = size
+        .vertices()
+        .filter(|at| is_inner(at.column, size.width) && is_inner(at.row, size.height))
+        .collect();
+    rng.shuffle(&mut free);
+    free.truncate(count);
+    let stones = fixed_handicap(size, count).filter(|_| rng.unit() < 0.85).unwrap_or(free);
+    if stones.len() > 1 {
+        // They are different points, and too few to fill the board.
+        let _ = game.set_up_handicap(&stones);
+    }
+}
+
+fn set_up(game: &mut GoGame, goban: &Goban, rng: &mut Rng) {
+    let stones: Vec<_> = goban.stones().map(|(color, point)| (color, point.vertex())).collect();
+    // These stones stand together on a board of the same size.
+    let _ = game.set_up(&stones);
+    game.set_to_move(Color::BOTH[rng.below(2)]);
+}

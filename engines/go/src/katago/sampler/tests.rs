@@ -1,0 +1,80 @@
+use std::collections::HashSet;
+
+use super::*;
+use crate::goban::Goban;
+use crate::life::is_standoff;
+use crate::{Go, Rules};
+
+fn source(class: BoardClass, has_actor: bool) -> Source {
+    Source { class, records: Arc::new([]), has_actor }
+}
+
+/// Advances as a network would that likes every stone equally, and calls `visit` at each position.
+fn walk(source: Source, positions: usize, mut visit: impl FnMut(&Sampler)) {
+    let mut sampler = Sampler::new(source, Rng::new(1));
+    for _ in 0..positions {
+        visit(&sampler);
+        let logits = &vec![0.0; sampler.size().area() + 1];
+        sampler.advance(Evaluation { logits, lead: 0.0, certainty: 1.0 });
+    }
+}
+
+#[test]
+fn positions_vary_in_board_rules_komi_and_handicap() {
+    for class in BoardClass::ALL {
+        let (mut sizes, mut rules, mut komis) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let (mut handicaps, mut labels) = (0, 0);
+        walk(source(class, true), 2500, |sampler| {
+            let (game, size) = (&sampler.episode.game, sampler.size());
+            assert!(size.longer_side() <= class.side());
+            assert_eq!(sampler.inputs().points.len(), size.area());
+            sizes.insert((size.width, size.height));
+            rules.insert(Rules::name(game.rules()));
+            komis.insert(game.komi().to_string());
+            handicaps += usize::from(game.handicap() > 1);
+            labels += usize::from(sampler.wants_label());
+        });
+        assert!(sizes.len() > 8 && sizes.iter().any(|(width, height)| width != height));
+        assert!(rules.len() == 6 && komis.len() > 10 && handicaps > 0, "{class:?}");
+        assert!((500..2500).contains(&labels), "{labels}");
+    }
+}
+
+#[test]
+fn without_an_actor_every_position_is_labelled_and_a_seed_repeats_them() {
+    let run = || {
+        let mut all = Vec::new();
+        walk(source(BoardClass::Small, false), 500, |sampler| {
+            assert!(sampler.wants_label());
+            all.push(sampler.inputs().clone());
+        });
+        all
+    };
+    assert_eq!(run(), run());
+}
+
+#[test]
+fn episodes_branch_from_records() {
+    let text = "(;SZ[19]AB[aa][as][sa];W[ss];B[jj];W[jk])";
+    let record = plyboard_sgf::records(text, Go::DEFAULT_SIZE).next().expect("a record");
+    let game = ExpertGame::new(&record.expect("sound SGF")).expect("a legal game");
+    let mut branched = 0;
+    walk(
+        Source { records: Arc::new([game]), ..source(BoardClass::Large, false) },
+        100,
+        |sampler| {
+            let (game, corner) = (&sampler.episode.game, "A1".parse().expect("a vertex"));
+            branched += usize::from(game.handicap() == 3 && game.board().stone(corner).is_some());
+        },
+    );
+    assert!(branched > 50, "{branched}");
+}
+
+#[test]
+fn most_boards_that_are_made_for_a_standoff_have_one() {
+    let rng = &mut Rng::new(1);
+    let boards = (0..50).map(|_| crowded::with_standoff(Size::square(9), rng));
+    let has_one = |goban: &Goban| goban.empties().iter().any(|&at| is_standoff(goban, at));
+    let count = boards.filter(has_one).count();
+    assert!(count > 30, "{count}");
+}

@@ -1,0 +1,109 @@
+//! Many samplers of positions, which advance together.
+
+use std::sync::Arc;
+
+use numpy::{PyArray1, PyReadonlyArrayDyn};
+use plyboard_core::{Board, Rng, Size};
+use plyboard_go::{BoardClass, Evaluation, ExpertGame, Go, Sampler, Source};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::canvas::{self, AREA, ON_BOARD};
+
+/// Recorded games without duplicates, by whether they are held out and by their class of board.
+#[pyclass(frozen)]
+pub struct Records([[Arc<[ExpertGame]>; BoardClass::ALL.len()]; 2]);
+
+#[pymethods]
+impl Records {
+    /// Reads the contents of SGF files, and leaves out the records that are faulty.
+    #[new]
+    fn new(files: Vec<Vec<u8>>) -> Self {
+        let mut games = Vec::new();
+        for file in files {
+            let text = plyboard_sgf::decode(&file);
+            let records = plyboard_sgf::records(&text, Go::DEFAULT_SIZE).flatten();
+            games.extend(records.filter_map(|record| ExpertGame::new(&record).ok()));
+        }
+        games.sort_by_key(ExpertGame::identity);
+        games.dedup_by_key(|game| game.identity());
+        Self([false, true].map(|is_held_out| {
+            BoardClass::ALL.map(|class| {
+                let suits = |game: &&ExpertGame| {
+                    game.is_held_out() == is_held_out && game.size() == Size::square(class.side())
+                };
+                games.iter().filter(suits).cloned().collect()
+            })
+        }))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.iter().flatten().map(|games| games.len()).sum()
+    }
+}
+
+/// One sampler for each of the given sides.
+#[pyclass]
+pub struct Samplers(Vec<Sampler>);
+
+type Positions<'py> =
+    (Bound<'py, PyArray1<i32>>, Bound<'py, PyArray1<f32>>, Bound<'py, PyArray1<bool>>);
+
+#[pymethods]
+impl Samplers {
+    #[new]
+    fn new(
+        records: &Records,
+        sides: Vec<usize>,
+        seed: u64,
+        held_out: bool,
+        has_actor: bool,
+    ) -> PyResult<Self> {
+        let sampler = |(number, side): (u64, usize)| {
+            let index = BoardClass::ALL.iter().position(|it| usize::from(it.side()) == side);
+            let index = index.ok_or_else(|| PyValueError::new_err("a side is 9, 13 or 19"))?;
+            let records = Arc::clone(&records.0[usize::from(held_out)][index]);
+            let source = Source { class: BoardClass::ALL[index], records, has_actor };
+            Ok(Sampler::new(source, Rng::numbered(seed, 2 * number + u64::from(held_out))))
+        };
+        (0..).zip(sides).map(sampler).collect::<PyResult<_>>().map(Self)
+    }
+
+    /// The input planes and the global inputs, flattened, and which positions the teacher labels.
+    fn positions<'py>(&self, py: Python<'py>) -> Positions<'py> {
+        let mut points = vec![0; self.0.len() * AREA];
+        for (sampler, points) in self.0.iter().zip(points.chunks_exact_mut(AREA)) {
+            for (at, &bits) in canvas::indexes(sampler.size()).zip(&sampler.inputs().points) {
+                points[at] = bits as i32 | ON_BOARD;
+            }
+        }
+        (
+            PyArray1::from_vec(py, points),
+            PyArray1::from_iter(py, self.0.iter().flat_map(|it| it.inputs().globals)),
+            PyArray1::from_iter(py, self.0.iter().map(Sampler::wants_label)),
+        )
+    }
+
+    /// Gives each sampler the evaluation of its position.
+    fn advance(
+        &mut self,
+        py: Python,
+        logits: PyReadonlyArrayDyn<f32>,
+        leads: Vec<f32>,
+        certainties: Vec<f32>,
+    ) -> PyResult<()> {
+        let (logits, count) = (logits.as_slice()?, self.0.len());
+        if [logits.len(), leads.len(), certainties.len()] != [count * (AREA + 1), count, count] {
+            return Err(PyValueError::new_err("each sampler needs one evaluation"));
+        }
+        py.detach(|| {
+            let evaluations = logits.chunks_exact(AREA + 1).zip(leads).zip(certainties);
+            for (sampler, ((logits, lead), certainty)) in self.0.iter_mut().zip(evaluations) {
+                let sites = canvas::indexes(sampler.size()).chain([AREA]);
+                let logits = &sites.map(|at| logits[at]).collect::<Vec<_>>();
+                sampler.advance(Evaluation { logits, lead, certainty });
+            }
+        });
+        Ok(())
+    }
+}
