@@ -15,7 +15,8 @@ SABAKI ?=
 DATA ?=
 REGRESSION ?=
 
-.PHONY: build demo test install dist installs lint bench soak fuzz fuzzer interop weights trainer
+.PHONY: build demo test install dist installs lint bench soak fuzz fuzzer interop weights trainer \
+	gonet gonet-check
 
 # The train feature takes minutes to build, and only training by self-play or in batches needs it.
 build:
@@ -89,11 +90,12 @@ fuzzer:
 		--features fuzz,libfuzzer-sys/link_libfuzzer --target $(HOST) --target-dir "$(FUZZ)"
 
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
-# Go's need DATA, for the games that they are fitted to.
+# Go's need DATA, for the games that they are fitted to. Its network has a rule of its own, below.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
 	othello/patterns connect4/book dots/alphazero dots/exact-win dots/muzero \
-	$(if $(DATA),go/patterns)
+	$(if $(DATA),go/patterns $(if $(TEACHER),go/network))
 TRAINED := $(TARGET)/weights
+GO_GAMES = $(or $(DATA),$(error Set DATA))/go/pro-games-70210.tar.gz
 
 weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.5 --alpha 1 \
 	--alpha-decay 0.8 --loss -20
@@ -110,10 +112,11 @@ weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect -
 weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/muzero: SETTINGS = --size 3x3 --games 80000 --opponent perfect --threads 1
 weights/go/patterns: SETTINGS = --rounds 1
-weights/go/patterns: INPUT = --experts "$(or $(DATA),$(error Set DATA))/go/pro-games-70210.tar.gz"
+weights/go/patterns: INPUT = --experts "$(GO_GAMES)"
 
 weights: $(addprefix weights/,$(WEIGHTS))
 	$(if $(DATA),,@echo 'Left out, since DATA is not set: weights/go/patterns')
+	$(if $(and $(DATA),$(TEACHER)),,@echo 'Left out, since it needs DATA and TEACHER: weights/go/network')
 
 weights/%: trainer
 	"$(BIN)/plyboard" train $(*F) $(*D) $(INPUT) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"
@@ -121,6 +124,37 @@ weights/%: trainer
 
 trainer:
 	$(CARGO) build --release --locked --bin plyboard
+
+# Go's network is distilled from TEACHER, a KataGo network, by the Python package in trainer/.
+# FROM names a network to go on from. The same command goes on with a run that was stopped.
+RUN ?= $(TRAINED)/go/network
+LABELS ?= 600000
+MINUTES ?= 105
+LABELLING ?= --mix 5,1,4
+TRAINING ?= $(if $(FROM),--from "$(FROM)" --rate 0.0015,--first-mix 17,1,2) --mix 1,3,16
+GONET = PYTHONPATH=trainer "$(PYTHON)" -m gonet
+LABEL = $(GONET) label "$(or $(TEACHER),$(error Set TEACHER))" --records "$(GO_GAMES)" $(LABELLING)
+
+weights/go/network: gonet
+	$(LABEL) --out "$(RUN)/held-out" --count 6000 --held-out
+	$(LABEL) --out "$(RUN)/labels" --count $(LABELS)
+	$(GONET) train "$(RUN)/labels" --held-out "$(RUN)/held-out" --out "$(RUN)/network.bin.gz" \
+		--minutes $(MINUTES) $(TRAINING)
+	@echo 'If it wins a match, copy $(RUN)/network.bin.gz to engines/go/weights/'
+
+# The extension module that the package takes the engine's rules and kernels from.
+gonet:
+	$(CARGO) rustc --release --locked -p plyboard-trainer --features python $(GONET_LINKING)
+	rm -f trainer/gonet/native.so
+	cp "$(BIN)/libnative.$(if $(IS_MACOS),dylib,so)" trainer/gonet/native.so
+IS_MACOS = $(findstring apple,$(HOST))
+GONET_LINKING = $(if $(IS_MACOS),-- -C link-arg=-undefined -C link-arg=dynamic_lookup)
+
+gonet-check: gonet
+	"$(PYTHON)" -m ruff format --check trainer
+	"$(PYTHON)" -m ruff check trainer
+	"$(PYTHON)" -m mypy --config-file trainer/pyproject.toml trainer/gonet
+	"$(PYTHON)" -m pytest -q trainer
 
 # Runs the tests whose names contain $(2), if the variable $(1) says where their peer is.
 # $(3) is any other setting that they need.

@@ -1,0 +1,1 @@
+"""Trains Plyboard's Go network by distillation from a KataGo network."""

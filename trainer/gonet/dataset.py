@@ -1,0 +1,118 @@
+"""Drawing batches from folders of labels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from gonet.hardware import Hardware
+from gonet.labels import CLASSES, SIDE, Labels, concatenate, load_shard, shards_in
+
+
+def crop(labels: Labels, rows: int, columns: int) -> Labels:
+    """Boards of this size, without the rest of the canvas."""
+    points = torch.arange(SIDE * SIDE).view(SIDE, SIDE)[:rows, :columns]
+    return _rearranged(labels, points.to(labels.points.device))
+
+
+def transform(labels: Labels, symmetry: int) -> Labels:
+    """Flips the whole canvas by bits 0 and 1, and transposes it by bit 2."""
+    points = torch.arange(labels.points[0].numel(), device=labels.points.device)
+    points = points.view(labels.points.shape[1:]).flip([it for it in (0, 1) if symmetry >> it & 1])
+    return _rearranged(labels, points.T if symmetry & 4 else points)
+
+
+def _rearranged(labels: Labels, points: Tensor) -> Labels:
+    order = points.flatten()
+    return labels._replace(
+        points=labels.points.flatten(1)[:, order].view(-1, *points.shape),
+        logits=torch.cat([labels.logits[..., order], labels.logits[..., -1:]], 2),
+        ownership=labels.ownership[:, order],
+    )
+
+
+class Pile:
+    """Labels that can share a batch. They are dealt in a random order, without replacement."""
+
+    def __init__(self) -> None:
+        self._parts: list[Labels] = []
+        self._order = torch.empty(0, dtype=torch.int64)
+        self.rows = 0
+
+    def add(self, labels: Labels) -> None:
+        fresh = torch.arange(self.rows, self.rows + labels.rows)
+        order = torch.cat([self._order, fresh])
+        self._order = order[torch.randperm(len(order))]
+        self._parts.append(labels)
+        self.rows += labels.rows
+
+    @property
+    def labels(self) -> Labels:
+        if len(self._parts) > 1:
+            self._parts = [concatenate(self._parts)]
+        return self._parts[0]
+
+    def deal(self, count: int) -> Labels:
+        while len(self._order) < count:
+            self._order = torch.cat([self._order, torch.randperm(self.rows)])
+        rows, self._order = self._order[:count], self._order[count:]
+        return self.labels.select(rows.to(self.labels.points.device, non_blocking=True))
+
+
+class Dataset:
+    """Labels by the canvas that they are trained on.
+
+    For the engine's kernels that is the board itself. For PyTorch it is the square of the board's
+    class, so that there are only three shapes to compile.
+    """
+
+    def __init__(self, folders: list[Path], hardware: Hardware) -> None:
+        self._folders, self.hardware = folders, hardware
+        self._loaded: set[Path] = set()
+        self._piles: dict[tuple[int, int], Pile] = {}
+        self.refresh()
+        if not self._piles:
+            raise ValueError(f"there are no labels in {', '.join(map(str, folders))}")
+
+    def refresh(self) -> None:
+        """Takes in the shards that have been written since the last time."""
+        for path in (path for folder in self._folders for path in shards_in(folder)):
+            if path not in self._loaded:
+                self._loaded.add(path)
+                self._add(load_shard(path))
+
+    def rows(self, side: int) -> int:
+        return sum(pile.rows for pile in self._class(side).values())
+
+    def batch(self, side: int, points: int) -> Labels:
+        """About so many points' worth of one canvas of a class, in a random symmetry."""
+        piles = self._class(side)
+        # A small canvas makes a long batch, so it is drawn less often.
+        weights = [float(pile.rows * rows * columns) for (rows, columns), pile in piles.items()]
+        (rows, columns), pile = list(piles.items())[int(torch.tensor(weights).multinomial(1))]
+        labels = pile.deal(max(points // (rows * columns), 1))
+        return transform(labels, int(torch.randint(8, ())))
+
+    def whole(self, side: int, positions: int) -> Iterator[Labels]:
+        """Every label of a class once, in batches of at most so many positions."""
+        for pile in self._class(side).values():
+            for first in range(0, pile.rows, positions):
+                yield pile.labels.select(slice(first, first + positions))
+
+    def _class(self, side: int) -> dict[tuple[int, int], Pile]:
+        return {size: pile for size, pile in self._piles.items() if _class_of(size) == side}
+
+    def _add(self, labels: Labels) -> None:
+        sizes = labels.sizes()
+        for rows, columns in sizes.unique(dim=0).tolist():
+            chosen = labels.select((sizes[:, 0] == rows) & (sizes[:, 1] == columns))
+            side = _class_of((rows, columns))
+            canvas = (rows, columns) if self.hardware.is_native else (side, side)
+            self._piles.setdefault(canvas, Pile()).add(
+                crop(chosen, *canvas).to(self.hardware.device)
+            )
+
+
+def _class_of(size: tuple[int, int]) -> int:
+    return next(side for side in CLASSES if max(size) <= side)

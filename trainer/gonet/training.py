@@ -1,0 +1,208 @@
+"""Fits a student to labels for a given time, and goes on from its checkpoint if it was stopped."""
+
+import copy
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+import torch
+from torch import Tensor
+
+from gonet import katago_reader, katago_writer, losses, student
+from gonet.dataset import Dataset
+from gonet.files import UNREADABLE, atomic_write
+from gonet.hardware import Hardware
+from gonet.judging import describe, judge
+from gonet.labels import CLASSES, SIDE, Labels
+from gonet.model import Network
+from gonet.optimiser import Soap
+
+_FORMAT = 1
+_WARM_UP_STEPS = 100
+_DECAY_SHARE = 0.7
+"""Over this last part of the run the learning rate falls to zero."""
+_WEIGHT_DECAY = 0.04
+_AVERAGED_STEPS = 150
+"""The network that is written is a moving average of the weights over about so many steps."""
+_SECONDS_A_CHECKPOINT = 60
+_CHECKPOINTS_A_JUDGEMENT = 10
+_NAME = re.compile(r"plyboard-b\d+c\d+nbt-s(\d+)")
+
+
+@dataclass(frozen=True)
+class Settings:
+    labels: list[Path]
+    held_out: list[Path]
+    out: Path
+    start: Path | None
+    shape: student.Shape | None
+    minutes: float
+    rate: float
+    batch: int
+    """In boards of 19x19, or as many points of smaller ones."""
+    mix: tuple[list[float], list[float]]
+    """The share of the batches that each class of board has, at the start and at the end."""
+    threads: int
+    hardware: Hardware
+    compiles: bool
+    seed: int
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.out.with_name(self.out.name + ".checkpoint")
+
+
+@dataclass
+class _Progress:
+    seconds: float = 0.0
+    steps: int = 0
+    samples: int = 0
+    """Those of the network that the run started from count too."""
+
+
+class Trainer:
+    def __init__(self, settings: Settings) -> None:
+        torch.manual_seed(settings.seed)
+        self._settings, self._progress = settings, _Progress()
+        self._network = self._first_network().to(settings.hardware.device)
+        self._average = copy.deepcopy(self._network).requires_grad_(False)
+        self._parameters: list[Tensor] = list(self._network.parameters())
+        self._optimiser = Soap(self._parameters, _WEIGHT_DECAY)
+        if settings.checkpoint.exists():
+            self._restore()
+        elif settings.out.exists():
+            raise ValueError(f"{settings.out} exists: to train it further, name it in --from")
+        torch.manual_seed(settings.seed + self._progress.samples)
+        self._data = Dataset(settings.labels, settings.hardware)
+        self._held_out = (
+            Dataset(settings.held_out, settings.hardware) if settings.held_out else None
+        )
+        self._loss: Callable[[Labels], Tensor] = self._loss_of
+        if settings.compiles:
+            self._loss = torch.compile(self._loss_of, dynamic=False)
+
+    def run(self) -> None:
+        settings, checkpoints = self._settings, 0
+        with ThreadPoolExecutor(settings.threads) as pool:
+            while self._share_done() < 1:
+                self._run_to_checkpoint(pool)
+                checkpoints += 1
+                if self._held_out is not None and (
+                    checkpoints % _CHECKPOINTS_A_JUDGEMENT == 0 or self._share_done() >= 1
+                ):
+                    print(describe(judge(self._average, self._held_out)), flush=True)
+                self._data.refresh()
+        self._export()
+
+    def _share_done(self) -> float:
+        return self._progress.seconds / (60 * self._settings.minutes)
+
+    def _run_to_checkpoint(self, pool: ThreadPoolExecutor) -> None:
+        progress = self._progress
+        before, began, recent = copy.copy(progress), monotonic(), []
+        while self._share_done() < 1 and progress.seconds < before.seconds + _SECONDS_A_CHECKPOINT:
+            recent.append(self._step(pool))
+            progress.seconds = before.seconds + monotonic() - began
+        loss = float(torch.stack(recent).mean())
+        if not all(parameter.isfinite().all() for parameter in self._parameters):
+            raise ValueError("training has diverged: go on from the checkpoint with a lower --rate")
+        self._save()
+        rate = (progress.samples - before.samples) / (progress.seconds - before.seconds)
+        print(
+            f"{progress.seconds / 60:.1f} of {self._settings.minutes:g} minutes,",
+            f"{progress.samples} samples, {rate:.0f} a second, loss {loss:.3f}",
+            flush=True,
+        )
+
+    def _step(self, pool: ThreadPoolExecutor) -> Tensor:
+        settings, progress, done = self._settings, self._progress, self._share_done()
+        # A part has one size of board, so a step has at least two parts.
+        count = max(settings.threads, 2)
+        points = settings.batch * SIDE * SIDE // count
+        parts = [self._data.batch(side, points) for side in self._draw_classes(count, done)]
+        run = map if settings.threads == 1 else pool.map
+        (loss, gradients), *others = run(self._gradients, parts)
+        for other_loss, other_gradients in others:
+            loss = loss + other_loss
+            torch._foreach_add_(gradients, other_gradients)
+        # With gradients of unit length, an odd batch counts for no more than any other.
+        length = torch.linalg.vector_norm(torch.stack(torch._foreach_norm(gradients)))
+        torch._foreach_div_(gradients, length + 1e-12)
+
+        progress.steps += 1
+        progress.samples += sum(part.rows for part in parts)
+        schedule = min(progress.steps / _WARM_UP_STEPS, 1, (1 - done) / _DECAY_SHARE)
+        self._optimiser.step(gradients, settings.rate * schedule)
+        with torch.no_grad():
+            weight = 1 / min(1 + progress.steps / 10, _AVERAGED_STEPS)
+            torch._foreach_lerp_(list(self._average.parameters()), self._parameters, weight)
+        return loss / count
+
+    def _draw_classes(self, count: int, done: float) -> list[int]:
+        first, last = (torch.tensor(mix) / sum(mix) for mix in self._settings.mix)
+        is_there = torch.tensor([self._data.rows(side) > 0 for side in CLASSES])
+        weights = (first.lerp(last, done) + 1e-9) * is_there
+        return [CLASSES[index] for index in weights.multinomial(count, replacement=True).tolist()]
+
+    def _gradients(self, labels: Labels) -> tuple[Tensor, list[Tensor]]:
+        loss = self._loss(labels)
+        gradients = torch.autograd.grad(loss, self._parameters)
+        return loss.detach(), [gradient.contiguous() for gradient in gradients]
+
+    def _loss_of(self, labels: Labels) -> Tensor:
+        outputs = self._network(labels.globals, self._settings.hardware.backend(labels.points))
+        return losses.total(losses.measure(outputs, labels, self._network.header))
+
+    def _first_network(self) -> Network:
+        start, shape = self._settings.start, self._settings.shape
+        if start is None:
+            return student.create(shape or student.DEFAULT_SHAPE)
+        network = katago_reader.read(start)
+        name = _NAME.fullmatch(network.header.name)
+        if name is None:
+            raise ValueError(f"{start} was not made by this trainer")
+        self._progress.samples, found = int(name[1]), student.Shape.of(network)
+        if shape is not None and (shape[1:] != found[1:] or shape.blocks < found.blocks):
+            raise ValueError(f"{start} has the shape {found}, and can only be given more blocks")
+        student.add_soft_policy(network)
+        student.deepen(network, (shape or found).blocks)
+        return network
+
+    def _export(self) -> None:
+        shape = student.Shape.of(self._network)
+        name = f"plyboard-b{shape.blocks}c{shape.trunk}nbt-s{self._progress.samples}"
+        katago_writer.write(self._average, name, self._settings.out)
+
+    def _save(self) -> None:
+        with atomic_write(self._settings.checkpoint) as file:
+            contents = {
+                "format": _FORMAT,
+                "start": self._network.header.name,
+                "progress": vars(self._progress),
+                "network": self._network.state_dict(),
+                "average": self._average.state_dict(),
+                "optimiser": self._optimiser.state(),
+            }
+            torch.save(contents, file)
+        self._export()
+
+    def _restore(self) -> None:
+        path = self._settings.checkpoint
+        try:
+            contents = torch.load(path, map_location="cpu")
+            if contents["format"] != _FORMAT:
+                raise ValueError(f"{path} is from a later version of the trainer")
+            if contents["start"] != self._network.header.name:
+                raise ValueError(
+                    f"{path} is of a run that began with another network: choose another --out"
+                )
+            self._network.load_state_dict(contents["network"])
+            self._average.load_state_dict(contents["average"])
+            self._optimiser.restore(contents["optimiser"])
+            self._progress = _Progress(**contents["progress"])
+        except UNREADABLE as error:
+            raise ValueError(f"{path} is damaged, or is for a network of another shape") from error
+        print(f"going on from {path}, at {self._progress.seconds / 60:.1f} minutes", flush=True)

@@ -1,0 +1,76 @@
+"""PyTorch, the training kernels and the engine all compute the same network."""
+
+from pathlib import Path
+
+import pytest
+import torch
+
+from gonet import katago_reader, katago_writer, losses, student
+from gonet.dataset import Dataset, crop, transform
+from gonet.hardware import NATIVE, TORCH_CPU
+from gonet.labels import SIDE, load_shard, shards_in
+from gonet.teacher import Teacher
+
+SEEDS = Path(__file__).parents[2] / "tests/data/seeds"
+
+
+@pytest.fixture
+def labels(folders):
+    """Boards of every class, some of them rectangles."""
+    shard = load_shard(shards_in(folders[0])[0]).select(slice(48, 96))
+    assert len(shard.sizes().unique(dim=0)) > 4
+    return shard
+
+
+def assert_agree(ours, theirs):
+    torch.testing.assert_close(ours.logits.exp(), theirs.logits.exp(), atol=2e-3, rtol=0)
+    torch.testing.assert_close(ours.values, theirs.values, atol=2e-2, rtol=1e-3)
+    torch.testing.assert_close(ours.ownership, theirs.ownership, atol=1, rtol=0)
+
+
+@pytest.mark.parametrize("name", [None, "katago-15.bin", "katago-8.text"])
+def test_pytorch_labels_as_the_engine_does(name, built_in, labels):
+    path = SEEDS / name if name else built_in
+    teachers = Teacher(path, TORCH_CPU), Teacher(path, NATIVE)
+    assert_agree(*(teacher.label(labels.points, labels.globals) for teacher in teachers))
+
+
+def test_the_kernels_give_pytorchs_gradients_on_a_padded_board(labels):
+    torch.manual_seed(1)
+    network = student.create(student.Shape(2, 48, 32))
+
+    def gradients(batch, hardware):
+        outputs = network(batch.globals, hardware.backend(batch.points))
+        loss = losses.total(losses.measure(outputs, batch, network.header))
+        return torch.autograd.grad(loss, list(network.parameters()))
+
+    for size in labels.sizes().unique(dim=0):
+        batch = labels.select((labels.sizes() == size).all(1))
+        pairs = gradients(crop(batch, *size.tolist()), NATIVE), gradients(batch, TORCH_CPU)
+        for ours, theirs in zip(*pairs, strict=True):
+            assert (ours - theirs).norm() < 1e-3 * theirs.norm()
+
+
+def test_a_file_holds_all_that_is_needed_to_go_on_with_more_blocks(built_in, labels, tmp_path):
+    network = katago_reader.read(built_in)
+    student.add_soft_policy(network)
+    student.deepen(network, len(network.blocks) + 2)
+    katago_writer.write(network, "deeper", tmp_path / "deeper.bin.gz")
+    assert len(katago_reader.read(tmp_path / "deeper.bin.gz").blocks) == len(network.blocks)
+    again = Teacher(tmp_path / "deeper.bin.gz", NATIVE).label(labels.points, labels.globals)
+    assert_agree(again, labels)
+
+
+def test_a_symmetry_moves_the_labels_with_the_stones(folders):
+    batch = Dataset([folders[0]], NATIVE).batch(SIDE, SIDE * SIDE)
+    marks = torch.arange(batch.points.numel())
+    marked = batch._replace(
+        points=marks.view_as(batch.points),
+        logits=torch.cat([marks, torch.tensor([-1])]).expand(1, 2, -1),
+        ownership=marks[None],
+    )
+    turned = [transform(marked, symmetry) for symmetry in range(8)]
+    assert len({tuple(it.points.flatten().tolist()) for it in turned}) == 8
+    for it in turned:
+        assert it.logits[0, 1].tolist() == [*it.points.flatten().tolist(), -1]
+        assert it.ownership[0].tolist() == it.points.flatten().tolist()
