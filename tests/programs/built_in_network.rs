@@ -23,8 +23,14 @@ fn auto_plays_it_except_on_boards_where_rave_is_stronger() {
     assert_ne!(search("", "9"), search("--strategy rave", "9"));
 }
 
-const BOARDS: [(&str, &str); 4] =
-    [("3", "rave"), ("9", "network"), ("19", "network"), ("25", "network")];
+const BOARDS: [(&str, &str); 6] = [
+    ("6", "rave"),
+    ("19 4", "rave"),
+    ("7", "network"),
+    ("9", "network"),
+    ("19", "network"),
+    ("25", "network"),
+];
 
 #[test]
 fn its_options_change_its_search() {

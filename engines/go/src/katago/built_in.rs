@@ -27,7 +27,7 @@ fn build(setup: &Setup) -> Box<dyn Strategy<Go>> {
 
 /// Whether it beats `rave` on a board, by the matches in `docs/network.md`.
 pub(crate) fn is_strongest_on(size: Size) -> bool {
-    size.width.min(size.height) >= 5
+    size.width.min(size.height) >= 5 && size.area() >= 49
 }
 
 impl KataGo {
