@@ -128,10 +128,10 @@ trainer:
 # Go's network is distilled from TEACHER, a KataGo network, by the Python package in trainer/.
 # FROM names a network to go on from. The same command goes on with a run that was stopped.
 RUN ?= $(TRAINED)/go/network
-LABELS ?= 600000
-MINUTES ?= 105
-LABELLING ?= --mix 5,1,4
-TRAINING ?= $(if $(FROM),--from "$(FROM)" --rate 0.0015,--first-mix 17,1,2) --mix 1,3,16
+LABELS ?= 700000
+MINUTES ?= 112
+LABELLING ?= --mix 6,1,3
+TRAINING ?= $(if $(FROM),--from "$(FROM)" --rate 0.0015,--first-mix 6,1,3) --mix 2,3,20
 GONET = PYTHONPATH=trainer "$(PYTHON)" -m gonet
 LABEL = $(GONET) label "$(or $(TEACHER),$(error Set TEACHER))" --records "$(GO_GAMES)" $(LABELLING)
 

@@ -1,7 +1,7 @@
 //! Forward and backward passes over batches of one board size, for training on a CPU.
 //!
 //! A feature map lies position by position, then plane by plane, then site by site, with the
-//! [`LANES`] channels of a plane side by side. It must start on a cache line.
+//! 16 channels of a plane side by side. It must start on a cache line.
 
 mod activation;
 mod adjoint;
