@@ -45,6 +45,12 @@ pub(crate) fn is_standoff(goban: &Goban, point: Point) -> bool {
         })
 }
 
+/// Whether a board is mostly empty, and one side has no stone left once the dead are `cleared`.
+/// Playouts and networks both give such a board to its handicap stones, but White has yet to try.
+pub(crate) fn is_unplayed(goban: &Goban, cleared: &Goban) -> bool {
+    goban.is_sparse() && Color::BOTH.iter().any(|&it| cleared.stone_count(it) == 0)
+}
+
 /// Whether a chain's points are on the whole its opponent's, by shares from -1 for White to 1.
 pub(crate) fn is_forfeit(goban: &Goban, head: Point, share: impl Fn(Point) -> f32) -> bool {
     let owner = goban.cell(head).color().map_or(0, sign);

@@ -1,10 +1,10 @@
 //! A look at a game that may be near its end: which territory is finished, and whether all is.
 
-use plyboard_core::{Color, Limits, Move, Position};
+use plyboard_core::{Limits, Move, Position};
 
 use crate::Go;
 use crate::goban::{BOTH_COLORS, Cell, Goban};
-use crate::life::{Status, Statuses};
+use crate::life::{Status, Statuses, is_unplayed};
 use crate::ownership::Ownership;
 use crate::playout::Policy;
 use crate::point::{Grid, Point};
@@ -62,9 +62,7 @@ impl<'a> Survey<'a> {
 
         let statuses = Statuses::estimated(&position.goban, &ownership);
         let cleared = statuses.cleared(&position.goban);
-        // Playouts give a small board to its handicap stones, but White has yet to try.
-        if position.goban.is_sparse() && Color::BOTH.iter().any(|&it| cleared.stone_count(it) == 0)
-        {
+        if is_unplayed(&position.goban, &cleared) {
             return None;
         }
         let (quiet, lead) = (Grid::filled(false), area_lead(&cleared));

@@ -1,9 +1,9 @@
 //! Counting a board by a network's ownership.
 
-use plyboard_core::{Color, Position};
+use plyboard_core::Position;
 
 use crate::Go;
-use crate::life::{Statuses, is_forfeit, is_standoff};
+use crate::life::{Statuses, is_forfeit, is_standoff, is_unplayed};
 use crate::point::Grid;
 use crate::scoring::{for_each_region, sign};
 
@@ -44,8 +44,7 @@ impl Reckoning {
         let is_doubtful = |at| owners[at] != 0 && owners[at] as f32 * shares[at] < FINISHED;
         let is_finished = !has_dame && !goban.points().any(is_doubtful);
         let final_lead = is_finished.then(|| owners.0.iter().sum());
-        let is_unplayed =
-            goban.is_sparse() && Color::BOTH.iter().any(|&it| counted.stone_count(it) == 0);
+        let is_unplayed = is_unplayed(goban, &counted);
         Self { misses_any: missed.0.contains(&true), missed, has_dame, is_unplayed, final_lead }
     }
 }
