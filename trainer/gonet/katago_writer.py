@@ -81,7 +81,7 @@ class _Writer:
 
     def _convolution(self, weight: Tensor) -> None:
         self._words("convolution", *weight.shape, 1, 1)
-        # Rounding to half precision halves the compressed file, and changes no move.
+        # Rounding to half precision leaves zero bits, which compress well.
         self._array(weight.half())
 
     def _norm(self, norm: Norm) -> None:
