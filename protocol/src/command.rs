@@ -10,8 +10,9 @@ use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::Failure;
-use crate::line::{MAX_LINE_BYTES, RawLine};
+use crate::inbox::Message;
+use crate::line::{LineTooLong, RawLine};
+use crate::{EXCHANGE_LOG, Failure};
 
 /// The number that a controller put before a command. It is echoed digit for digit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,16 +52,27 @@ impl Input {
         let (comment, (id, body)) = id_and_body(&cleaned).unwrap_or_default();
         let comment = [&body[body.trim_ascii_end().len()..], comment].concat();
         let text = match str::from_utf8(body.trim_ascii()) {
-            _ if line.truncated => {
-                Err(format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20))
-            }
+            _ if line.truncated => Err(LineTooLong.to_string()),
             Ok("") if id.is_some() => Err("an id needs a command".to_owned()),
-            Ok("") if interrupt(&cleaned).is_ok() => return Self::Interrupt,
+            Ok("") if interrupt(&cleaned).is_ok() => {
+                log::info!(target: EXCHANGE_LOG, "<< # interrupt");
+                return Self::Interrupt;
+            }
             Ok("") => return Self::Nothing,
             Ok(text) => Ok(text.to_owned()),
             Err(_) => Err("the line is not valid UTF-8".to_owned()),
         };
         Self::Command(Command { id, text: text.map_err(Failure::Syntax), comment })
+    }
+}
+
+impl Message for Input {
+    fn is_interrupt(&self) -> bool {
+        matches!(self, Self::Interrupt)
+    }
+
+    fn is_blank(&self) -> bool {
+        matches!(self, Self::Nothing)
     }
 }
 

@@ -15,53 +15,63 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::EXCHANGE_LOG;
-use crate::command::Input;
 use crate::line::RawLine;
 
 /// The reader thread waits while more than this is queued. It is ample, since a script that writes
 /// all its commands before it reads any reply would otherwise deadlock.
 const MAX_QUEUED_BYTES: usize = 32 << 20;
 
-#[derive(Default)]
-pub(crate) struct Inbox {
-    queue: Mutex<Queue>,
+/// What a protocol makes of a line.
+pub(crate) trait Message: Send + 'static {
+    /// Whether it stops the searches that are ahead of it.
+    fn is_interrupt(&self) -> bool;
+
+    /// Whether it asks for nothing, so that several in a row need only one place in the queue.
+    fn is_blank(&self) -> bool;
+}
+
+pub(crate) struct Inbox<M> {
+    queue: Mutex<Queue<M>>,
     changed: Condvar,
     interrupt: AtomicBool,
     /// Mirrors [`Queue::is_ready`], for a search to read without the lock.
     input_ready: AtomicBool,
 }
 
-#[derive(Default)]
-struct Queue {
+struct Queue<M> {
     /// Each input with the memory that it is counted as.
-    inputs: VecDeque<(Input, usize)>,
+    inputs: VecDeque<(M, usize)>,
     bytes: usize,
     interrupts: usize,
     ended: bool,
 }
 
-impl Queue {
+impl<M: Message> Queue<M> {
     /// Whether there is a line to attend to, or there never will be.
     fn is_ready(&self) -> bool {
         !self.inputs.is_empty() || self.ended
     }
 
-    fn remove(&mut self, index: usize) -> Option<Input> {
+    fn remove(&mut self, index: usize) -> Option<M> {
         let (input, bytes) = self.inputs.remove(index)?;
         self.bytes -= bytes;
-        self.interrupts -= usize::from(matches!(input, Input::Interrupt));
+        self.interrupts -= usize::from(input.is_interrupt());
         Some(input)
     }
 }
 
-impl Inbox {
+impl<M: Message> Inbox<M> {
     /// Starts the reader thread. It is never joined, since it may be blocked in a read at `quit`.
-    pub fn open(input: impl Read + Send + 'static) -> io::Result<Arc<Self>> {
-        let inbox = Arc::new(Self::default());
+    pub fn open(
+        input: impl Read + Send + 'static,
+        parse: impl Fn(&RawLine) -> M + Send + 'static,
+    ) -> io::Result<Arc<Self>> {
+        let queue = Queue { inputs: VecDeque::new(), bytes: 0, interrupts: 0, ended: false };
+        let (changed, interrupt, input_ready) = Default::default();
+        let inbox = Arc::new(Self { queue: Mutex::new(queue), changed, interrupt, input_ready });
         let shared = Arc::clone(&inbox);
         thread::Builder::new().name("reader".into()).spawn(move || {
-            if let Err(error) = shared.fill(input) {
+            if let Err(error) = shared.fill(input, parse) {
                 log::warn!("cannot read input: {error}");
             }
             shared.end();
@@ -69,26 +79,24 @@ impl Inbox {
         Ok(inbox)
     }
 
-    fn fill(&self, input: impl Read) -> io::Result<()> {
+    fn fill(&self, input: impl Read, parse: impl Fn(&RawLine) -> M) -> io::Result<()> {
         let mut input = BufReader::new(input);
         while let Some(line) = RawLine::read(&mut input)? {
-            self.push(Input::parse(&line), line.bytes.len());
+            self.push(parse(&line), line.bytes.len());
         }
         Ok(())
     }
 
-    fn push(&self, input: Input, text_bytes: usize) {
+    fn push(&self, input: M, text_bytes: usize) {
         let mut queue = self.queue.lock();
-        match (&input, queue.inputs.back()) {
-            (Input::Nothing, Some((Input::Nothing, _))) => return,
-            (Input::Interrupt, _) => {
-                log::info!(target: EXCHANGE_LOG, "<< # interrupt");
-                queue.interrupts += 1;
-                self.interrupt.store(true, Ordering::Relaxed);
-            }
-            _ => {}
+        if input.is_blank() && queue.inputs.back().is_some_and(|(last, _)| last.is_blank()) {
+            return;
         }
-        let bytes = text_bytes + size_of::<Input>();
+        if input.is_interrupt() {
+            queue.interrupts += 1;
+            self.interrupt.store(true, Ordering::Relaxed);
+        }
+        let bytes = text_bytes + size_of::<M>();
         queue.bytes += bytes;
         queue.inputs.push_back((input, bytes));
         self.input_ready.store(true, Ordering::Relaxed);
@@ -110,7 +118,7 @@ impl Inbox {
     }
 
     /// Waits for the next line. `None` once input has ended and the queue is empty.
-    pub fn next(&self) -> Option<Input> {
+    pub fn next(&self) -> Option<M> {
         let mut queue = self.queue.lock();
         self.changed.wait_while(&mut queue, |queue| !queue.is_ready());
         let input = queue.remove(0)?;
@@ -142,8 +150,7 @@ impl Inbox {
     pub fn consume_interrupt(&self) {
         let mut queue = self.queue.lock();
         if queue.interrupts > 0
-            && let Some(index) =
-                queue.inputs.iter().position(|(input, _)| matches!(input, Input::Interrupt))
+            && let Some(index) = queue.inputs.iter().position(|(input, _)| input.is_interrupt())
         {
             queue.remove(index);
             self.input_ready.store(queue.is_ready(), Ordering::Relaxed);

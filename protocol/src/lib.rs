@@ -1,5 +1,5 @@
-//! The Go Text Protocol (GTP, version 2) on the wire: framing, a server loop and a client. The
-//! crate knows no game.
+//! The Go Text Protocol (GTP, version 2) on the wire: framing, a server loop and a client. Other
+//! protocols that are made of lines share its reader and its client. The crate knows no game.
 //!
 //! From the bottom up:
 //!
@@ -8,6 +8,7 @@
 //! - `inbox`: the reader thread's queue, with GoGui's `# interrupt`.
 //! - `stream`, `request`: what a command's handler is given.
 //! - `server`: the engine's loop, [`serve`].
+//! - `connection`: the engine's side of a protocol whose replies are plain lines.
 //! - `hangup`: exiting when the controller has gone.
 //! - `client`: the controller's side, for an engine in a child process.
 //!
@@ -30,6 +31,7 @@
 
 mod client;
 mod command;
+mod connection;
 mod failure;
 mod hangup;
 mod inbox;
@@ -41,9 +43,10 @@ mod stream;
 
 pub use client::{Client, ClientError};
 pub use command::CommandId;
+pub use connection::Connection;
 pub use failure::{CommandResult, Failure, quoted};
 pub use hangup::exit_when_output_closes;
-pub use line::MAX_LINE_BYTES;
+pub use line::{LineTooLong, MAX_LINE_BYTES, peek_line};
 pub use reply::{Reply, Status};
 pub use request::{Request, parse};
 pub use server::{Handler, IdleHook, serve};

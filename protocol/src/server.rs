@@ -26,7 +26,7 @@ pub fn serve<S>(
     input: impl Read + Send + 'static,
     mut output: impl Write + Send,
 ) -> io::Result<()> {
-    let inbox = Inbox::open(input)?;
+    let inbox = Inbox::open(input, Input::parse)?;
     let mut server = Server { state, handlers, quitting: false };
     while !server.quitting {
         if !inbox.input_ready().load(Ordering::Relaxed) {
@@ -54,7 +54,7 @@ impl<S> Server<'_, S> {
     fn answer(
         &mut self,
         Command { id, text, comment }: Command,
-        inbox: &Inbox,
+        inbox: &Inbox<Input>,
         output: &mut (dyn Write + Send),
     ) -> io::Result<()> {
         let label = id.as_ref().map_or(String::new(), |id| format!("{id} "));

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use crate::command::Input;
 use crate::inbox::Inbox;
 use crate::reply::{Body, Head};
 use crate::{CommandId, CommandResult, EXCHANGE_LOG, Reply, Status};
@@ -13,7 +14,7 @@ use crate::{CommandId, CommandResult, EXCHANGE_LOG, Reply, Status};
 /// A successful reply that has begun. Any thread may add to it, and the handler's answer ends it.
 pub struct Stream<'a> {
     id: Option<CommandId>,
-    inbox: &'a Inbox,
+    inbox: &'a Inbox<Input>,
     wire: Mutex<Wire<'a>>,
 }
 
@@ -27,7 +28,7 @@ struct Wire<'a> {
 impl<'a> Stream<'a> {
     pub(crate) fn new(
         id: Option<CommandId>,
-        inbox: &'a Inbox,
+        inbox: &'a Inbox<Input>,
         output: &'a mut (dyn Write + Send),
     ) -> Self {
         Self { id, inbox, wire: Mutex::new(Wire { output, has_begun: false, error: None }) }

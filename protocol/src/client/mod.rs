@@ -159,10 +159,23 @@ impl Client {
 
     /// Waits for the next reply, with this `timeout` in place of the client's own.
     pub fn receive_within(&mut self, timeout: Duration) -> Result<Reply, ClientError> {
+        self.wait_for(ReplyParser::take, timeout)
+    }
+
+    /// Waits for the next line, from an engine whose protocol does not frame its replies.
+    pub fn receive_line_within(&mut self, timeout: Duration) -> Result<String, ClientError> {
+        self.wait_for(ReplyParser::take_plain_line, timeout)
+    }
+
+    fn wait_for<T>(
+        &mut self,
+        take: fn(&mut ReplyParser) -> Option<Result<T, ClientError>>,
+        timeout: Duration,
+    ) -> Result<T, ClientError> {
         let started = Instant::now();
         let mut is_late = false;
         loop {
-            if let Some(reply) = self.replies.take() {
+            if let Some(reply) = take(&mut self.replies) {
                 return reply;
             } else if is_late {
                 return Err(ClientError::Timeout(timeout));

@@ -34,9 +34,19 @@ impl ReplyParser {
                 self.block.extend(["\n", &line]);
             }
         }
+        self.take_overflow().map(Err)
+    }
+
+    /// The next line, whatever it holds. `None` if more output is needed.
+    pub fn take_plain_line(&mut self) -> Option<Result<String, ClientError>> {
+        self.take_line().map(Ok).or_else(|| self.take_overflow().map(Err))
+    }
+
+    /// Discards unfinished output that has grown past the limit.
+    fn take_overflow(&mut self) -> Option<ClientError> {
         (self.block.len() + self.unread.len() > MAX_LINE_BYTES).then(|| {
             let Self { unread, block } = mem::take(self);
-            Err(ClientError::Malformed(block + &String::from_utf8_lossy(&Vec::from(unread))))
+            ClientError::Malformed(block + &String::from_utf8_lossy(&Vec::from(unread)))
         })
     }
 
