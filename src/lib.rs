@@ -9,6 +9,7 @@
 //! | [`rules`] | What a referee needs of a game, and its records and diagrams |
 //! | `player` | Chooses moves and analyses: settings, levels, weights and clocks. It knows no protocol |
 //! | `gtp` | The GTP front end |
+//! | `nboard` | The front end for NBoard's protocol, and that protocol's grammar |
 //! | [`games`] | Everything that is particular to one game, in one place for each |
 //! | [`tool`] | The `plyboard` tool, with a module for each subcommand |
 //! | [`programs`], [`fuzz`] | The engines' `main`, and the fuzzer's targets |
@@ -18,6 +19,7 @@
 pub mod fuzz;
 pub mod games;
 mod gtp;
+mod nboard;
 mod player;
 pub mod programs;
 pub mod rules;

@@ -2,14 +2,16 @@
 //! again for its binary. The linker drops the other games.
 #![allow(missing_docs, reason = "the names say it")]
 
-use std::io::{self, Write};
+use std::env;
+use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
+use clap::{ArgMatches, FromArgMatches};
 
 use crate::games::{Connect4Game, DotsGame, GoGame, OthelloGame, TicTacToeGame};
 use crate::gtp::{self, Dialect, Session};
-use crate::player::{Flags, command, open_engine, strategy_list};
+use crate::nboard;
+use crate::player::{Engine, Flags, command, open_engine, strategy_list};
 use crate::util::exit::{BadUsage, exit_status};
 use crate::util::logging;
 
@@ -20,7 +22,17 @@ pub fn go() -> ExitCode {
 
 #[inline(never)]
 pub fn othello() -> ExitCode {
-    main::<OthelloGame>()
+    let (edax_flags, arguments): (Vec<_>, Vec<_>) =
+        env::args_os().partition(|argument| argument == nboard::EDAX_FLAG);
+    let about = "Plays Othello over GTP or NBoard's protocol on standard input and output";
+    let command = command::<OthelloGame>().about(about);
+    exit_status(run(&command.get_matches_from(arguments), |engine: Engine<OthelloGame>| {
+        let (first_line, input) = plyboard_protocol::peek_line(io::stdin());
+        match !edax_flags.is_empty() || nboard::is_greeting(&first_line) {
+            true => nboard::serve(engine, input, io::stdout()),
+            false => serve_gtp(engine, input),
+        }
+    }))
 }
 
 #[inline(never)]
@@ -40,24 +52,32 @@ pub fn tictactoe() -> ExitCode {
 
 /// Runs the engine for `G` until its controller is done with it.
 fn main<G: Dialect>() -> ExitCode {
-    let flags = Flags::<G::Flags>::from_arg_matches(&command::<G>().get_matches())
-        .unwrap_or_else(|error| error.exit());
-    exit_status(run::<G>(flags))
+    exit_status(run::<G>(&command::<G>().get_matches(), |engine| serve_gtp(engine, io::stdin())))
 }
 
-fn run<G: Dialect>(mut flags: Flags<G::Flags>) -> anyhow::Result<()> {
+/// Opens the engine that the command line describes, and gives it to a front end.
+fn run<G: Dialect>(
+    matches: &ArgMatches,
+    serve: impl FnOnce(Engine<G>) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let mut flags =
+        Flags::<G::Flags>::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     if flags.list_strategies {
         return Ok(io::stdout().write_all(strategy_list::<G::Board>().as_bytes())?);
     }
     let log_file = flags.log_file.take();
-    let mut session = Session::new(open_engine::<G>(flags).map_err(BadUsage)?);
+    let engine = open_engine::<G>(flags).map_err(BadUsage)?;
     logging::start(log_file.as_deref()).map_err(BadUsage)?;
     plyboard_protocol::exit_when_output_closes()?;
-    Ok(plyboard_protocol::serve(
-        &mut session,
+    Ok(serve(engine)?)
+}
+
+fn serve_gtp<G: Dialect>(engine: Engine<G>, input: impl Read + Send + 'static) -> io::Result<()> {
+    plyboard_protocol::serve(
+        &mut Session::new(engine),
         &gtp::handlers(),
         |session, stop| session.engine.ponder(stop),
-        io::stdin(),
+        input,
         io::stdout(),
-    )?)
+    )
 }

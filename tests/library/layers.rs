@@ -10,7 +10,7 @@ const MODULES: &[&[&str]] = &[
     &["util"],
     &["rules"],
     &["player"],
-    &["gtp"],
+    &["gtp", "nboard"],
     &["games"],
     &["programs", "tool/output"],
     &["tool/results"],

@@ -73,7 +73,6 @@ impl<G: Recordable> GameRecord<G> {
     }
 
     fn ggf(&self, end: &G) -> anyhow::Result<String> {
-        let board = self.start.board();
         let mut text = "(;GM[Othello]".to_owned();
         for (field, property) in GGF_PROPERTIES {
             // GGF has no escapes.
@@ -91,21 +90,30 @@ impl<G: Recordable> GameRecord<G> {
             Some(outcome) => write!(text, "RE[{:+.3}]", outcome.margin(Color::Black) + 0.0)?,
             None => text.push_str("RE[?]"),
         }
-        let side = board.size().width;
-        let mark = |color: Color| ['*', 'O'][color];
-        write!(text, "TY[{side}]BO[{side}")?;
-        for vertex in board.grid().vertices() {
-            text.extend((vertex.column == 0).then_some(' '));
-            text.push(board.stone(vertex).map_or('-', mark));
-        }
-        write!(text, " {}]", mark(board.to_move()))?;
+        text += &ggf_start(self.start.board());
         let moves = self.moves()?;
         // Passes after the end of the game are no part of it.
         let length = moves.iter().rposition(|it| it.1 != Action::Pass).map_or(0, |last| last + 1);
         for &(color, action) in &moves[..length] {
-            let point = action.vertex().map_or("PA".to_owned(), |vertex| vertex.to_string());
-            write!(text, "{}[{point}]", ["B", "W"][color])?;
+            write!(text, "{}[{}]", ["B", "W"][color], ggf_move(action))?;
         }
         Ok(text + ";)\n")
     }
+}
+
+/// GGF's properties for a game that starts from `board`.
+pub(crate) fn ggf_start(board: &impl Board) -> String {
+    let mark = |color: Color| ['*', 'O'][color];
+    let mut cells = String::new();
+    for vertex in board.grid().vertices() {
+        cells.extend((vertex.column == 0).then_some(' '));
+        cells.push(board.stone(vertex).map_or('-', mark));
+    }
+    let side = board.size().width;
+    format!("TY[{side}]BO[{side}{cells} {}]", mark(board.to_move()))
+}
+
+/// A move as GGF spells it.
+pub(crate) fn ggf_move(action: Action) -> String {
+    action.vertex().map_or("PA".to_owned(), |vertex| vertex.to_string())
 }

@@ -38,7 +38,7 @@ use plyboard_go::{Komi, Rules};
 use plyboard_sgf::SgfRecord;
 pub use plyboard_sgf::{InfoField, MoveAnnotation, Note, Variation};
 
-pub(crate) use self::export::ExportFormat;
+pub(crate) use self::export::{ExportFormat, ggf_move, ggf_start};
 pub use self::file::Records;
 pub(crate) use self::file::{RecordFile, no_game_message};
 pub(crate) use self::grid::{board_size_of, shown_grid};

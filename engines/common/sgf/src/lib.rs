@@ -64,6 +64,20 @@ pub fn records(
     }
 }
 
+/// The names and the escaped values on the main line of the first game in SGF or GGF, up to any
+/// fault. They include what a record leaves out, such as GGF's clocks.
+pub fn properties(text: &str) -> Vec<(String, &str)> {
+    let mut found = Vec::new();
+    let game = syntax::next_game(text).unwrap_or_default();
+    let _ = syntax::walk(game, syntax::Strictness::Lenient, |event| {
+        if let syntax::Event::Value { name, raw } = event {
+            found.push((name.to_owned(), raw));
+        }
+        Ok(())
+    });
+    found
+}
+
 /// Whether `text` looks like a format that [`records`] reads.
 pub fn holds_a_game(text: &str) -> bool {
     syntax::next_game(text).is_some() || servers::Format::of(text).is_some()

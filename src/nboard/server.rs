@@ -1,0 +1,117 @@
+//! The engine's loop, and the commands that change what it knows.
+
+use std::io::{self, Read, Write};
+
+use anyhow::{Context, anyhow};
+use plyboard_core::Board;
+use plyboard_protocol::Connection;
+
+use super::command::{Command, is_interrupt};
+use super::game::AlternatingGame;
+use super::search::Searcher;
+use super::{Depth, TimedMove};
+use crate::player::{Engine, Playable};
+use crate::rules::records::{Recordable, ggf_move};
+use crate::util::text::sanitized;
+
+/// NBoard shows only the first word of a name.
+const NAME: &str = "Plyboard";
+
+/// Answers commands until `quit`, the end of `input`, or a failure to write to `output`.
+pub(crate) fn serve<G: Playable + Recordable>(
+    engine: Engine<G>,
+    input: impl Read + Send + 'static,
+    output: impl Write,
+) -> io::Result<()> {
+    let connection = Connection::open(input, output, is_interrupt)?;
+    let mut session = Session::new(engine, &connection);
+    while let Some(line) = connection.receive(|stop| session.engine.ponder(stop)) {
+        let result = match line.as_deref().map(Command::parse) {
+            Ok(Command::Quit) => break,
+            Ok(command) => session.run(command),
+            // The line may have been a game.
+            Err(&too_long) => Err(session.lose_game(too_long.into())),
+        };
+        if let Err(error) = result {
+            connection.send(format_args!("status Error: {}", sanitized(&format!("{error:#}"))));
+        }
+    }
+    connection.close()
+}
+
+struct Session<'a, 'output, G: Playable> {
+    engine: Engine<G>,
+    connection: &'a Connection<'output>,
+    /// The game, or why the controller's is not known. The protocol has no refusals, so after a
+    /// game or a move that cannot be used the controller goes on in another position than ours.
+    game: Result<AlternatingGame<G>, String>,
+    depth: Option<Depth>,
+    /// Whether `--depth` was given, which overrules `set depth`.
+    has_own_depth: bool,
+}
+
+impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
+    fn new(engine: Engine<G>, connection: &'a Connection<'output>) -> Self {
+        let game = Ok(AlternatingGame::new(engine.game.clone()));
+        let has_own_depth = engine.player.settings().search.depth.is_some();
+        Self { engine, connection, game, depth: None, has_own_depth }
+    }
+
+    fn run(&mut self, command: Command) -> anyhow::Result<()> {
+        let connection = self.connection;
+        let mut searcher = Searcher { engine: &mut self.engine, connection, depth: self.depth };
+        let game = self.game.as_ref().map_err(|why| no_position(why));
+        match command {
+            Command::Greeting => {
+                connection.send(format_args!("set myname {NAME}"));
+                // NBoard says that the engine is loading until it has a status.
+                connection.send("status");
+            }
+            Command::SetDepth(depth) => self.set_depth(depth?),
+            Command::SetGame(text) => {
+                self.set_game(text)
+                    .context("cannot use the game")
+                    .map_err(|it| self.lose_game(it))?;
+            }
+            Command::Move(mv) => self.play(mv)?,
+            Command::Go => searcher.go(game?)?,
+            Command::Hint(count) => searcher.hint(game?, count?.count())?,
+            Command::Analyze => searcher.analyze(game?.clone())?,
+            // There is no book to add the game to.
+            Command::Learn => connection.send("learned"),
+            Command::Ping(number) => connection.send(format_args!("pong {}", number?)),
+            Command::Quit | Command::Ignored => {}
+        }
+        Ok(())
+    }
+
+    fn set_depth(&mut self, depth: Depth) {
+        if !self.has_own_depth {
+            self.depth = Some(depth);
+            self.connection.send(format_args!("set myname {NAME}{}", depth.0));
+        }
+    }
+
+    fn set_game(&mut self, ggf: &str) -> anyhow::Result<()> {
+        let game = AlternatingGame::from_ggf(ggf, &self.engine.game)?;
+        self.engine.resize(game.game().board().size())?;
+        self.game = Ok(game);
+        Ok(())
+    }
+
+    fn play(&mut self, mv: anyhow::Result<TimedMove>) -> anyhow::Result<()> {
+        let game = self.game.as_mut().map_err(|why| no_position(why))?;
+        let illegal = |mv: TimedMove| format!("{} is illegal", ggf_move(mv.action));
+        let played = mv.and_then(|mv| game.play(mv).with_context(|| illegal(mv)));
+        played.map_err(|error| self.lose_game(error))
+    }
+
+    fn lose_game(&mut self, error: anyhow::Error) -> anyhow::Error {
+        self.game = Err(format!("{error:#}"));
+        error
+    }
+}
+
+fn no_position(why: &str) -> anyhow::Error {
+    anyhow!("there is no position, because of this: {why}")
+}
