@@ -33,7 +33,7 @@ pub(super) struct Match {
     game: GameId,
 
     /// A strategy with any engine flags ("mcts --nodes 1000"), or cmd: and a command line
-    /// ("cmd:gnugo --mode gtp")
+    /// ("cmd:gnugo --mode gtp"), or nboard: and one for Othello ("nboard:--depth 8 edax -nboard")
     #[arg(value_name = "PLAYER", required = true)]
     players: Vec<PlayerSpec>,
 

@@ -40,9 +40,9 @@ impl PlayerDigest {
     /// Takes the digests. This must be done before any player starts. A file that cannot be read is
     /// left out.
     pub fn new(spec: &PlayerSpec) -> Self {
-        let named = if spec.is_program { command_files } else { weights_files };
+        let named = if spec.protocol.is_some() { command_files } else { weights_files };
         let files = named(&spec.words).into_iter().filter_map(|file| FileSnapshot::new(file).ok());
-        Self { is_built_in: !spec.is_program, files: files.collect() }
+        Self { is_built_in: spec.protocol.is_none(), files: files.collect() }
     }
 
     /// Leaves out the files that have changed while the players started, since they wrote those.

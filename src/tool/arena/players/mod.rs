@@ -1,38 +1,33 @@
 //! Whoever plays one side: a strategy in this process, or another program.
 
 mod built_in;
+mod controller;
 mod digest;
 mod external;
-mod game_setup;
+mod gtp;
 mod named_files;
+mod nboard;
 mod process;
+mod spec;
 mod stderr_log;
 
-use std::fmt;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use plyboard_core::time::Clock;
-use plyboard_core::{Expected, Game, Model};
+use plyboard_core::{Game, Model};
 
-use self::built_in::BuiltInPlayer;
 pub(crate) use self::digest::PlayerDigest;
-use self::external::ExternalEngine;
+pub(crate) use self::spec::PlayerSpec;
 use super::game_end::{Forfeit, ForfeitKind, time_forfeit};
 use super::{GameState, MatchConfig};
-use crate::games::SupportedGame;
 use crate::player::Decision;
 use crate::rules::DeadStones;
-use crate::util::command_line;
 use crate::util::exit::Interrupted;
 use crate::util::text::sanitized;
-
-const PROGRAM_PREFIX: &str = "cmd:";
 
 /// Why a player gave no answer.
 pub(crate) enum PlayerError {
@@ -124,54 +119,5 @@ pub(crate) trait MatchPlayer<G: Game>: Send {
     /// How the time that the player was told differs from the match's, if it does.
     fn time_control_warning(&self) -> Option<String> {
         None
-    }
-}
-
-/// A player as users write it: a strategy with an engine's flags, or `cmd:` and a command line.
-#[derive(Clone, Debug)]
-pub(crate) struct PlayerSpec {
-    text: String,
-    /// The words, split as a shell would but with nothing expanded. There is at least one.
-    words: Vec<String>,
-    is_program: bool,
-}
-
-impl PlayerSpec {
-    /// Starts the player and checks that it can play. An external engine's standard error goes to
-    /// `log`.
-    pub fn start<'a, G: SupportedGame>(
-        &self,
-        context: MatchContext<'a>,
-        log: Option<PathBuf>,
-    ) -> anyhow::Result<Box<dyn MatchPlayer<G> + 'a>> {
-        let unusable = || format!("player '{}' cannot play", sanitized(&self.text));
-        Ok(match self.is_program {
-            true => Box::new(
-                ExternalEngine::<G>::start(&self.words, context, log).with_context(unusable)?,
-            ),
-            false => {
-                Box::new(BuiltInPlayer::<G>::new(&self.words, context).with_context(unusable)?)
-            }
-        })
-    }
-}
-
-impl fmt::Display for PlayerSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-impl FromStr for PlayerSpec {
-    type Err = Expected;
-
-    fn from_str(text: &str) -> Result<Self, Expected> {
-        let program = text.trim_start().strip_prefix(PROGRAM_PREFIX);
-        let words = command_line::split(program.unwrap_or(text))
-            .map_err(|_| Expected("every quote to be closed"))?;
-        if words.is_empty() {
-            return Err(Expected("a strategy with any flags, or cmd: and a command line"));
-        }
-        Ok(Self { text: text.to_owned(), words, is_program: program.is_some() })
     }
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use plyboard_core::time::{Clock, Overtime, TimeControl};
 use plyboard_core::{Color, Size};
 
-use super::process::Need::{Optional, Required};
-use super::process::{EngineProcess, PLYBOARD_SET};
-use super::{ForfeitKind, PlayerError, forfeit};
+use super::connection::Need::{Optional, Required};
+use super::connection::{GtpConnection, PLYBOARD_SET};
 use crate::games::SupportedGame;
 use crate::rules::{Conditions, Setup};
+use crate::tool::arena::players::controller::{rounding_warning, whole_seconds};
+use crate::tool::arena::players::{ForfeitKind, PlayerError, forfeit};
 use crate::util::numbers::Seconds;
 use crate::util::text::joined;
 
@@ -20,7 +21,7 @@ const KGS_TIME: &str = "kgs-time_settings";
 const KATA_RULES: &str = "kata-set-rules";
 const KGS_RULES: &str = "kgs-rules";
 
-impl EngineProcess<'_> {
+impl GtpConnection<'_> {
     pub(super) fn set_board<G: SupportedGame>(&mut self, grid: Size) -> Result<(), PlayerError> {
         let Size { width, height } = grid;
         let square = format!("boardsize {}", grid.longer_side());
@@ -156,18 +157,12 @@ impl EngineProcess<'_> {
                 Overtime::None | Overtime::Fischer { .. } => [Some(main), None],
             },
         };
-        let time = times.into_iter().flatten().find(|&time| self.seconds(time).0 != time)?;
-        Some(format!(
-            "takes only whole seconds, so it is told {} for {}",
-            self.seconds(time),
-            Seconds(time)
-        ))
+        times.into_iter().flatten().find_map(|time| rounding_warning(self.seconds(time).0, time))
     }
 
-    /// A time that the engine can take: rounded down to whole seconds if need be, but not to zero.
+    /// A time that the engine can take.
     fn seconds(&self, time: Duration) -> Seconds {
-        let is_exact = self.has_command(KATA_TIME) || time.is_zero();
-        Seconds(if is_exact { time } else { Duration::from_secs(time.as_secs().max(1)) })
+        Seconds(if self.has_command(KATA_TIME) { time } else { whole_seconds(time) })
     }
 
     fn byo_yomi_command(&self) -> Option<&'static str> {
