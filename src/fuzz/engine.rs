@@ -12,7 +12,7 @@ use crate::games::{ForGame, SupportedGame};
 use crate::gtp::{Session, handlers};
 use crate::player::{Engine, engine_from_args};
 
-const SMALL_SEARCH_FLAGS: [&str; 6] = ["--nodes", "8", "--hash", "1", "--seed", "1"];
+pub(super) const SMALL_SEARCH_FLAGS: [&str; 6] = ["--nodes", "8", "--hash", "1", "--seed", "1"];
 /// Commands that touch files, or that score Go with playouts that would take all of a fuzzer's
 /// time.
 const EXCLUDED_COMMANDS: [&str; 7] = [

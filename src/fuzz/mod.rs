@@ -3,6 +3,7 @@
 //! A target panics if a parser does, or if what a parser has accepted cannot be used.
 
 mod engine;
+mod nboard;
 mod readers;
 
 use std::fs;
@@ -23,6 +24,8 @@ pub struct Target {
 /// Every target.
 pub const TARGETS: &[Target] = &[
     Target { name: "commands", run: engine::commands },
+    Target { name: "nboard-commands", run: nboard::commands },
+    Target { name: "nboard-replies", run: nboard::replies },
     Target { name: "weights", run: engine::weights },
     Target { name: "records", run: readers::records },
     Target { name: "openings", run: readers::openings },

@@ -23,6 +23,7 @@ mod levels;
 mod limits;
 mod matches;
 mod model;
+mod nboard;
 #[allow(dead_code, reason = "the library's tests use the rest")]
 mod networks;
 mod overwriting;
