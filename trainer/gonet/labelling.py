@@ -18,6 +18,11 @@ from gonet.model import GLOBAL_FEATURES
 from gonet.teacher import Teacher
 
 _SECONDS_PER_SHARD = 30
+_ADVANTAGE_SHARE = 0.25
+"""The share of the labels in which one side is said to be the stronger."""
+_MAX_DOUBLINGS = 3
+_HAS_ADVANTAGE, _HALF_ADVANTAGE = 15, 16
+"""The global features for KataGo's playout doubling advantage."""
 
 
 @dataclass(frozen=True)
@@ -89,10 +94,11 @@ class Labeller:
         samplers = native.Samplers(
             self._records, settings.sides, seed, settings.held_out, self._actor is not None
         )
+        generator = torch.Generator().manual_seed(hash((settings.seed, self._first_shard, thread)))
         while self._is_wanted():
             parts, due = [], time.monotonic() + _SECONDS_PER_SHARD
             while self._is_wanted() and time.monotonic() < due:
-                parts.append(self._step(samplers))
+                parts.append(self._step(samplers, generator))
                 with self._lock:
                     self._count += parts[-1].rows
             if parts:
@@ -101,10 +107,11 @@ class Labeller:
     def _is_wanted(self) -> bool:
         return self._count < self._settings.count and not self._stop.is_set()
 
-    def _step(self, samplers: native.Samplers) -> Labels:
+    def _step(self, samplers: native.Samplers, generator: torch.Generator) -> Labels:
         points, globals_, is_label = (torch.from_numpy(it) for it in samplers.positions())
         points, globals_ = points.view(-1, SIDE, SIDE), globals_.view(-1, GLOBAL_FEATURES)
-        labels = evaluations = self._teacher.label(points[is_label], globals_[is_label])
+        varied = _with_advantages(globals_[is_label], generator)
+        labels = evaluations = self._teacher.label(points[is_label], varied)
         if self._actor is not None:
             others = self._actor.label(points[~is_label], globals_[~is_label])
             order = (~is_label).argsort(stable=True).argsort()
@@ -125,6 +132,16 @@ class Labeller:
             print(
                 f"{self._count} of {self._settings.count} labels, {rate:.0f} a second", flush=True
             )
+
+
+def _with_advantages(globals_: Tensor, generator: torch.Generator) -> Tensor:
+    """Gives some positions a playout doubling advantage, so that the student learns its effect."""
+    chance, amount = torch.rand(2, len(globals_), generator=generator)
+    has_advantage = (chance < _ADVANTAGE_SHARE).float()
+    varied = globals_.clone()
+    varied[:, _HAS_ADVANTAGE] = has_advantage
+    varied[:, _HALF_ADVANTAGE] = has_advantage * _MAX_DOUBLINGS * (amount - 0.5)
+    return varied
 
 
 def _certainty(labels: Labels) -> Tensor:
