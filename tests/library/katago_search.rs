@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use plyboard_core::{Key, Limits, Move, Position, Report, Rng, Root, SearchContext};
 use plyboard_search::mcts::MovePrior;
 use plyboard_search::mcts::katago::{
-    KataGoParams, KataGoSearch, LeafEvaluator, NodeValue, RootEvaluation,
+    AuxiliaryOutputs, KataGoParams, KataGoSearch, LeafEvaluator, NodeValue, RootEvaluation,
 };
 use plyboard_tictactoe::TicTacToe;
 
@@ -34,6 +34,7 @@ impl LeafEvaluator for UniformEvaluator<'_> {
     fn evaluate(
         &mut self,
         priors: &mut Vec<MovePrior>,
+        _: &mut AuxiliaryOutputs,
         _: &mut Rng,
         _: &dyn Fn() -> bool,
     ) -> Option<NodeValue> {
@@ -46,14 +47,11 @@ impl LeafEvaluator for UniformEvaluator<'_> {
     fn bias_key(&self) -> Option<Key> {
         None
     }
-
-    fn annotate(&self, report: Report) -> Report {
-        report
-    }
 }
 
 struct Trial {
     search: KataGoSearch<TicTacToe>,
+    params: KataGoParams,
     threads: usize,
     penalised: Option<Move>,
     max_evaluations: u64,
@@ -62,10 +60,15 @@ struct Trial {
 
 impl Trial {
     fn new() -> Self {
-        let search =
-            KataGoSearch::new(KataGoParams { cpuct: 1.0, score_utility_factor: 0.4 }, 8 << 20);
         Self {
-            search,
+            search: KataGoSearch::new(32 << 20),
+            params: KataGoParams {
+                cpuct: 1.0,
+                score_utility_factor: 0.4,
+                root_fpu_reduction: 0.1,
+                wide_root_noise: 0.0,
+                counts_reused_visits: false,
+            },
             threads: 1,
             penalised: None,
             max_evaluations: u64::MAX,
@@ -76,8 +79,8 @@ impl Trial {
     fn search(&mut self, root: &Root<TicTacToe>, limits: Limits) -> Report {
         let with_penalty = |rated: MovePrior| (rated, f32::from(self.penalised == Some(rated.mv)));
         let moves = uniform_priors(&root.position).map(with_penalty).collect();
-        let root_eval =
-            RootEvaluation { value: NodeValue::from_margin(0.0, 1.0), moves, score_scale: 3.0 };
+        let value = NodeValue::from_margin(0.0, 1.0);
+        let root_eval = RootEvaluation { value, moves, score_scale: 3.0, raw: Default::default() };
         let (rng, progress) = (&mut Rng::new(1), &mut |_: &Report| {});
         let threads = self.threads.try_into().expect("some threads");
         let search = SearchContext { threads, ..SearchContext::new(limits, rng, progress) };
@@ -86,7 +89,7 @@ impl Trial {
         let start = || root.position.clone();
         let evaluator =
             || UniformEvaluator { root: start(), position: start(), evaluations, max_evaluations };
-        self.search.search(root, &root_eval, search, &mut evaluator(), evaluator)
+        self.search.search(root, &root_eval, self.params, search, &mut evaluator(), evaluator)
     }
 }
 
@@ -120,6 +123,13 @@ fn a_transposition_is_evaluated_once_and_the_tree_is_kept_for_the_next_move() {
     root.advance(first.best);
     let second = trial.search(&root, nodes(10));
     assert_eq!(visits(&second), first.candidates[0].visits - 1 + 9);
+}
+
+#[test]
+fn reused_visits_can_count_towards_the_limit() {
+    let (mut trial, root) = (Trial::new(), Root::new(after::<TicTacToe>("3", "A1 B2")));
+    trial.params.counts_reused_visits = true;
+    assert_eq!([50, 80, 20].map(|limit| visits(&trial.search(&root, nodes(limit)))), [49, 79, 79]);
 }
 
 #[test]

@@ -207,7 +207,8 @@ fn muzero_makes_no_call_on_the_rules_below_the_root() {
         let mut counts = [0; 2];
         for board in random_game::<Dots>("3", 1) {
             let moves = board.legal_moves().collect();
-            let root = Root { position: Watched(board, Arc::default()), moves, history: vec![] };
+            let position = Watched(board, Arc::default());
+            let root = Root { position, moves, history: vec![], avoided: vec![] };
             let report = searcher.choose_within(&root, nodes(simulations), &mut Rng::new(1));
             assert_eq!(report.nodes, simulations);
             counts = [0, 1].map(|kind| counts[kind] + root.position.1[kind].load(Relaxed));

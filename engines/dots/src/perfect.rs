@@ -73,6 +73,7 @@ impl Strategy<Dots> for Perfect {
             nodes: ranked.len() as u64,
             depth: root.position.empties() as u8,
             ownership: None,
+            network: None,
         }
     }
 }

@@ -36,8 +36,10 @@ pub use board::handicap::{MIN_HANDICAP, fixed_handicap, free_handicap};
 pub use board::position::Go;
 pub use board::rules::{HandicapBonus, KoRule, Komi, Rules, Scoring};
 pub use endgame::life::Status;
+pub use endgame::pass_resign::NETWORK_RESIGN_WIN_RATE;
 pub use game::{GoGame, ScoreEstimate, ScoreEstimator, SetupError};
 pub use katago::{
     BoardClass, KataGo, NnSymmetry, RawOutput, Sampler, SamplerConfig, SamplerEvaluation,
+    options as network_options,
 };
 pub use policy::fit::{ExpertGame, PatternSample, PatternTrainer, UnusableRecord};

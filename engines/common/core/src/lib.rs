@@ -13,6 +13,7 @@ mod encode;
 mod game;
 mod limits;
 pub mod memory;
+mod network_report;
 mod options;
 mod outcome;
 pub mod perft;
@@ -35,12 +36,16 @@ pub use color::Color;
 pub use encode::{Encode, Symmetries, Symmetry};
 pub use game::{Game, IllegalMove, MAX_STEPS, SetupError, Step, Turn};
 pub use limits::{Limits, Mebibytes};
+pub use network_report::{
+    AuxiliaryMeans, MeanValue, MoveSummary, NetworkReport, NodeSummary, RawEvaluation,
+    ShortTermErrors,
+};
 pub use options::{OptionError, OptionRange, OptionSpec, Options};
 pub use outcome::Outcome;
 pub use position::{Key, Move, Position};
 pub use random::{Rng, mix};
 pub use report::{Bound, Candidate, Ownership, Report, Value};
-pub use search::{AnalysisOptions, Goal, Root, SearchContext};
+pub use search::{AnalysisOptions, AvoidedMove, Goal, Root, SearchContext};
 pub use size::Size;
 pub use solver::{Precision, Solution, Solver, SolverConfig};
 pub use strategy::{SearchKind, Strategy, StrategyConfig, StrategyEntry, SupportedBoards};

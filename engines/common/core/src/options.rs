@@ -26,6 +26,8 @@ pub enum OptionRange {
     WholeNumbers(u32, u32),
     /// `true`, which is held as 1, or `false`.
     Switch,
+    /// One of these words, which is held as its index.
+    Words(&'static [&'static str]),
 }
 
 impl OptionRange {
@@ -41,12 +43,19 @@ impl OptionRange {
                 "false" | "0" => Some(0.0),
                 _ => None,
             },
+            Self::Words(words) => {
+                words.iter().position(|word| word.eq_ignore_ascii_case(text)).map(|it| it as f64)
+            }
         }
     }
 
     /// A value as users write it.
     pub fn format(self, value: f64) -> String {
-        if self == Self::Switch { (value != 0.0).to_string() } else { value.to_string() }
+        match self {
+            Self::Switch => (value != 0.0).to_string(),
+            Self::Words(words) => words[value as usize].to_owned(),
+            Self::Numbers(..) | Self::WholeNumbers(..) => value.to_string(),
+        }
     }
 }
 
@@ -56,6 +65,7 @@ impl fmt::Display for OptionRange {
             Self::Numbers(min, max) => write!(f, "a number from {min} to {max}"),
             Self::WholeNumbers(min, max) => write!(f, "a whole number from {min} to {max}"),
             Self::Switch => f.write_str("true or false"),
+            Self::Words(words) => f.write_str(&words.join(" or ")),
         }
     }
 }

@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng as _, SeedableRng};
-use rand_distr::{Distribution, Gamma, Open01};
+use rand_distr::{Distribution, Gamma, Open01, StandardNormal};
 
 /// A fast generator (xoshiro256++) whose stream depends only on its seed, on every platform.
 #[derive(Clone, Debug)]
@@ -47,6 +47,11 @@ impl Rng {
     /// A draw from the gamma distribution of scale 1, or 0 if `shape` is not above 0.
     pub fn gamma(&mut self, shape: f32) -> f32 {
         Gamma::new(shape, 1.0).map_or(0.0, |gamma| gamma.sample(&mut self.0))
+    }
+
+    /// A draw from the standard normal distribution.
+    pub fn normal(&mut self) -> f32 {
+        StandardNormal.sample(&mut self.0)
     }
 
     /// A draw from the standard Gumbel distribution, which is always finite.

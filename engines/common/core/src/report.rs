@@ -1,8 +1,9 @@
 //! What a search has found, during it and at its end.
 
 use std::fmt;
+use std::ops::Not;
 
-use crate::{Move, WinEstimate};
+use crate::{Move, NetworkReport, WinEstimate};
 
 /// A move's value to the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,16 +108,27 @@ pub struct Report {
     pub depth: u8,
     /// Who is likely to own each point, if that was asked for.
     pub ownership: Option<Ownership>,
+    /// What else a search on a network knows, if an analysis was asked for.
+    pub network: Option<Box<NetworkReport>>,
 }
 
 /// Who is likely to own each point, row by row from the top left: from -1, surely the opponent, to
 /// 1, surely the side to move.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ownership(pub Vec<f32>);
+
+/// The same ownership, for the other side.
+impl Not for Ownership {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.into_iter().map(|share| -share).collect())
+    }
+}
 
 impl Report {
     /// A move that was chosen without a search.
     pub fn unsearched(best: Move) -> Self {
-        Self { best, candidates: Vec::new(), nodes: 0, depth: 0, ownership: None }
+        Self { best, candidates: Vec::new(), nodes: 0, depth: 0, ownership: None, network: None }
     }
 }

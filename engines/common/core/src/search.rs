@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::{Limits, Move, Position, Report, Rng};
+use crate::{Action, Color, Limits, Move, Position, Report, Rng};
 
 /// The time between two progress reports, unless an analysis asks for a shorter one.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -18,12 +18,26 @@ pub struct Root<P> {
     /// The moves that led here, oldest first, and none for a position that was set up. In Go they
     /// alternate, with a pass wherever one colour moved twice.
     pub history: Vec<Move>,
+    /// Moves that are forbidden below the root. Only a search on a Go network obeys them.
+    pub avoided: Vec<AvoidedMove>,
+}
+
+/// A move that one side may not make in the first plies of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AvoidedMove {
+    /// The side that may not make the move.
+    pub color: Color,
+    /// The move.
+    pub action: Action,
+    /// The first ply at which the move is allowed, where the root's moves are ply 0.
+    pub until_depth: usize,
 }
 
 impl<P: Position> Root<P> {
     /// A root with every sensible move, and no history.
     pub fn new(position: P) -> Self {
-        Self { moves: position.sensible_moves().collect(), position, history: Vec::new() }
+        let moves = position.sensible_moves().collect();
+        Self { position, moves, history: Vec::new(), avoided: Vec::new() }
     }
 
     /// Plays a legal move. If that ends the game, no moves are left.

@@ -82,6 +82,7 @@ pub(super) fn build_report(
         nodes: prover.nodes + estimates.nodes,
         depth: if is_solved { position.empties() as u8 } else { estimates.depth },
         ownership: None,
+        network: None,
     }
 }
 

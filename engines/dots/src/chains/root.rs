@@ -181,6 +181,7 @@ impl<'a> RootSearch<'a> {
             nodes: self.worker.shared.nodes(),
             depth: self.depth,
             ownership: None,
+            network: None,
         }
     }
 }

@@ -13,7 +13,7 @@ const RESIGN_WIN_RATE: f32 = 0.05;
 /// A search by playouts with fewer visits than this never resigns.
 const RESIGN_MIN_VISITS: u64 = 1000;
 /// A search by a network resigns below this win rate, by default. Its win rates are sharper.
-const NETWORK_RESIGN_WIN_RATE: f32 = 0.02;
+pub const NETWORK_RESIGN_WIN_RATE: f32 = 0.02;
 /// A search by a network with fewer visits than this never resigns. Each is worth many playouts.
 const NETWORK_RESIGN_MIN_VISITS: u64 = 10;
 

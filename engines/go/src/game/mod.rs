@@ -88,6 +88,11 @@ impl GoGame {
         self.position.state.passes = 0;
     }
 
+    /// The point that the side to move may not retake at once, if there is a ko.
+    pub fn ko(&self) -> Option<Vertex> {
+        self.position.state.ko.map(Point::vertex)
+    }
+
     /// Whether a move that is otherwise legal would break the rule set's superko.
     pub fn is_superko(&self, color: Color, vertex: Vertex) -> bool {
         self.position.size().contains(vertex) && {
@@ -196,7 +201,9 @@ impl GoGame {
     fn root(&self, color: Color) -> Box<Root<Go>> {
         let moves = Vec::with_capacity(self.position.empties() as usize + 1);
         let history = self.history.line_before(color);
-        let mut root = Box::new(Root { position: Go::clone(&self.position), moves, history });
+        let avoided = Vec::new();
+        let mut root =
+            Box::new(Root { position: Go::clone(&self.position), moves, history, avoided });
         root.position.set_to_move(color);
         if self.rules().scoring == Scoring::Territory {
             let played =

@@ -2,29 +2,22 @@
 
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{
-    OptionSpec, SearchKind, Size, Strategy, StrategyConfig, StrategyEntry, WeightsSource,
-};
+use plyboard_core::{SearchKind, Size, Strategy, StrategyConfig, StrategyEntry, WeightsSource};
 use plyboard_nn::katago::Network;
 
-use super::{KataGo, PUCT, SCORE_UTILITY};
+use super::{KataGo, options};
+use crate::Go;
 use crate::policy::patterns::PatternWeights;
-use crate::{Go, rave};
-
-/// The cPUCT option, with the name and scale of `rave`'s, so that a value given to `auto` suits
-/// every board.
-const EXPLORATION: OptionSpec = OptionSpec { summary: PUCT.summary, ..rave::EXPLORATION };
 
 pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
-    options: &[EXPLORATION, SCORE_UTILITY],
+    options: options::NETWORK,
     search_kind: SearchKind::Evaluations,
     weights: WeightsSource::BuiltIn(|| Arc::new(KataGo::built_in().clone())),
     ..StrategyEntry::new("network", "PUCT search on the built-in network", build)
 };
 
 fn build(config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
-    let puct = PUCT.default * config.options.get(&EXPLORATION) / EXPLORATION.default;
-    KataGo::built_in().player(puct, config)
+    KataGo::built_in().player(options::built_in_cpuct(&config.options), config)
 }
 
 /// Whether `network` beat `rave` in matches on boards of this size.
@@ -40,7 +33,8 @@ impl KataGo {
             // patterns. If no thread can be had, they are unpacked when they are needed.
             let _ = std::thread::Builder::new().spawn(|| _ = PatternWeights::built_in());
             let network = Network::read(&include_bytes!("../../weights/network.bin.gz")[..]);
-            KataGo(Arc::new(network.expect("the built-in network is sound")))
+            let network = Arc::new(network.expect("the built-in network is sound"));
+            KataGo { network, shared_cache: None }
         });
         &BUILT_IN
     }

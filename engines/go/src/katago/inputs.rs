@@ -179,6 +179,8 @@ fn global_features(search_state: &SearchState, history: HistoryInputs) -> [f32; 
     // The scoring, and the tax on points in seki that goes with it.
     [globals[9], globals[10]] = [by_territory.into(); 2];
     globals[14] = history.pass_would_end.into();
+    globals[15] = (search_state.advantage() != 0.0).into();
+    globals[16] = search_state.advantage() / 2.0;
     globals[18] = if by_territory { 0.0 } else { parity_wave(komi - (area % 2.0) as f32) };
     globals
 }

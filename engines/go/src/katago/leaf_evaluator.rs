@@ -1,20 +1,19 @@
 //! The search's leaf evaluator: a network's value and priors, with KataGo's uncertainty weighting.
 
-use parking_lot::Mutex;
-use plyboard_core::{Board, Key, Move, Position, Report, Rng};
+use plyboard_core::{Board, Key, Move, Position, Rng};
 use plyboard_nn::katago::{Network, ValueOutput};
-use plyboard_search::mcts::katago::{LeafEvaluator, NodeValue};
+use plyboard_search::mcts::katago::{AuxiliaryOutputs, LeafEvaluator, NodeValue};
 use plyboard_search::mcts::{MovePrior, normalise};
 
-use super::nn_evaluator::{NnEvaluator, NnOutput};
+use super::avoided::AvoidedMoves;
+use super::nn_evaluator::NnEvaluator;
 use super::ownership_count::OwnershipCount;
-use super::search_state::{PassHandling, SearchState};
+use super::search_state::{InputSettings, PassHandling, SearchState};
 use super::symmetry::NnSymmetry;
 use crate::Go;
-use crate::board::point::{Grid, Point};
-use crate::board::scoring::{area_lead, sign};
+use crate::board::point::Point;
+use crate::board::scoring::{area_lead, owners, sign};
 use crate::endgame::life::{LifeAnalysis, NodeBudget};
-use crate::endgame::ownership::ownership_for;
 
 /// The weight of the optimistic policy below the root, where a move is worth trying if it may turn
 /// out well. The value is the default of KataGo's `policyOptimism`.
@@ -27,56 +26,35 @@ const UNCERTAINTY_COEFF: f32 = 0.25;
 const MAX_UNCERTAINTY_WEIGHT: f32 = 8.0;
 /// The approximate slope of the score utility near the expected score, per [`score_scale`] points.
 const SCORE_SLOPE: f32 = 0.25;
-
-/// The sum of the ownership outputs of a search's evaluations, each from -1 for White to 1 for
-/// Black.
-pub(super) struct OwnershipSums {
-    sums: Box<Grid<f32>>,
-    count: f32,
-}
-
-impl OwnershipSums {
-    pub fn new() -> Self {
-        Self { sums: Box::new(Grid::filled(0.0)), count: 0.0 }
-    }
-
-    pub fn add(&mut self, position: &Go, output: &NnOutput) {
-        position.board.points().for_each(|point| self.sums[point] += output.ownership_at(point));
-        self.count += 1.0;
-    }
-}
+/// An ownership logit that leaves no doubt, for the points of a counted board.
+const CERTAIN_LOGIT: f32 = 10.0;
 
 pub(super) struct NetworkLeafEvaluator<'a> {
-    pub root: &'a Go,
     pub state: SearchState,
     pub nn: NnEvaluator<'a>,
-    /// Where every thread adds its ownership outputs, if ownership was asked for.
-    pub ownership_sums: Option<&'a Mutex<OwnershipSums>>,
+    avoided: Option<&'a AvoidedMoves>,
     reports_errors: bool,
 }
 
 impl<'a> NetworkLeafEvaluator<'a> {
     pub fn new(
         network: &'a Network,
-        root: &'a Go,
-        ownership_sums: Option<&'a Mutex<OwnershipSums>>,
+        root: &Go,
+        settings: InputSettings,
+        avoided: Option<&'a AvoidedMoves>,
     ) -> Self {
-        let search_state = SearchState::new(root);
+        let mut state = SearchState::new(root);
+        state.settings = settings;
         let nn = NnEvaluator::new(network, root.size());
-        Self {
-            root,
-            state: search_state,
-            nn,
-            ownership_sums,
-            reports_errors: network.reports_uncertainty(),
-        }
+        Self { state, nn, avoided, reports_errors: network.reports_uncertainty() }
     }
 }
 
 impl LeafEvaluator for NetworkLeafEvaluator<'_> {
     fn go_to(&mut self, line: &[Move]) -> Key {
         self.state.go_to(line);
-        self.state.key()
+        let key = self.state.key();
+        self.avoided.map_or(key, |avoided| avoided.cache_key(key, line.len()))
     }
 
     fn bias_key(&self) -> Option<Key> {
@@ -89,6 +67,7 @@ impl LeafEvaluator for NetworkLeafEvaluator<'_> {
     fn evaluate(
         &mut self,
         choices: &mut Vec<MovePrior>,
+        auxiliary: &mut AuxiliaryOutputs,
         rng: &mut Rng,
         keep_going: &dyn Fn() -> bool,
     ) -> Option<NodeValue> {
@@ -97,16 +76,21 @@ impl LeafEvaluator for NetworkLeafEvaluator<'_> {
         let is_counted = !position.rules.removes_dead;
         let certain = if self.reports_errors { MAX_UNCERTAINTY_WEIGHT } else { 1.0 };
         if is_counted && position.state.passes > 1 {
+            let owners = owners(&position.board);
+            let logit = |at| CERTAIN_LOGIT * (sign(position.to_move()) * owners[at]) as f32;
+            auxiliary.set_ownership(Point::all_from_top_left(position.size()).map(logit));
             return Some(NodeValue::from_margin(tromp_taylor_margin(search_state), certain));
         }
         let output = self.nn.evaluate(
             search_state,
             PassHandling::Play,
-            NnSymmetry::random(rng),
+            NnSymmetry::choose(search_state.settings.randomizes_symmetry, rng),
             keep_going,
         )?;
-        self.ownership_sums.inspect(|sums| sums.lock().add(position, &output));
-        let mut value = node_value(position, output.value());
+        let value_output = output.value();
+        auxiliary.set_ownership(output.ownership_logits());
+        auxiliary.no_result = value_output.no_result;
+        let mut value = node_value(position, value_output);
         if position.state.passes < 2 {
             let points =
                 position.board.empties().iter().filter(|&&point| search_state.is_legal(point));
@@ -125,15 +109,10 @@ impl LeafEvaluator for NetworkLeafEvaluator<'_> {
             (value.reward, choices[0].prior) = (1.0, 1.0);
             normalise(choices);
         }
+        if let Some(avoided) = self.avoided {
+            choices.retain(|it| avoided.allows(position.to_move(), it.mv, search_state.ply()));
+        }
         Some(value)
-    }
-
-    fn annotate(&self, report: Report) -> Report {
-        let ownership = self.ownership_sums.map(|ownership_sums| {
-            let OwnershipSums { sums, count } = &*ownership_sums.lock();
-            ownership_for(self.root.size(), self.root.to_move(), |point| sums[point] / count)
-        });
-        Report { ownership, ..report }
     }
 }
 

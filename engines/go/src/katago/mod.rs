@@ -6,14 +6,18 @@
 //! - `symmetry`, `search_state`, `ladders` and `inputs` make KataGo's input features.
 //! - `nn_evaluator` runs the network, and `raw_output` shows its output with no search.
 //! - `ownership_count` and `pass_policy` decide when a game is over and when to pass.
-//! - `leaf_evaluator` gives the search its values and priors, and `player` is the strategy.
+//! - `avoided` holds the moves that a search may not make.
+//! - `leaf_evaluator` gives the search its values and priors, and `player` is the strategy, with its
+//!   `options`.
 //! - `built_in` embeds our network, and `sampler` makes the positions that it is trained on.
 
+mod avoided;
 pub(crate) mod built_in;
 mod inputs;
 mod ladders;
 mod leaf_evaluator;
 mod nn_evaluator;
+pub mod options;
 mod ownership_count;
 mod pass_policy;
 mod player;
@@ -28,11 +32,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 use plyboard_core::{
-    Importer, Model, OptionRange, OptionSpec, SearchKind, Strategy, StrategyConfig, StrategyEntry,
+    Importer, Mebibytes, Model, SearchKind, Strategy, StrategyConfig, StrategyEntry,
     SupportedBoards, WeightsSource,
 };
 use plyboard_nn::katago::{self, Network};
-use plyboard_search::mcts::katago::{KataGoParams, KataGoSearch};
+use plyboard_search::mcts::katago::{EvalCache, KataGoSearch};
 
 use self::player::NetworkPlayer;
 pub use self::raw_output::RawOutput;
@@ -41,24 +45,8 @@ pub use self::symmetry::NnSymmetry;
 use crate::policy::patterns::PatternWeights;
 use crate::{Go, rave};
 
-/// The cPUCT option. Its default is that of KataGo's `cpuctExploration`.
-const PUCT: OptionSpec = OptionSpec {
-    name: "puct",
-    summary: "how strongly likely moves with few visits are favoured",
-    default: 1.0,
-    range: OptionRange::Numbers(0.0, 100.0),
-};
-/// The score utility option. Its default is the sum of KataGo's static and dynamic score utility
-/// factors.
-const SCORE_UTILITY: OptionSpec = OptionSpec {
-    name: "score-utility",
-    summary: "the most that the margin counts for, where winning counts for 1",
-    default: 0.4,
-    range: OptionRange::Numbers(0.0, 10.0),
-};
-
 pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
-    options: &[PUCT, SCORE_UTILITY],
+    options: options::KATAGO,
     search_kind: SearchKind::Evaluations,
     weights: WeightsSource::Imported(Importer {
         what: "a KataGo network, such as those at katagotraining.org/networks",
@@ -74,15 +62,30 @@ pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
 };
 
 /// A network in KataGo's format.
-#[derive(Clone, Debug)]
-pub struct KataGo(Arc<Network>);
+#[derive(Clone)]
+pub struct KataGo {
+    network: Arc<Network>,
+    /// The cache of every strategy that is built on this, unless each has its own.
+    shared_cache: Option<Arc<EvalCache>>,
+}
 
 impl KataGo {
+    /// The strategy that plays with such a network.
+    pub const STRATEGY: StrategyEntry<Go> = ENTRY;
+    /// The strategy that plays with the built-in network.
+    pub const BUILT_IN_STRATEGY: StrategyEntry<Go> = built_in::ENTRY;
+
     /// Wraps a network. It also unpacks `rave`'s patterns now, since they are needed only when a
     /// move has no time to unpack them.
     pub fn new(network: Network) -> Self {
         PatternWeights::built_in();
-        Self(Arc::new(network))
+        Self { network: Arc::new(network), shared_cache: None }
+    }
+
+    /// The same network with an empty cache, which the strategies that are built on it share. It is
+    /// as large as that of one strategy with this `memory`.
+    pub fn with_shared_cache(&self, memory: Mebibytes) -> Self {
+        Self { shared_cache: Some(KataGoSearch::<Go>::new_cache(memory.bytes())), ..self.clone() }
     }
 
     /// Downcasts loaded weights, if they are a KataGo network.
@@ -92,22 +95,22 @@ impl KataGo {
 
     /// The network itself.
     pub fn network(&self) -> &Network {
-        &self.0
+        &self.network
     }
 
-    fn player(&self, puct: f64, config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
-        let exploration = puct as f32;
-        let score_utility = config.options.get(&SCORE_UTILITY) as f32;
-        let search = KataGoSearch::new(
-            KataGoParams { cpuct: exploration, score_utility_factor: score_utility },
-            config.memory.bytes(),
-        );
-        Box::new(NetworkPlayer::new(Arc::clone(&self.0), search))
+    fn player(&self, cpuct: f64, config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
+        let bytes = config.memory.bytes();
+        let search = match &self.shared_cache {
+            Some(cache) => KataGoSearch::with_cache(bytes, Arc::clone(cache)),
+            None => KataGoSearch::new(bytes),
+        };
+        let network = Arc::clone(&self.network);
+        Box::new(NetworkPlayer::new(network, search, config.options.clone(), cpuct))
     }
 }
 
 impl Model<Go> for KataGo {
     fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
-        self.player(config.options.get(&PUCT), config)
+        self.player(config.options.get(&options::PUCT), config)
     }
 }

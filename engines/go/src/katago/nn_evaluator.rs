@@ -1,6 +1,6 @@
 //! Running a network on one position.
 
-use plyboard_core::{Board, Position, Size};
+use plyboard_core::{Board, Move, Position, Size};
 use plyboard_nn::Instructions;
 use plyboard_nn::katago::{Inputs, Network, Prediction, ValueOutput, Workspace};
 use plyboard_search::mcts::{MovePrior, softmax};
@@ -71,6 +71,24 @@ impl NnOutput<'_> {
         let mut ownership = Grid::filled(0.0);
         self.position.board.points().for_each(|point| ownership[point] = self.ownership_at(point));
         ownership
+    }
+
+    /// The logit of each point's ownership for the side to move, row by row from the top left.
+    pub fn ownership_logits(&self) -> impl Iterator<Item = f32> {
+        let points = Point::all_from_top_left(self.position.size());
+        points.map(|point| self.prediction.ownership_logit(self.nn_index(point)))
+    }
+
+    /// The policy at a root, row by row from the top left and then for the pass, with `None` for an
+    /// illegal move.
+    pub fn policy(&self, search_state: &SearchState) -> Vec<Option<f32>> {
+        let points = Point::all_from_top_left(self.position.size());
+        let moves = points.map(|point| search_state.is_legal(point).then(|| point.mv()));
+        let moves: Vec<_> = moves.chain([Some(Move::PASS)]).collect();
+        let mut legal: Vec<_> = moves.iter().flatten().copied().map(MovePrior::unrated).collect();
+        self.set_priors(&mut legal, ROOT_POLICY_OPTIMISM);
+        let mut priors = legal.iter().map(|it| it.prior);
+        moves.iter().map(|mv| mv.and_then(|_| priors.next())).collect()
     }
 
     /// Sets the priors of `choices` by a softmax of the policy, as if they were all the legal

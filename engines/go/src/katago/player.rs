@@ -4,19 +4,20 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
 use plyboard_core::{
-    Goal, Limits, Mebibytes, Move, Options, Position, Report, Rng, Root, SearchContext, Strategy,
-    StrategyConfig,
+    AvoidedMove, Goal, Limits, Mebibytes, Move, Options, Ownership, Position, RawEvaluation,
+    Report, Rng, Root, SearchContext, ShortTermErrors, Strategy, StrategyConfig,
 };
 use plyboard_nn::katago::Network;
-use plyboard_search::mcts::MovePrior;
 use plyboard_search::mcts::katago::{KataGoSearch, RootEvaluation};
+use plyboard_search::mcts::{MovePrior, normalise};
 
-use super::leaf_evaluator::{NetworkLeafEvaluator, OwnershipSums, node_value, score_scale};
-use super::nn_evaluator::ROOT_POLICY_OPTIMISM;
+use super::avoided::AvoidedMoves;
+use super::leaf_evaluator::{NetworkLeafEvaluator, node_value, score_scale};
+use super::nn_evaluator::{NnOutput, ROOT_POLICY_OPTIMISM};
+use super::options::{self, ROOT_POLICY_TEMPERATURE};
 use super::pass_policy::apply_pass_policy;
-use super::search_state::PassHandling;
+use super::search_state::{PassHandling, SearchState};
 use super::symmetry::NnSymmetry;
 use crate::board::point::Point;
 use crate::board::scoring::sign;
@@ -40,41 +41,53 @@ const FALLBACK_MOVES: u8 = 7;
 pub(super) struct NetworkPlayer {
     network: Arc<Network>,
     search: KataGoSearch<Go>,
+    options: Options,
+    cpuct: f64,
     tree_conditions: Option<TreeConditions>,
     /// The time limit that was last too short, and how many of the [`FALLBACK_MOVES`] are left.
     time_shortage: Option<(Duration, u8)>,
 }
 
 /// What a tree depends on that its root's key does not show.
-#[derive(Clone, Copy)]
 struct TreeConditions {
     rules: Rules,
     extra_stones: i32,
     moves_played: usize,
+    black_advantage: f32,
+    avoided: Vec<AvoidedMove>,
 }
 
 impl TreeConditions {
-    fn from_root(root: &Root<Go>) -> Self {
+    fn new(root: &Root<Go>, black_advantage: f32) -> Self {
         let Go { rules, extra_stones, .. } = root.position;
-        Self { rules, extra_stones, moves_played: root.history.len() }
+        let moves_played = root.history.len();
+        Self { rules, extra_stones, moves_played, black_advantage, avoided: root.avoided.clone() }
     }
 
     /// Whether the tree can be reused at `root`: the moves since its search account for all that
     /// has changed.
-    fn hold_for(self, root: &Root<Go>) -> bool {
+    fn hold_for(&self, root: &Root<Go>, black_advantage: f32) -> bool {
         let since = root.history.iter().skip(self.moves_played).rev();
         let last = -sign(root.position.to_move());
         let stones =
             since.zip([last, -last].into_iter().cycle()).filter(|(mv, _)| **mv != Move::PASS);
         let expected = self.extra_stones + stones.map(|(_, sign)| sign).sum::<i32>();
         self.rules == root.position.rules
+            && self.black_advantage == black_advantage
+            && self.avoided == root.avoided
+            && (self.avoided.is_empty() || self.moves_played == root.history.len())
             && (self.rules.scoring == Scoring::Area || expected == root.position.extra_stones)
     }
 }
 
 impl NetworkPlayer {
-    pub fn new(network: Arc<Network>, search: KataGoSearch<Go>) -> Self {
-        Self { network, search, tree_conditions: None, time_shortage: None }
+    pub fn new(
+        network: Arc<Network>,
+        search: KataGoSearch<Go>,
+        options: Options,
+        cpuct: f64,
+    ) -> Self {
+        Self { network, search, options, cpuct, tree_conditions: None, time_shortage: None }
     }
 
     /// Whether a move with these limits is spared an evaluation that would only waste its time.
@@ -107,14 +120,15 @@ impl Strategy<Go> for NetworkPlayer {
         // Unpacking the network may have used up a first move's time. That says nothing of whether
         // an evaluation fits, so the root's is timed from here.
         limits.started = Instant::now();
-        let ownership_sums =
-            search.analysis.filter(|it| it.ownership).map(|_| Mutex::new(OwnershipSums::new()));
         let network = Arc::clone(&self.network);
+        let settings = options::input_settings(&self.options, goal, root.position.to_move());
+        let avoided = AvoidedMoves::new(&root.avoided);
         let new_evaluator =
-            || NetworkLeafEvaluator::new(&network, &root.position, ownership_sums.as_ref());
+            || NetworkLeafEvaluator::new(&network, &root.position, settings, avoided.as_ref());
         let evaluator = &mut new_evaluator();
+        let temperature = self.options.get(&ROOT_POLICY_TEMPERATURE) as f32;
         let Some((root_evaluation, endgame)) =
-            evaluate_root(evaluator, root, goal, &limits, search.rng)
+            evaluate_root(evaluator, root, goal, temperature, &limits, search.rng)
         else {
             if goal == Goal::Ponder {
                 return Report::unsearched(Move::PASS);
@@ -122,14 +136,14 @@ impl Strategy<Go> for NetworkPlayer {
             self.note_time_shortage(&limits);
             return fallback_to_rave(root, search);
         };
-        if !self
-            .tree_conditions
-            .replace(TreeConditions::from_root(root))
-            .is_some_and(|last| last.hold_for(root))
-        {
+        let last =
+            self.tree_conditions.replace(TreeConditions::new(root, settings.black_advantage));
+        if !last.is_some_and(|last| last.hold_for(root, settings.black_advantage)) {
             self.search.clear_tree();
         }
-        let report = self.search.search(root, &root_evaluation, search, evaluator, new_evaluator);
+        let params = options::search_params(&self.options, self.cpuct, goal);
+        let report =
+            self.search.search(root, &root_evaluation, params, search, evaluator, new_evaluator);
         endgame.iter().fold(report, |report, endgame| endgame.correct_report(report))
     }
 }
@@ -155,14 +169,14 @@ fn evaluate_root(
     evaluator: &mut NetworkLeafEvaluator,
     root: &Root<Go>,
     goal: Goal,
+    policy_temperature: f32,
     limits: &Limits,
     rng: &mut Rng,
 ) -> Option<(RootEvaluation, Option<EndgameSolution>)> {
-    let NetworkLeafEvaluator { state: search_state, nn, ownership_sums, .. } = evaluator;
-    let symmetry = NnSymmetry::random(rng);
+    let NetworkLeafEvaluator { state: search_state, nn, .. } = evaluator;
+    let symmetry = NnSymmetry::choose(search_state.settings.randomizes_symmetry, rng);
     let output =
         nn.evaluate(search_state, PassHandling::Play, symmetry, &|| !limits.must_stop())?;
-    ownership_sums.inspect(|sums| sums.lock().add(&root.position, &output));
 
     let analysis = analyze_for_move(&root.position, &output.ownership(), limits);
     let solve = || EndgameSolution::solve(root, &analysis, limits, POSITIONS_PER_EVALUATION);
@@ -170,6 +184,9 @@ fn evaluate_root(
     let moves = endgame.as_ref().map_or(&root.moves, |endgame| &endgame.best_moves);
     let mut choices: Vec<_> = moves.iter().copied().map(MovePrior::unrated).collect();
     output.set_priors(&mut choices, ROOT_POLICY_OPTIMISM);
+    if policy_temperature != 1.0 {
+        apply_temperature(&mut choices, policy_temperature);
+    }
     if goal == Goal::Move {
         let min_prior = MIN_EYE_FILL_PRIOR * choices.iter().map(|it| it.prior).fold(0.0, f32::max);
         choices.retain(|it| it.prior >= min_prior || is_sensible(root, it.mv));
@@ -183,5 +200,28 @@ fn evaluate_root(
     }
     let value = node_value(&root.position, output.value());
     let moves = apply_pass_policy(search_state, &analysis, choices);
-    Some((RootEvaluation { value, moves, score_scale: score_scale(&root.position) }, endgame))
+    let raw = raw_evaluation(search_state, &output);
+    Some((RootEvaluation { value, moves, score_scale: score_scale(&root.position), raw }, endgame))
+}
+
+fn apply_temperature(choices: &mut [MovePrior], temperature: f32) {
+    // Dividing by the largest prior keeps a low temperature from rounding them all to zero.
+    let top = choices.iter().map(|it| it.prior).fold(f32::MIN_POSITIVE, f32::max);
+    choices.iter_mut().for_each(|it| it.prior = (it.prior / top).powf(temperature.recip()));
+    normalise(choices);
+}
+
+fn raw_evaluation(search_state: &SearchState, output: &NnOutput) -> RawEvaluation {
+    let value = output.value();
+    RawEvaluation {
+        value: node_value(output.position, value).reported(),
+        no_result: value.no_result,
+        errors: value.uncertainty.map(|it| ShortTermErrors {
+            win_loss: it.win_loss_error,
+            score: it.score_error,
+            variance_time: it.variance_time,
+        }),
+        policy: output.policy(search_state),
+        ownership: Ownership(output.ownership_logits().map(f32::tanh).collect()),
+    }
 }

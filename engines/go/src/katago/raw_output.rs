@@ -1,11 +1,10 @@
 //! A network's raw output for a game, with no search, as `kata-raw-nn` shows it.
 
-use plyboard_core::{Board, Color, Game, Move, Position};
+use plyboard_core::{Board, Color, Game, Position};
 use plyboard_nn::katago::ValueOutput;
-use plyboard_search::mcts::MovePrior;
 
 use super::KataGo;
-use super::nn_evaluator::{NnEvaluator, NnOutput, ROOT_POLICY_OPTIMISM};
+use super::nn_evaluator::{NnEvaluator, NnOutput};
 use super::search_state::{PassHandling, SearchState};
 use super::symmetry::NnSymmetry;
 use crate::board::point::{Grid, Point};
@@ -31,15 +30,13 @@ impl KataGo {
     pub fn raw_outputs(&self, game: &GoGame, symmetries: &[NnSymmetry]) -> Vec<RawOutput> {
         let points = || Point::all_from_top_left(game.board().size());
         self.evaluate_symmetries(game, PassHandling::Raw, symmetries, |search_state, output| {
-            let legal = points().filter(|&point| search_state.is_legal(point)).map(Point::mv);
-            let mut choices: Vec<_> = legal.chain([Move::PASS]).map(MovePrior::unrated).collect();
-            output.set_priors(&mut choices, ROOT_POLICY_OPTIMISM);
-            let prior = |mv| choices.iter().find(|it| it.mv == mv).map(|it| it.prior);
+            let mut policy = output.policy(search_state);
+            let pass = policy.pop().flatten().unwrap_or_default();
             let value = output.value();
             RawOutput {
                 value: if output.position.to_move() == Color::White { value } else { !value },
-                policy: points().map(|point| prior(point.mv())).collect(),
-                pass: prior(Move::PASS).unwrap_or_default(),
+                policy,
+                pass,
                 ownership: points().map(|point| -output.ownership_at(point)).collect(),
             }
         })
@@ -67,7 +64,7 @@ impl KataGo {
         mut read: impl FnMut(&SearchState, NnOutput) -> T,
     ) -> Vec<T> {
         let search_state = &SearchState::new(&game.position_with_history());
-        let mut nn = NnEvaluator::new(&self.0, game.board().size());
+        let mut nn = NnEvaluator::new(&self.network, game.board().size());
         let evaluate = |&it| {
             nn.evaluate(search_state, pass_handling, it, &|| true).map(|it| read(search_state, it))
         };

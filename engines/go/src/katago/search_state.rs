@@ -33,6 +33,17 @@ pub(super) struct HistoryInputs {
     pub pass_would_end: bool,
 }
 
+/// How a search shows positions to its network.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct InputSettings {
+    /// Black's playout doubling advantage, which is negative if White has one.
+    pub black_advantage: f32,
+    /// Whether the moves before the root are hidden.
+    pub ignores_pre_root_history: bool,
+    /// Whether each evaluation is in a random symmetry, and not the identity.
+    pub randomizes_symmetry: bool,
+}
+
 /// One thread's current position, which it reaches by replaying a path from the root.
 pub(super) struct SearchState {
     root: Box<Go>,
@@ -47,6 +58,7 @@ pub(super) struct SearchState {
     path: Vec<(Color, u64)>,
     /// The empty points on which the mover may not play, because of ko or superko.
     pub ko_banned: Vec<Point>,
+    pub settings: InputSettings,
 }
 
 impl SearchState {
@@ -61,6 +73,7 @@ impl SearchState {
             recent_moves: ArrayVec::new(),
             path: Vec::new(),
             ko_banned: Vec::with_capacity(root.board.size().area()),
+            settings: InputSettings::default(),
         };
         search_state.go_to(&[]);
         search_state
@@ -107,6 +120,18 @@ impl SearchState {
         }
     }
 
+    /// The number of moves since the root.
+    pub fn ply(&self) -> usize {
+        self.path.len()
+    }
+
+    /// The playout doubling advantage of the side to move.
+    pub fn advantage(&self) -> f32 {
+        // Adding zero turns a negative zero into a positive one, which has the same key as no
+        // advantage.
+        sign(self.position.to_move()) as f32 * self.settings.black_advantage + 0.0
+    }
+
     pub fn is_legal(&self, point: Point) -> bool {
         self.position.check_legal(self.position.to_move(), point).is_ok()
             && !self.ko_banned.contains(&point)
@@ -134,10 +159,12 @@ impl SearchState {
         };
         // If play has resumed after two passes, the history goes back only to the second.
         let ending = self.recent_moves.windows(2).position(|pair| pair == [Move::PASS; 2]);
+        let known = ending.map_or(self.recent_moves.len(), |last_pass| last_pass + 1);
+        let max_moves = if self.settings.ignores_pre_root_history { self.ply() } else { known };
         match is_hidden {
             true => HistoryInputs { move_count: 0, pass_would_end: false },
             false => HistoryInputs {
-                move_count: ending.map_or(self.recent_moves.len(), |last_pass| last_pass + 1),
+                move_count: known.min(max_moves),
                 pass_would_end: passes > 0 || is_return,
             },
         }
@@ -177,7 +204,8 @@ impl SearchState {
         Key::of([
             self.position.key().bits(),
             self.position.komi_so_far().to_bits(),
-            u32::from_le_bytes(rules).into(),
+            u64::from(self.advantage().to_bits()) << u32::BITS
+                | u64::from(u32::from_le_bytes(rules)),
             bans,
         ])
     }

@@ -19,8 +19,9 @@ impl NnSymmetry {
         (0..Self::COUNT).map(Self)
     }
 
-    pub(super) fn random(rng: &mut Rng) -> Self {
-        Self(rng.below(Self::COUNT.into()) as u8)
+    /// A random symmetry, or else the identity.
+    pub(super) fn choose(is_random: bool, rng: &mut Rng) -> Self {
+        if is_random { Self(rng.below(Self::COUNT.into()) as u8) } else { Self::IDENTITY }
     }
 
     /// The index of a vertex in a network's inputs and outputs. A board that is not square is never

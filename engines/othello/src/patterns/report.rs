@@ -59,6 +59,7 @@ pub(super) fn report(
         nodes: dispatcher.nodes(),
         depth: level.depth as u8,
         ownership: None,
+        network: None,
     }
 }
 

@@ -39,6 +39,16 @@ pub enum NetworkError {
     NoMemory,
 }
 
+impl NetworkError {
+    /// Whether the file seems to be a sound network, of a kind that is too new to be run.
+    pub fn is_from_later_katago(&self) -> bool {
+        match *self {
+            Self::Version(version) => version > MAX_VERSION,
+            _ => matches!(self, Self::Transformer | Self::Unsupported(_)),
+        }
+    }
+}
+
 impl From<io::Error> for NetworkError {
     fn from(error: io::Error) -> Self {
         match error.kind() {

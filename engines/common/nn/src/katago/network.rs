@@ -90,6 +90,11 @@ impl Network {
         &self.name
     }
 
+    /// The version of KataGo's file format that the network is in.
+    pub fn version(&self) -> u32 {
+        self.format.version
+    }
+
     /// Whether its inputs should have pass-alive areas as if suicide were legal, whatever the
     /// rules.
     pub fn assumes_suicide(&self) -> bool {

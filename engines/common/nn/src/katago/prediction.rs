@@ -88,7 +88,13 @@ impl Prediction {
     /// The ownership of a point, from -1 for the opponent to 1 for the side to move.
     #[inline]
     pub fn ownership(&self, point: usize) -> f32 {
-        self.ownership[point].tanh()
+        self.ownership_logit(point).tanh()
+    }
+
+    /// The output whose `tanh` is a point's [`ownership`](Self::ownership).
+    #[inline]
+    pub fn ownership_logit(&self, point: usize) -> f32 {
+        self.ownership[point]
     }
 
     /// The value head's raw outputs: the logits of a win, a loss and no result, and then the six

@@ -173,6 +173,7 @@ impl<'a, P: Heuristic, E: Evaluation<P>> IterativeDeepening<'a, P, E> {
             nodes: self.worker.publish_nodes(),
             depth: self.depth,
             ownership: None,
+            network: None,
         }
     }
 }

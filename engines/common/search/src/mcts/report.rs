@@ -143,6 +143,7 @@ pub(super) fn build<'t>(
         nodes: simulations.into(),
         candidates,
         ownership: None,
+        network: None,
     }
 }
 

@@ -31,7 +31,13 @@ impl ActionMap {
     fn report(&self, report: &Report) -> Report {
         let real = |it: &Candidate| Candidate { mv: self.real(it.mv), pv: vec![], ..*it };
         let candidates = report.candidates.iter().map(real).collect();
-        Report { best: self.real(report.best), candidates, ownership: None, ..*report }
+        Report {
+            best: self.real(report.best),
+            candidates,
+            ownership: None,
+            network: None,
+            ..*report
+        }
     }
 }
 
@@ -90,6 +96,6 @@ impl MuZeroSearch {
             Move::new(action)
         };
         let moves = root.moves.iter().map(action).collect();
-        (Root { position, moves, history: Vec::new() }, ActionMap(actions))
+        (Root { position, moves, history: Vec::new(), avoided: Vec::new() }, ActionMap(actions))
     }
 }

@@ -1,5 +1,5 @@
 //! The cache of evaluations, for positions that are reached again by transposition or by a later
-//! search.
+//! search. Searches that run at the same time can share one.
 //!
 //! A cached value is kept up to date with the search of its position, so a transposition starts
 //! from what has been found there, and not from the raw evaluation.
@@ -10,7 +10,7 @@ use plyboard_core::memory::zeroed_table;
 use plyboard_core::{Key, Move};
 
 use super::super::MovePrior;
-use super::{MAX_CHILDREN, NodeValue};
+use super::{AuxiliaryOutputs, MAX_CHILDREN, NodeValue};
 
 const PRIOR_SCALE: f32 = u16::MAX as f32;
 
@@ -35,21 +35,29 @@ struct Entry {
     count: u16,
     /// Each move's index and its prior, at the precision that a node has.
     priors: [[u16; 2]; MAX_CHILDREN],
+    auxiliary: AuxiliaryOutputs,
+}
+
+impl Entry {
+    fn holds(&self, key: CacheKey) -> bool {
+        self.key == key && self.value.weight > 0.0
+    }
 }
 
 /// A direct-mapped table in which the newest evaluation always replaces the old. One lock is
 /// enough, since an evaluation takes thousands of times as long as a probe.
-pub(super) struct EvalCache(Mutex<Box<[Entry]>>);
+pub struct EvalCache(Mutex<Box<[Entry]>>);
 
 impl EvalCache {
+    /// An empty cache that fits in `bytes`.
     pub fn new(bytes: usize) -> Self {
         Self(Mutex::new(zeroed_table(bytes / size_of::<Entry>(), 1)))
     }
 
     /// A position's cached value. On a hit its moves are appended to `priors`.
-    pub fn get(&self, key: CacheKey, priors: &mut Vec<MovePrior>) -> Option<NodeValue> {
+    pub(super) fn get(&self, key: CacheKey, priors: &mut Vec<MovePrior>) -> Option<NodeValue> {
         let entry = self.slot(key);
-        (entry.key == key && entry.value.weight > 0.0).then(|| {
+        entry.holds(key).then(|| {
             priors.extend(entry.priors[..entry.count.into()].iter().map(|&[mv, prior]| {
                 MovePrior {
                     mv: Move::new(mv.into()),
@@ -60,9 +68,22 @@ impl EvalCache {
         })
     }
 
+    /// A position's auxiliary outputs, unless another position has taken its place.
+    pub(super) fn auxiliary(&self, key: CacheKey) -> Option<AuxiliaryOutputs> {
+        let entry = self.slot(key);
+        entry.holds(key).then_some(entry.auxiliary)
+    }
+
     /// Stores a raw evaluation. There must be at most [`MAX_CHILDREN`] `priors`.
-    pub fn put(&self, key: CacheKey, value: NodeValue, priors: &[MovePrior]) {
-        let mut entry = Entry { key, value, count: priors.len() as u16, ..Entry::zeroed() };
+    pub(super) fn put(
+        &self,
+        key: CacheKey,
+        value: NodeValue,
+        priors: &[MovePrior],
+        auxiliary: AuxiliaryOutputs,
+    ) {
+        let count = priors.len() as u16;
+        let mut entry = Entry { key, value, count, auxiliary, ..Entry::zeroed() };
         for (slot, rated) in entry.priors.iter_mut().zip(priors) {
             *slot = [rated.mv.index() as u16, (rated.prior * PRIOR_SCALE) as u16];
         }
@@ -70,7 +91,7 @@ impl EvalCache {
     }
 
     /// Replaces a cached value by its subtree's `mean`, unless it has that of a heavier subtree.
-    pub fn refine(&self, key: CacheKey, mean: NodeValue) {
+    pub(super) fn refine(&self, key: CacheKey, mean: NodeValue) {
         let mut entry = self.slot(key);
         if entry.key == key && entry.searched_weight < mean.weight {
             entry.searched_weight = mean.weight;
@@ -91,7 +112,7 @@ mod tests {
     fn a_value_follows_the_largest_search_of_its_own_position() {
         let cache = EvalCache::new(0);
         let [key, other] = [1, 2].map(|it| CacheKey::new(Key::of([it])));
-        cache.put(key, NodeValue::from_margin(1.0, 2.0), &[]);
+        cache.put(key, NodeValue::from_margin(1.0, 2.0), &[], Zeroable::zeroed());
         for (key, score, weight) in [(key, 3.0, 9.0), (key, 5.0, 4.0), (other, 7.0, 99.0)] {
             cache.refine(key, NodeValue::from_margin(score, weight));
         }

@@ -8,34 +8,39 @@
 //! A visit costs little beside its evaluation, so each node's stats are recomputed from its
 //! children's whenever one of them changes. The sides must alternate.
 
+mod auxiliary;
 mod bias;
 mod cache;
 mod lcb;
+mod report;
 mod select;
 mod stats;
 mod utility;
 mod worker;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use plyboard_core::time::TimeBudget;
-use plyboard_core::{Key, Limits, Move, Position, Report, Rng, Root, SearchContext};
+use plyboard_core::{Key, Limits, Move, Position, RawEvaluation, Report, Rng, Root, SearchContext};
 
+pub use self::auxiliary::AuxiliaryOutputs;
 use self::bias::BiasTable;
-use self::cache::EvalCache;
+pub use self::cache::EvalCache;
 pub use self::stats::NodeValue;
 use self::stats::{AtomicStats, NodeStats};
 use self::utility::Utility;
 use self::worker::Worker;
+use super::report::is_out_of_time;
 use super::tree::{NodeData, Tree};
-use super::{MovePrior, driver, report, reuse};
+use super::{MovePrior, driver, reuse};
 use crate::threads::SearchThreads;
 
 /// The most children that a node below the root has. The likeliest moves are kept.
 const MAX_CHILDREN: usize = 48;
 /// One part in this many of the memory goes to the evaluation cache.
-const CACHE_SHARE: usize = 8;
+const CACHE_SHARE: usize = 6;
 /// One part in this many of the memory goes to the subtree value bias table.
 const BIAS_SHARE: usize = 128;
 
@@ -49,17 +54,15 @@ pub trait LeafEvaluator {
     /// which positions with the same local fight share.
     fn bias_key(&self) -> Option<Key>;
 
-    /// Evaluates the current position and appends its moves to `priors`, or none if it is terminal.
-    /// Gives up, with `None`, once `keep_going` returns false.
+    /// Evaluates the current position, fills in `auxiliary`, and appends its moves to `priors`, or
+    /// none if it is terminal. Gives up, with `None`, once `keep_going` returns false.
     fn evaluate(
         &mut self,
         priors: &mut Vec<MovePrior>,
+        auxiliary: &mut AuxiliaryOutputs,
         rng: &mut Rng,
         keep_going: &dyn Fn() -> bool,
     ) -> Option<NodeValue>;
-
-    /// Adds to a report what only the evaluator knows, such as ownership.
-    fn annotate(&self, report: Report) -> Report;
 }
 
 /// The caller's evaluation of the root, which counts as the search's first simulation.
@@ -73,6 +76,8 @@ pub struct RootEvaluation {
     /// The points that make a large difference on this board: the square root of its area, in
     /// KataGo.
     pub score_scale: f32,
+    /// The network's own outputs, which an analysis reports.
+    pub raw: RawEvaluation,
 }
 
 /// The parameters of a [`KataGoSearch`] that users can set.
@@ -84,13 +89,20 @@ pub struct KataGoParams {
     /// The most that the score adds to the utility or takes from it: the sum of KataGo's
     /// `staticScoreUtilityFactor` and `dynamicScoreUtilityFactor`.
     pub score_utility_factor: f32,
+    /// How far below the root an unvisited move starts, once all the policy is visited: KataGo's
+    /// `rootFpuReductionMax`.
+    pub root_fpu_reduction: f32,
+    /// How strongly the root's visits are spread over more moves: KataGo's `wideRootNoise`.
+    pub wide_root_noise: f32,
+    /// Whether a reused tree's visits count towards the node limit, which makes that KataGo's
+    /// `maxVisits` and not its `maxPlayouts`.
+    pub counts_reused_visits: bool,
 }
 
 /// KataGo's search, with the tree and the evaluation cache that it keeps between moves.
 pub struct KataGoSearch<P> {
-    params: KataGoParams,
     tree: Tree<AtomicStats>,
-    cache: EvalCache,
+    cache: Arc<EvalCache>,
     bias_bytes: usize,
     searches: u32,
     /// The position that the tree was grown for.
@@ -102,7 +114,7 @@ struct Shared<'a> {
     tree: &'a Tree<AtomicStats>,
     cache: &'a EvalCache,
     biases: BiasTable,
-    cpuct: f32,
+    params: KataGoParams,
     /// The utility function of the side to move at the root.
     utility: Utility,
     /// The penalty in points for each of the root's children.
@@ -112,12 +124,20 @@ struct Shared<'a> {
 
 impl<P: Position> KataGoSearch<P> {
     /// A search whose tree, cache and bias table fit in `bytes`.
-    pub fn new(params: KataGoParams, bytes: usize) -> Self {
-        let cache_bytes = bytes / CACHE_SHARE;
+    pub fn new(bytes: usize) -> Self {
+        Self::with_cache(bytes, Self::new_cache(bytes))
+    }
+
+    /// The cache that a search of `bytes` would have, for several searches to share.
+    pub fn new_cache(bytes: usize) -> Arc<EvalCache> {
+        Arc::new(EvalCache::new(bytes / CACHE_SHARE))
+    }
+
+    /// Like [`new`](Self::new), with a cache from [`new_cache`](Self::new_cache).
+    pub fn with_cache(bytes: usize, cache: Arc<EvalCache>) -> Self {
         let bias_bytes = bytes / BIAS_SHARE;
-        let tree = Tree::new(bytes - cache_bytes - bias_bytes);
-        let cache = EvalCache::new(cache_bytes);
-        Self { params, tree, cache, bias_bytes, searches: 0, previous: None }
+        let tree = Tree::new(bytes - bytes / CACHE_SHARE - bias_bytes);
+        Self { tree, cache, bias_bytes, searches: 0, previous: None }
     }
 
     /// Makes the next search start with an empty tree. The cache is kept.
@@ -131,21 +151,23 @@ impl<P: Position> KataGoSearch<P> {
         &mut self,
         root: &Root<P>,
         root_eval: &RootEvaluation,
+        params: KataGoParams,
         search: SearchContext<'_>,
         main: &mut E,
         new_helper: impl Fn() -> E + Sync,
     ) -> Report {
-        let limits = search.limits;
+        let SearchContext { limits, analysis, .. } = search;
         let previous = self.previous.replace(root.position.clone());
         let moves = root_eval.moves.iter().map(|(rated, _)| rated.mv);
         reuse::reroot(&mut self.tree, previous.as_ref(), root, moves, &remaining_limits(limits));
         self.searches = self.searches.wrapping_add(1);
-        let threads = SearchThreads::new(limits);
-        let shared = &self.prepare_root(root_eval, &threads);
+        let reused = if params.counts_reused_visits { self.tree.root().visits() } else { 0 };
+        let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(reused.into()));
+        let threads = SearchThreads::new(Limits { nodes, ..limits });
+        let shared = &self.prepare_root(root_eval, params, &threads);
 
-        let lists_unvisited = search.analysis.is_some();
         let can_stop = |started| {
-            report::is_out_of_time(shared.tree, &limits, started, shared.simulations.load(Relaxed))
+            is_out_of_time(shared.tree, &limits, started, shared.simulations.load(Relaxed))
                 && lcb::is_stable(shared)
         };
         let report = driver::run(
@@ -155,7 +177,7 @@ impl<P: Position> KataGoSearch<P> {
             new_helper,
             |rng| Worker::new(shared, rng),
             can_stop,
-            |evaluator| evaluator.annotate(lcb::report(shared, lists_unvisited)),
+            |_| report::report(shared, &root_eval.raw, analysis),
         );
         if !shared.tree.has_room(MAX_CHILDREN) {
             log::info!("the tree has filled its memory, which ends the search");
@@ -164,8 +186,13 @@ impl<P: Position> KataGoSearch<P> {
     }
 
     /// Gives the root its value and its priors, and returns what the threads share.
-    fn prepare_root(&self, root_eval: &RootEvaluation, threads: &SearchThreads) -> Shared<'_> {
-        let Self { params, tree, cache, .. } = self;
+    fn prepare_root(
+        &self,
+        root_eval: &RootEvaluation,
+        params: KataGoParams,
+        threads: &SearchThreads,
+    ) -> Shared<'_> {
+        let Self { tree, cache, .. } = self;
         for (node, (rated, _)) in tree.children(tree.root()).iter().zip(&root_eval.moves) {
             node.set_prior(rated.prior);
         }
@@ -179,7 +206,7 @@ impl<P: Position> KataGoSearch<P> {
             tree,
             cache,
             biases,
-            cpuct: params.cpuct,
+            params,
             utility: around(tree.data(0).get().mean.score),
             root_penalties: root_eval.moves.iter().map(|&(_, penalty)| penalty).collect(),
             simulations: threads.claim_nodes_ignoring_time(1).into(),

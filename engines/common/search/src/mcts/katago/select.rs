@@ -1,15 +1,16 @@
-//! PUCT selection as in KataGo: dynamic variance-scaled cPUCT, first-play urgency (FPU) reduction
-//! and virtual loss.
+//! PUCT selection as in KataGo: dynamic variance-scaled cPUCT, first-play urgency (FPU) reduction,
+//! virtual loss and wide root noise.
 
 use std::sync::atomic::Ordering::Relaxed;
+
+use plyboard_core::Rng;
 
 use super::super::tree::NodeData;
 use super::Shared;
 use super::stats::{ChildStats, NodeStats, visited_children};
 use super::utility::Utility;
 
-/// cPUCT is multiplied by `1 + CPUCT_LOG * ln(1 + weight / CPUCT_BASE)`. This is KataGo's
-/// `cpuctExplorationLog`, whose term KataGo adds: the two agree when cPUCT is 1.
+/// cPUCT grows by `CPUCT_LOG * ln(1 + weight / CPUCT_BASE)`: KataGo's `cpuctExplorationLog`.
 const CPUCT_LOG: f32 = 0.45;
 /// The weight of children at which cPUCT starts to grow: KataGo's `cpuctExplorationBase`.
 const CPUCT_BASE: f32 = 500.0;
@@ -25,8 +26,6 @@ const MIN_STDEV_FACTOR: f32 = 0.15;
 /// How far below its parent an unvisited move starts, once all the policy is visited: KataGo's
 /// `fpuReductionMax`.
 const FPU_REDUCTION: f32 = 0.2;
-/// [`FPU_REDUCTION`] at the root: KataGo's `rootFpuReductionMax`.
-const ROOT_FPU_REDUCTION: f32 = 0.1;
 
 impl Shared<'_> {
     /// The visited children of a node. At the root, their utilities are less their penalties.
@@ -52,6 +51,7 @@ impl Shared<'_> {
         index: usize,
         utility: Utility,
         buffer: &mut Vec<ChildStats>,
+        rng: &mut Rng,
     ) -> Option<usize> {
         let children = self.tree.node(index).children();
         let nodes = self.tree.block(children);
@@ -68,13 +68,13 @@ impl Shared<'_> {
             let losses = virtual_losses(child.index) as f32;
             let weight = child.mean.weight + losses;
             let value = child.utility - (child.utility + utility.radius()) * losses / weight;
-            (value + explore_scaling * child.prior / (1.0 + weight), child.index)
+            (child.index, value, child.prior, weight)
         });
         let is_new =
             |&sibling: &usize| nodes[sibling].visits() == 0 && virtual_losses(sibling) == 0;
         let unvisited = (0..nodes.len()).find(is_new).map(|sibling| {
             let visited_policy: f32 = buffer.iter().map(|child| child.prior).sum();
-            let reduction = if index == 0 { ROOT_FPU_REDUCTION } else { FPU_REDUCTION };
+            let reduction = if index == 0 { self.params.root_fpu_reduction } else { FPU_REDUCTION };
             // Until most of the policy has been visited, the mean says more of those moves than of
             // this one, so it is blended with the raw value: KataGo's
             // `fpuParentWeightByVisitedPolicy`, with its power of 2.
@@ -82,9 +82,15 @@ impl Shared<'_> {
             let mean = utility.of(&stats.mean);
             let parent_utility = raw + visited_policy.powi(2).min(1.0) * (mean - raw);
             let fpu = parent_utility - reduction * visited_policy.sqrt();
-            (fpu + explore_scaling * nodes[sibling].prior(), sibling)
+            (sibling, fpu, nodes[sibling].prior(), 0.0)
         });
-        visited.chain(unvisited).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sibling)| sibling)
+        let noise = if index == 0 { self.params.wide_root_noise } else { 0.0 };
+        let scored = visited.chain(unvisited).map(|(sibling, value, prior, weight)| {
+            let (value, prior) =
+                if noise > 0.0 { widen(value, prior, noise, rng) } else { (value, prior) };
+            (value + explore_scaling * prior / (1.0 + weight), sibling)
+        });
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sibling)| sibling)
     }
 
     /// The factor on `prior / (1 + weight)` at a node whose children have this `weight` between
@@ -96,7 +102,14 @@ impl Shared<'_> {
             (squares / (stats.mean.weight.max(1.0) + UTILITY_STDEV_PRIOR_WEIGHT - 1.0)).sqrt();
         let stdev_factor =
             MIN_STDEV_FACTOR + (1.0 - MIN_STDEV_FACTOR) * stdev / UTILITY_STDEV_PRIOR;
-        let growth = 1.0 + CPUCT_LOG * (weight / CPUCT_BASE).ln_1p();
-        self.cpuct * growth * stdev_factor * (weight + 0.01).sqrt()
+        let cpuct = self.params.cpuct + CPUCT_LOG * (weight / CPUCT_BASE).ln_1p();
+        cpuct * stdev_factor * (weight + 0.01).sqrt()
     }
+}
+
+/// KataGo's wide root noise on a move's utility and prior. The prior is flattened, and half the time
+/// the utility gets a random bonus, so that visits spread over more moves.
+fn widen(utility: f32, prior: f32, noise: f32, rng: &mut Rng) -> (f32, f32) {
+    let bonus = if rng.below(2) == 0 { noise * rng.normal().abs() } else { 0.0 };
+    (utility + bonus, prior.powf((4.0 * noise + 1.0).recip()))
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
+use plyboard_core::MeanValue;
 
 use super::super::tree::{NodeData, Tree};
 use super::bias::{BiasTable, NodeBias};
@@ -54,6 +55,18 @@ impl NodeValue {
     pub fn from_margin(score: f32, weight: f32) -> Self {
         let reward = if score == 0.0 { 0.5 } else { f32::from(score > 0.0) };
         Self { reward, score, score_squared: score * score, lead: score, weight }
+    }
+
+    /// The variance of the final margin.
+    #[inline]
+    pub(super) fn score_variance(&self) -> f32 {
+        (self.score_squared - self.score.powi(2)).max(0.0)
+    }
+
+    /// The value as it is reported.
+    pub fn reported(&self) -> MeanValue {
+        let Self { reward: win_rate, lead, score: score_mean, .. } = *self;
+        MeanValue { win_rate, lead, score_mean, score_stdev: self.score_variance().sqrt() }
     }
 
     /// This value with the margin greater by `points`, and the same chance of winning.

@@ -2,8 +2,9 @@
 //!
 //! The score keeps a side that is far ahead from giving points away, and one that is far behind
 //! from giving up. The static part is steepest at a draw, and the dynamic part near the score that
-//! is expected at the root. A rational S-curve stands in for KataGo's arctangent.
+//! is expected at the root. In the search, a rational S-curve stands in for KataGo's arctangent.
 
+use std::f32::consts::FRAC_2_PI;
 use std::ops::Not;
 
 use super::NodeValue;
@@ -44,13 +45,32 @@ impl Utility {
     /// The utility of a value, from `-1 - score_factor` to `1 + score_factor`.
     #[inline]
     pub fn of(self, value: &NodeValue) -> f32 {
-        let variance = (value.score_squared - value.score.powi(2)).max(0.0);
+        let variance = value.score_variance();
         // The mean of an S-curve over uncertain scores is close to a wider curve at the mean score.
-        let curve = |excess: f32, width: f32| {
-            excess / (excess.abs() + (1.5 * (width * self.score_scale).powi(2) + variance).sqrt())
-        };
-        let dynamic_part = DYNAMIC_SHARE * curve(value.score - self.centre, DYNAMIC_SCALE);
-        let static_part = (1.0 - DYNAMIC_SHARE) * curve(value.score, STATIC_SCALE);
+        self.with_curve(value, |excess, width| {
+            excess / (excess.abs() + (1.5 * width.powi(2) + variance).sqrt())
+        })
+    }
+
+    /// The utility that [`of`](Self::of) approximates, for reports: with the mean of the arctangent
+    /// over normally distributed scores.
+    pub fn exact(self, value: &NodeValue) -> f32 {
+        let stdev = value.score_variance().sqrt();
+        let deviations = || (-32..=32_i8).map(|eighths| f32::from(eighths) / 8.0);
+        let density = |z: f32| (-z * z / 2.0).exp();
+        self.with_curve(value, |excess, width| {
+            let terms = deviations().map(|z| density(z) * ((excess + z * stdev) / width).atan());
+            FRAC_2_PI * terms.sum::<f32>() / deviations().map(density).sum::<f32>()
+        })
+    }
+
+    /// The utility with this S-curve, which takes the points above its centre and its width.
+    #[inline]
+    fn with_curve(self, value: &NodeValue, curve: impl Fn(f32, f32) -> f32) -> f32 {
+        let dynamic_part =
+            DYNAMIC_SHARE * curve(value.score - self.centre, DYNAMIC_SCALE * self.score_scale);
+        let static_part =
+            (1.0 - DYNAMIC_SHARE) * curve(value.score, STATIC_SCALE * self.score_scale);
         2.0 * value.reward - 1.0 + self.score_factor * (dynamic_part + static_part)
     }
 

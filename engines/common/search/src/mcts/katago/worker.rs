@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use bytemuck::Zeroable;
 use plyboard_core::{Limits, Move, Rng};
 
 use super::super::driver::SearchWorker;
@@ -11,7 +12,7 @@ use super::bias::NodeBias;
 use super::cache::CacheKey;
 use super::stats::{ChildStats, NodeStats, recompute_stats};
 use super::utility::Utility;
-use super::{LeafEvaluator, MAX_CHILDREN, NodeValue, Shared};
+use super::{AuxiliaryOutputs, LeafEvaluator, MAX_CHILDREN, NodeValue, Shared};
 use crate::threads::SearchThreads;
 
 /// Below the root a less likely move gets no node, since tens of thousands of visits would not get
@@ -82,8 +83,8 @@ impl<'a> Worker<'a> {
                 return Some(index);
             }
             let utility = self.utility_at(self.path.len());
-            index =
-                children.range().start + self.shared.select(index, utility, &mut self.children)?;
+            let sibling = self.shared.select(index, utility, &mut self.children, &mut self.rng)?;
+            index = children.range().start + sibling;
             self.path.push(index);
             self.line.push(tree.node(index).mv());
             let others = tree.data(index).virtual_losses.fetch_add(1, Relaxed);
@@ -104,14 +105,15 @@ impl<'a> Worker<'a> {
         let Self { shared: Shared { cache, .. }, priors, rng, .. } = self;
         priors.clear();
         cache.get(key, priors).or_else(|| {
-            let value = evaluator.evaluate(priors, rng, &|| !limits.must_stop())?;
+            let mut auxiliary = AuxiliaryOutputs::zeroed();
+            let value = evaluator.evaluate(priors, &mut auxiliary, rng, &|| !limits.must_stop())?;
             let likelier = |a: &MovePrior, b: &MovePrior| b.prior.total_cmp(&a.prior);
             if priors.len() > MAX_CHILDREN {
                 priors.select_nth_unstable_by(MAX_CHILDREN, likelier);
                 priors.truncate(MAX_CHILDREN);
             }
             priors.sort_unstable_by(likelier);
-            cache.put(key, value, priors);
+            cache.put(key, value, priors, auxiliary);
             Some(value)
         })
     }

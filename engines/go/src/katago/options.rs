@@ -1,0 +1,137 @@
+//! The options of `network` and `katago`. Each is one of KataGo's parameters, which its comment names.
+
+use plyboard_core::{Color, Goal, OptionRange, OptionSpec, Options};
+use plyboard_search::mcts::katago::KataGoParams;
+
+use super::search_state::InputSettings;
+use crate::board::scoring::sign;
+use crate::rave;
+
+/// KataGo's `cpuctExploration`, with its default.
+pub const PUCT: OptionSpec = OptionSpec {
+    name: "puct",
+    summary: "how strongly likely moves with few visits are favoured",
+    default: 1.0,
+    range: OptionRange::Numbers(0.0, 100.0),
+};
+/// A factor on [`PUCT`], with the name and scale of `rave`'s option, so that a value given to `auto`
+/// suits every board.
+const EXPLORATION: OptionSpec = OptionSpec { summary: PUCT.summary, ..rave::EXPLORATION };
+/// The sum of KataGo's `staticScoreUtilityFactor` and `dynamicScoreUtilityFactor`, with its default.
+const SCORE_UTILITY: OptionSpec = OptionSpec {
+    name: "score-utility",
+    summary: "the most that the margin counts for, where winning counts for 1",
+    default: 0.4,
+    range: OptionRange::Numbers(0.0, 10.0),
+};
+/// KataGo's `playoutDoublingAdvantage`.
+pub const PLAYOUT_DOUBLING_ADVANTAGE: OptionSpec = OptionSpec {
+    name: "playout-doubling-advantage",
+    summary: "take one side to be as much stronger as if its playouts were doubled this many times",
+    default: 0.0,
+    range: OptionRange::Numbers(-3.0, 3.0),
+};
+/// KataGo's `playoutDoublingAdvantagePla`.
+pub const ADVANTAGE_PLAYER: OptionSpec = OptionSpec {
+    name: "advantage-player",
+    summary: "the side that has the playout doubling advantage",
+    default: 0.0,
+    range: OptionRange::Words(&["self", "black", "white"]),
+};
+/// KataGo's `wideRootNoise`.
+pub const WIDE_ROOT_NOISE: OptionSpec = OptionSpec {
+    name: "wide-root-noise",
+    summary: "how strongly a search for a move spreads its visits over more moves",
+    default: 0.0,
+    range: OptionRange::Numbers(0.0, 5.0),
+};
+/// KataGo's `analysisWideRootNoise`.
+pub const ANALYSIS_WIDE_ROOT_NOISE: OptionSpec = OptionSpec {
+    name: "analysis-wide-root-noise",
+    summary: "how strongly an analysis spreads its visits over more moves",
+    ..WIDE_ROOT_NOISE
+};
+/// KataGo's `analysisIgnorePreRootHistory`.
+pub const ANALYSIS_IGNORES_HISTORY: OptionSpec = OptionSpec {
+    name: "analysis-ignores-history",
+    summary: "hide from the network the moves that led to an analysed position",
+    default: 0.0,
+    range: OptionRange::Switch,
+};
+/// KataGo's `rootPolicyTemperature`.
+pub const ROOT_POLICY_TEMPERATURE: OptionSpec = OptionSpec {
+    name: "root-policy-temperature",
+    summary: "above 1, flattens the priors of the first move",
+    default: 1.0,
+    range: OptionRange::Numbers(0.01, 100.0),
+};
+/// KataGo's `rootFpuReductionMax`, with its default.
+pub const ROOT_FPU_REDUCTION: OptionSpec = OptionSpec {
+    name: "root-fpu-reduction",
+    summary: "how much worse than the position an untried first move is taken to be",
+    default: 0.1,
+    range: OptionRange::Numbers(0.0, 2.0),
+};
+/// KataGo's `nnRandomize`.
+pub const RANDOM_SYMMETRY: OptionSpec = OptionSpec {
+    name: "random-symmetry",
+    summary: "turn and flip the board at random for each evaluation",
+    default: 1.0,
+    range: OptionRange::Switch,
+};
+/// Whether the node limit is KataGo's `maxVisits`, and not its `maxPlayouts`.
+pub const COUNT_REUSED_VISITS: OptionSpec = OptionSpec {
+    name: "count-reused-visits",
+    summary: "count the visits that are kept from the last search towards --nodes",
+    default: 0.0,
+    range: OptionRange::Switch,
+};
+
+/// The options of `katago`.
+pub(super) const KATAGO: &[OptionSpec] = &with_cpuct(PUCT);
+/// The options of `network`.
+pub(super) const NETWORK: &[OptionSpec] = &with_cpuct(EXPLORATION);
+
+const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 11] {
+    [
+        cpuct,
+        SCORE_UTILITY,
+        PLAYOUT_DOUBLING_ADVANTAGE,
+        ADVANTAGE_PLAYER,
+        WIDE_ROOT_NOISE,
+        ANALYSIS_WIDE_ROOT_NOISE,
+        ANALYSIS_IGNORES_HISTORY,
+        ROOT_POLICY_TEMPERATURE,
+        ROOT_FPU_REDUCTION,
+        RANDOM_SYMMETRY,
+        COUNT_REUSED_VISITS,
+    ]
+}
+
+/// The cPUCT of `network`.
+pub(super) fn built_in_cpuct(options: &Options) -> f64 {
+    options.get(&PUCT) * options.get(&EXPLORATION) / EXPLORATION.default
+}
+
+pub(super) fn search_params(options: &Options, cpuct: f64, goal: Goal) -> KataGoParams {
+    let noise = if goal == Goal::Analysis { ANALYSIS_WIDE_ROOT_NOISE } else { WIDE_ROOT_NOISE };
+    KataGoParams {
+        cpuct: cpuct as f32,
+        score_utility_factor: options.get(&SCORE_UTILITY) as f32,
+        root_fpu_reduction: options.get(&ROOT_FPU_REDUCTION) as f32,
+        wide_root_noise: options.get(&noise) as f32,
+        counts_reused_visits: options.is_on(&COUNT_REUSED_VISITS),
+    }
+}
+
+/// What the network is told in a search with `to_move` at its root.
+pub(super) fn input_settings(options: &Options, goal: Goal, to_move: Color) -> InputSettings {
+    let own_side = if goal == Goal::Ponder { !to_move } else { to_move };
+    let player = [own_side, Color::Black, Color::White][options.get(&ADVANTAGE_PLAYER) as usize];
+    InputSettings {
+        black_advantage: sign(player) as f32 * options.get(&PLAYOUT_DOUBLING_ADVANTAGE) as f32,
+        ignores_pre_root_history: goal == Goal::Analysis
+            && options.is_on(&ANALYSIS_IGNORES_HISTORY),
+        randomizes_symmetry: options.is_on(&RANDOM_SYMMETRY),
+    }
+}
