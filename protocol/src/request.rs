@@ -76,6 +76,11 @@ impl<'a> Request<'a> {
         self.interrupt
     }
 
+    /// The flag that any further line of input raises, even an empty one, and the end of input too.
+    pub fn any_input(&self) -> &'a AtomicBool {
+        self.stream.any_input()
+    }
+
     /// Begins a successful reply now, so the command can no longer be refused.
     pub fn stream(&self) -> &'a Stream<'a> {
         self.stream.begin();

@@ -5,7 +5,7 @@
 
 mod connect4;
 mod dots;
-mod go;
+pub(crate) mod go;
 mod othello;
 mod theme;
 mod tictactoe;

@@ -5,31 +5,39 @@ use std::time::Duration;
 use plyboard_core::{Action, AnalysisOptions, Board, Color, Expected, Turn};
 use plyboard_protocol::{Failure, parse, quoted};
 
-use crate::player::analysis::{Analysis, AnalysisRequest, Region, Restriction};
+use crate::player::analysis::{
+    Analysis, AnalysisRequest, FilterKind, Line, MoveFilter, Region, Restriction,
+};
 use crate::rules::Rulebook;
 use crate::util::numbers::{Count, Seconds, Switch};
 
-const KEYS: &str = "interval, minmoves, maxmoves, allow, avoid, ownership or rootInfo";
-/// Switches for extras that only KataGo has. A GUI that asks for them is better off with the rest.
-const EXTRAS: [&str; 6] = [
-    "pvvisits",
-    "pvedgevisits",
-    "ownershipstdev",
-    "movesownership",
-    "movesownershipstdev",
-    "noresultvalue",
-];
+const KEYS: &str = "interval, minmoves, maxmoves, allow, avoid, rootInfo, ownership, ownershipStdev, \
+    movesOwnership, movesOwnershipStdev, pvVisits, pvEdgeVisits or noResultValue";
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(500);
 const MIN_INTERVAL: Duration = Duration::from_millis(10);
 const DEFAULT_MAX_MOVES: usize = 20;
+
+/// The optional parts of an `info` line.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extras {
+    pub root_info: bool,
+    pub ownership: bool,
+    pub ownership_stdev: bool,
+    pub moves_ownership: bool,
+    pub moves_ownership_stdev: bool,
+    pub pv_visits: bool,
+    pub pv_edge_visits: bool,
+    pub no_result_value: bool,
+}
 
 #[derive(Debug)]
 pub(crate) struct AnalysisArgs {
     pub color: Color,
     pub interval: Duration,
     pub restriction: Restriction,
-    pub wants_ownership: bool,
-    pub wants_root_info: bool,
+    pub extras: Extras,
+    follows_katago: bool,
+    filters: Vec<MoveFilter>,
     min_moves: usize,
     max_moves: Option<usize>,
 }
@@ -41,15 +49,20 @@ impl AnalysisArgs {
             color,
             interval: DEFAULT_INTERVAL,
             restriction: Restriction::default(),
-            wants_ownership: false,
-            wants_root_info: false,
+            extras: Extras::default(),
+            follows_katago: false,
+            filters: Vec::new(),
             min_moves: 0,
             max_moves: None,
         }
     }
 
-    pub fn parse(mut words: &[&str], board: &impl Board) -> Result<Self, Failure> {
-        let mut args = Self::new(board.to_move());
+    pub fn parse(
+        mut words: &[&str],
+        board: &impl Board,
+        follows_katago: bool,
+    ) -> Result<Self, Failure> {
+        let mut args = Self { follows_katago, ..Self::new(board.to_move()) };
         if let [first, rest @ ..] = words
             && let Ok(color) = first.parse()
         {
@@ -64,6 +77,7 @@ impl AnalysisArgs {
             words = rest;
             args.read(key, &mut words, board)?;
         }
+        args.restriction = Restriction::from_filters(&args.filters, args.color);
         Ok(args)
     }
 
@@ -84,9 +98,15 @@ impl AnalysisArgs {
         })
     }
 
-    /// The fewest and the most moves to list.
-    pub fn move_counts(&self) -> (usize, usize) {
-        (self.min_moves, self.max_moves.unwrap_or(DEFAULT_MAX_MOVES.max(self.min_moves)))
+    /// The moves to list.
+    pub fn shown<'a>(&self, analysis: &'a Analysis) -> Vec<&'a Line> {
+        if self.follows_katago && analysis.root.is_some() {
+            let visited = analysis.lines().filter(|line| line.summary.is_some()).count();
+            let count = visited.max(self.min_moves).clamp(1, self.max_moves.unwrap_or(usize::MAX));
+            return analysis.lines().take(count).collect();
+        }
+        analysis
+            .shown(self.min_moves, self.max_moves.unwrap_or(DEFAULT_MAX_MOVES.max(self.min_moves)))
     }
 
     /// What to ask of the search. `default_multi_pv` applies unless `maxmoves` was given.
@@ -96,8 +116,13 @@ impl AnalysisArgs {
         on_update: &'a mut dyn FnMut(Analysis),
     ) -> AnalysisRequest<'a> {
         let multi_pv = self.max_moves.unwrap_or(default_multi_pv.max(self.min_moves));
-        let options =
-            AnalysisOptions { multi_pv, interval: self.interval, ownership: self.wants_ownership };
+        let extras = self.extras;
+        let ownership = extras.ownership
+            || extras.ownership_stdev
+            || extras.moves_ownership
+            || extras.moves_ownership_stdev
+            || extras.no_result_value;
+        let options = AnalysisOptions { multi_pv, interval: self.interval, ownership };
         AnalysisRequest { options, restriction: &self.restriction, on_update }
     }
 
@@ -109,19 +134,22 @@ impl AnalysisArgs {
             "interval" => self.interval = interval(value()?)?,
             "minmoves" => Count(self.min_moves) = parse(value()?)?,
             "maxmoves" => self.max_moves = Some(parse::<Count>(value()?)?.0.max(1)),
-            "ownership" => Switch(self.wants_ownership) = parse(value()?)?,
-            "rootinfo" => Switch(self.wants_root_info) = parse(value()?)?,
+            "rootinfo" => Switch(self.extras.root_info) = parse(value()?)?,
+            "ownership" => Switch(self.extras.ownership) = parse(value()?)?,
+            "ownershipstdev" => Switch(self.extras.ownership_stdev) = parse(value()?)?,
+            "movesownership" => Switch(self.extras.moves_ownership) = parse(value()?)?,
+            "movesownershipstdev" => Switch(self.extras.moves_ownership_stdev) = parse(value()?)?,
+            "pvvisits" => Switch(self.extras.pv_visits) = parse(value()?)?,
+            "pvedgevisits" => Switch(self.extras.pv_edge_visits) = parse(value()?)?,
+            "noresultvalue" => Switch(self.extras.no_result_value) = parse(value()?)?,
             kind @ ("allow" | "avoid") => {
-                let (player, regions) = (parse::<Color>(value()?)?, regions(value()?, board)?);
-                let (Count(plies), Restriction { allowed, avoided }) =
-                    (parse(value()?)?, &mut self.restriction);
-                // Only the first move is restricted, and that is never the opponent's.
-                if player == self.color && plies > 0 {
-                    if kind == "allow" { allowed.get_or_insert_default() } else { avoided }
-                        .extend(regions);
-                }
+                let kind = if kind == "allow" { FilterKind::Allow } else { FilterKind::Avoid };
+                let color = parse(value()?)?;
+                let regions = regions(value()?, board)?;
+                let Count(plies) = parse(value()?)?;
+                let until_depth = if self.follows_katago { plies } else { plies.min(1) };
+                self.filters.push(MoveFilter { kind, color, regions, until_depth });
             }
-            extra if EXTRAS.contains(&extra) => Switch(_) = parse(value()?)?,
             _ => return Err(Failure::bad_word(key, Expected(KEYS))),
         }
         Ok(())

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod analysis_args;
+mod chat;
 mod clocks;
 mod dialect;
 mod extensions;
@@ -20,14 +21,24 @@ mod standard;
 mod ticker;
 
 use std::fmt::Display;
+use std::io::{self, Read};
 
-use plyboard_protocol::{CommandResult, Failure, Handler, Request};
+use plyboard_protocol::{CommandResult, Failure, Handler, IdleHook, Request};
 
 pub use self::dialect::Dialect;
 pub(crate) use self::genmove::genmove;
 pub use self::session::Session;
 pub(crate) use self::session::refusal;
 use crate::util::text::joined;
+
+/// Answers the commands in `input` on standard output, and ponders between them.
+pub(crate) fn serve<G: Dialect>(
+    mut session: Session<G>,
+    input: impl Read + Send + 'static,
+) -> io::Result<()> {
+    let ponder: IdleHook<Session<G>> = |session, stop| session.engine.ponder(stop);
+    plyboard_protocol::serve(&mut session, &handlers(), ponder, input, io::stdout())
+}
 
 /// Every command of one engine.
 pub(crate) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {

@@ -4,7 +4,8 @@ use plyboard_core::{Board, IllegalMove, Size};
 use plyboard_protocol::Failure;
 
 use super::Dialect;
-use crate::player::{Engine, ResizeError, UnsupportedSize};
+use crate::player::{Engine, ResizeError, UnsupportedSize, engine_name};
+use crate::util::VERSION;
 
 /// The state that command handlers work on.
 pub struct Session<G: Dialect> {
@@ -12,11 +13,22 @@ pub struct Session<G: Dialect> {
     /// The last grid that was given with both sides. A controller that knows only squares sends
     /// `boardsize` with the longer side, which then brings this grid back.
     pub(super) rectangle: Size,
+    /// The replies to `name` and `version`.
+    pub(crate) name: String,
+    pub(crate) version: String,
+    /// Whether analysis lists every visited move and restricts moves below the root, as KataGo's does.
+    pub(crate) follows_katago: bool,
 }
 
 impl<G: Dialect> Session<G> {
     pub(crate) fn new(engine: Engine<G>) -> Self {
-        Self { rectangle: engine.game.board().grid(), engine }
+        Self {
+            rectangle: engine.game.board().grid(),
+            engine,
+            name: engine_name::<G::Board>(),
+            version: VERSION.to_owned(),
+            follows_katago: false,
+        }
     }
 }
 

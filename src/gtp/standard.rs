@@ -5,15 +5,13 @@ use plyboard_core::{Board, Game, Position, Size};
 use plyboard_protocol::{CommandResult, Failure, Handler, Request, parse, quoted};
 
 use super::{DONE, Dialect, Session, genmove, joined, pairs, refusal, reply};
-use crate::player::engine_name;
 use crate::rules::diagram::{diagram, stone_letter};
-use crate::util::VERSION;
 use crate::util::numbers::Count;
 
 pub(super) fn handlers<G: Dialect>() -> Vec<Handler<Session<G>>> {
     let setup: [Handler<Session<G>>; _] = [
-        ("name", |_, request| reply(request, engine_name::<G::Board>())),
-        ("version", |_, request| reply(request, VERSION)),
+        ("name", |session, request| reply(request, &session.name)),
+        ("version", |session, request| reply(request, &session.version)),
         ("boardsize", boardsize),
         ("rectangular_boardsize", rectangular_boardsize),
         ("clear_board", clear_board),

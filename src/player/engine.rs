@@ -8,7 +8,7 @@ use std::time::Instant;
 use plyboard_core::{Board, Color, IllegalMove, Model, Position, Size, Turn};
 use thiserror::Error;
 
-use super::analysis::AnalysisRequest;
+use super::analysis::{AnalysisRequest, Reporting};
 use super::clocks::Clocks;
 use super::weights::UnsupportedSize;
 use super::{Decision, MoveContext, Playable, Player};
@@ -19,6 +19,7 @@ pub struct Engine<G: Playable> {
     pub(crate) game: G,
     pub(crate) player: Player<G>,
     pub(crate) clocks: Clocks,
+    pub(crate) reporting: Reporting,
     /// The colour that the engine last played, while that game goes on. It ponders for this side.
     pub(crate) side: Option<Color>,
     /// Boxed, since a Go board is too large to be moved about on the stack.
@@ -56,7 +57,14 @@ pub(crate) enum ResizeError {
 impl<G: Playable> Engine<G> {
     pub(super) fn new(start: G::Board, player: Player<G>) -> Self {
         let game = G::starting_at(start.clone());
-        Self { game, player, clocks: Clocks::default(), side: None, start: Box::new(start) }
+        let (clocks, reporting) = Default::default();
+        Self { game, player, clocks, reporting, side: None, start: Box::new(start) }
+    }
+
+    /// An engine for another thread, with the same settings and weights, at the start of a game.
+    pub(crate) fn fork(&mut self) -> Self {
+        let start = G::Board::clone(&self.start);
+        Self { reporting: self.reporting, ..Self::new(start, self.player.fork()) }
     }
 
     /// Starts a new game on the same board.

@@ -13,7 +13,7 @@ use crate::util::VERSION;
 use crate::util::text::quoted;
 
 /// The flags that make a [`StrategySlot`].
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct StrategyFlags {
     /// How to choose moves
     #[arg(long, value_name = "NAME", default_value = AUTO)]
@@ -35,13 +35,23 @@ impl StrategyFlags {
         let entry = StrategySlot::named(&self.strategy).context("unknown strategy")?;
         let mut strategy = StrategySlot::new(entry);
         strategy.load_weights(self.weights.as_deref(), start)?;
+        self.set_options(&mut strategy, start.size())?;
+        Ok(strategy)
+    }
+
+    /// Applies each `--option` to the strategy for a board of `size`.
+    pub fn set_options<B: Board>(
+        &self,
+        strategy: &mut StrategySlot<B>,
+        size: Size,
+    ) -> anyhow::Result<()> {
         for option in &self.option {
             let invalid = || format!("invalid option {}", quoted(option));
             let (name, value) =
                 option.split_once('=').context("expected KEY=VALUE").with_context(invalid)?;
-            strategy.set_option(start.size(), name, value).with_context(invalid)?;
+            strategy.set_option(size, name, value).with_context(invalid)?;
         }
-        Ok(strategy)
+        Ok(())
     }
 }
 

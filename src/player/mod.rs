@@ -17,7 +17,7 @@ mod strategy_slot;
 mod weights;
 
 use std::fmt;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -49,7 +49,7 @@ use crate::util::numbers::Seconds;
 /// The network evaluations that a forced move gets when an analysis of it is asked for.
 const FORCED_MOVE_EVALUATIONS: u64 = 8;
 /// An opponent who takes longer has probably left, and a laptop should not stay hot for that.
-const MAX_PONDER_TIME: Duration = Duration::from_secs(300);
+const DEFAULT_MAX_PONDER_TIME: Duration = Duration::from_secs(300);
 
 /// What limits one move, besides the player's own settings.
 pub(crate) struct MoveContext<'a> {
@@ -89,11 +89,17 @@ pub(crate) struct Player<G: Playable> {
     pub may_resign: bool,
     /// The win rate below which the player resigns. `None` leaves that to the game.
     pub resign_threshold: Option<f32>,
+    /// The player resigns once this many of its turns in a row have given it a reason to.
+    pub resign_turns: NonZeroU32,
+    pub max_ponder_time: Duration,
+    pub max_ponder_nodes: Option<u64>,
     pub strategy: StrategySlot<G::Board>,
     /// The most threads that a search takes without `--threads`.
     pub max_default_threads: NonZeroUsize,
     settings: Settings,
     rng: Rng,
+    /// The latest turns in a row that gave a reason to resign.
+    losing_turns: u32,
 }
 
 impl<G: Playable> Player<G> {
@@ -101,11 +107,21 @@ impl<G: Playable> Player<G> {
         Self {
             may_resign: true,
             resign_threshold: None,
+            resign_turns: NonZeroU32::MIN,
+            max_ponder_time: DEFAULT_MAX_PONDER_TIME,
+            max_ponder_nodes: None,
             strategy,
             max_default_threads: G::MAX_DEFAULT_THREADS,
             rng: seeded(settings.search.seed),
             settings,
+            losing_turns: 0,
         }
+    }
+
+    /// A player with the same settings and weights, and with tables of its own.
+    fn fork(&mut self) -> Self {
+        let strategy = self.strategy.fork();
+        Self { strategy, settings: self.settings.clone(), rng: self.rng.fork(), ..*self }
     }
 
     /// Clears the strategy's tables and trees. With a `seed`, the player's random choices from here
@@ -141,6 +157,11 @@ impl<G: Playable> Player<G> {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The settings, to change those that need no new strategy or generator.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
     }
 
     /// Changes one of the [`Settings`]. `None` if there is no flag of that name.
@@ -213,7 +234,9 @@ impl<G: Playable> Player<G> {
         // A restricted search says nothing of the other moves, and a finished game is counted.
         let may_resign = self.may_resign && restriction.is_none() && !is_ending && mv != Move::PASS;
         let search = FinishedSearch { root, report: &report, kind, weights: weights.as_deref() };
-        if may_resign && game.should_resign(search, self.resign_threshold) {
+        let is_losing = may_resign && game.should_resign(search, self.resign_threshold);
+        self.losing_turns = if is_losing { self.losing_turns.saturating_add(1) } else { 0 };
+        if self.losing_turns >= self.resign_turns.get() {
             return Decision::Resign;
         }
         Decision::Play(position.action(mv))
@@ -245,8 +268,9 @@ impl<G: Playable> Player<G> {
             && is_reusable
             && let Ok(Turn::Choose(root)) = game.turn(game.board().to_move())
         {
-            let time = Some(TimeBudget::fixed(MAX_PONDER_TIME));
-            let limits = Limits { time, interrupt: stop, ..Limits::none() };
+            let time = Some(TimeBudget::fixed(self.max_ponder_time));
+            let nodes = self.max_ponder_nodes;
+            let limits = Limits { time, nodes, interrupt: stop, ..Limits::none() };
             let params = self.full_strength_params(Goal::Ponder, limits);
             let root = self.adapt_root(game, &root, Restriction::NONE).unwrap_or(root);
             self.search(&root, params, None);

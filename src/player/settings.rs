@@ -42,7 +42,7 @@ pub(crate) struct SearchFlags {
 }
 
 impl SearchFlags {
-    pub(super) fn memory(&self) -> Mebibytes {
+    pub fn memory(&self) -> Mebibytes {
         Mebibytes(self.hash.0 as u32)
     }
 }
@@ -135,8 +135,14 @@ pub(super) enum Effect {
 #[error("{0}")]
 pub struct BadValue(String);
 
+impl BadValue {
+    pub(crate) fn new(reason: impl Display) -> Self {
+        Self(reason.to_string())
+    }
+}
+
 pub(crate) fn parse_value<T: FromStr<Err: Display>>(value: &str) -> Result<T, BadValue> {
-    value.parse().map_err(|reason: T::Err| BadValue(reason.to_string()))
+    value.parse().map_err(BadValue::new)
 }
 
 /// Like [`parse_value`], but `none` takes a flag back to not having been given.

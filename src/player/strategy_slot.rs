@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plyboard_core::{
-    Board, Mebibytes, Model, OptionError, Options, Size, Strategy, StrategyConfig, StrategyEntry,
+    Board, Mebibytes, Model, OptionError, OptionSpec, Options, Size, Strategy, StrategyConfig,
+    StrategyEntry,
 };
 use thiserror::Error;
 
@@ -42,6 +43,12 @@ pub(crate) struct StrategySlot<B> {
 impl<B: Board> StrategySlot<B> {
     pub(super) fn new(selected: Option<StrategyEntry<B>>) -> Self {
         Self { selected, weights: None, options: Options::default(), built: None }
+    }
+
+    /// The same strategy, weights and options, with nothing built yet.
+    pub(super) fn fork(&self) -> Self {
+        let weights = self.weights.clone();
+        Self { weights, options: self.options.clone(), ..Self::new(self.selected.clone()) }
     }
 
     pub fn names() -> Vec<&'static str> {
@@ -96,6 +103,12 @@ impl<B: Board> StrategySlot<B> {
         Ok(())
     }
 
+    /// Selects a strategy whose weights serve on every board, with a model that is already loaded.
+    pub fn select_model(&mut self, entry: StrategyEntry<B>, model: Arc<dyn Model<B>>) {
+        let weights = Weights::from_model(entry, model, B::DEFAULT_SIZE);
+        (self.selected, self.weights, self.built) = (None, Some(weights), None);
+    }
+
     /// Checks that the selected strategy can play on a board of `size`.
     pub fn check_size(&self, size: Size) -> Result<(), UnsupportedSize> {
         self.check(self.selected.as_ref(), size)
@@ -108,6 +121,14 @@ impl<B: Board> StrategySlot<B> {
         Ok(())
     }
 
+    /// Sets an option for whichever strategies have it. Their tables are kept if that is no change.
+    pub fn set_option_of_any(&mut self, spec: &OptionSpec, value: &str) -> Result<(), OptionError> {
+        let before = self.options.get(spec);
+        self.options.set(&[*spec], spec.name, value)?;
+        self.built.take_if(|_| self.options.get(spec) != before);
+        Ok(())
+    }
+
     /// The weights that score a board of `size`: a user's imported network, whichever strategy
     /// plays, and otherwise any built-in ones that the strategy offers for it.
     pub fn model(&self, size: Size) -> Option<Arc<dyn Model<B>>> {
@@ -117,7 +138,7 @@ impl<B: Board> StrategySlot<B> {
         imported.cloned().or_else(|| self.entry(size).weights.built_in_model())
     }
 
-    pub(super) fn options(&self) -> &Options {
+    pub fn options(&self) -> &Options {
         &self.options
     }
 

@@ -11,6 +11,7 @@ use thiserror::Error;
 use crate::util::text::sanitized;
 
 /// The file that `--weights` names, read and checked.
+#[derive(Clone)]
 pub(super) struct Weights<B> {
     /// The strategy that the weights were trained for.
     pub entry: StrategyEntry<B>,
@@ -46,7 +47,12 @@ impl<B: Board> Weights<B> {
         if let Some(other) = strategy.filter(|&name| name != entry.name) {
             bail!("it is for {}, not {other}", entry.name);
         }
-        Ok(Self { entry: entry.clone(), size: start.size(), models: vec![(entry.name, model)] })
+        Ok(Self::from_model(entry.clone(), model, start.size()))
+    }
+
+    /// Weights that only the strategy `entry` plays with.
+    pub fn from_model(entry: StrategyEntry<B>, model: Arc<dyn Model<B>>, size: Size) -> Self {
+        Self { models: vec![(entry.name, model)], entry, size }
     }
 
     /// Reads a file from `plyboard train`.

@@ -58,7 +58,8 @@ pub(crate) fn exit_status(result: anyhow::Result<()>) -> ExitCode {
     }
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, this cannot panic.
+/// Writes a line to standard error. Unlike `eprintln!`, this cannot panic, and it makes one write,
+/// so that the line stays whole for a GUI that merges both outputs.
 pub(crate) fn eprint_line(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

@@ -6,8 +6,10 @@ use plyboard_go::{
     free_handicap,
 };
 use plyboard_protocol::{CommandResult, Failure, Handler, Request, parse, quoted};
+use serde_json::{Map, Value};
 
-use super::{kata_raw, kata_rules};
+use super::kata_params::{ParamError, as_text};
+use super::{kata_models, kata_params, kata_raw, kata_rules};
 use crate::gtp::{DONE, genmove, gfx, pairs, reply};
 use crate::player::MoveKind;
 use crate::util::numbers::Count;
@@ -34,10 +36,19 @@ pub(super) fn handlers() -> Vec<Handler<Session>> {
         ("plyboard-territory", territory),
         ("kgs-rules", kgs_rules),
         ("kata-set-rules", kata_set_rules),
+        ("kata-set-rule", kata_set_rule),
         ("kata-get-rules", |session, request| {
             reply(request, kata_rules::write(session.engine.game.rules()))
         }),
         ("kata-raw-nn", kata_raw::answer),
+        ("kata-list-params", |_, request| reply(request, joined(kata_params::names(), " "))),
+        ("kata-get-param", kata_get_param),
+        ("kata-get-params", kata_get_params),
+        ("kata-set-param", kata_set_param),
+        ("kata-set-params", kata_set_params),
+        ("kata-get-models", |session, request| {
+            reply(request, kata_models::describe(&session.engine))
+        }),
         ("kgs-genmove_cleanup", |session, request| {
             genmove(session, request, MoveKind::Cleanup, None)
         }),
@@ -142,6 +153,44 @@ fn kgs_rules(session: &mut Session, request: &Request) -> CommandResult {
 fn kata_set_rules(session: &mut Session, request: &Request) -> CommandResult {
     let rules = kata_rules::read(&request.words().join(" "), session.engine.game.rules())?;
     session.engine.game.set_rules(rules);
+    DONE
+}
+
+fn kata_set_rule(session: &mut Session, request: &Request) -> CommandResult {
+    let [key, value] = request.arguments()?;
+    let field = Map::from_iter([(key.to_owned(), value.into())]);
+    let game = &mut session.engine.game;
+    game.set_rules(kata_rules::with_fields(&field, game.rules())?);
+    DONE
+}
+
+fn kata_get_param(session: &mut Session, request: &Request) -> CommandResult {
+    let [name] = request.arguments()?;
+    Ok(as_text(&kata_params::get(&session.engine, name)?))
+}
+
+fn kata_get_params(session: &mut Session, request: &Request) -> CommandResult {
+    let entry = |name: &str| Ok((name.to_owned(), kata_params::get(&session.engine, name)?));
+    let entries: Result<_, ParamError> = kata_params::names().map(entry).collect();
+    reply(request, Value::Object(entries?))
+}
+
+fn kata_set_param(session: &mut Session, request: &Request) -> CommandResult {
+    let [name, value] = request.arguments()?;
+    kata_params::set(&mut session.engine, name, value)?;
+    DONE
+}
+
+fn kata_set_params(session: &mut Session, request: &Request) -> CommandResult {
+    let text = request.text();
+    let params: Map<String, Value> =
+        serde_json::from_str(text).map_err(|error| Failure::bad_word(text, error))?;
+    // A trial on a fork comes first, so that one bad value changes nothing.
+    for engine in [&mut session.engine.fork(), &mut session.engine] {
+        params
+            .iter()
+            .try_for_each(|(name, value)| kata_params::set(engine, name, &as_text(value)))?;
+    }
     DONE
 }
 

@@ -4,6 +4,8 @@ use plyboard_go::{HandicapBonus, KoRule, Rules, Scoring};
 use plyboard_protocol::{Failure, parse, quoted};
 use serde_json::{Map, Value, json};
 
+use super::kata_params::as_text;
+use super::records;
 use crate::util::text::joined;
 
 /// The values of one rule, each with the word that KataGo has for it in JSON and in `RU`.
@@ -35,19 +37,30 @@ pub(super) fn write(rules: Rules) -> Value {
 }
 
 /// Reads a rule set's name, or a JSON object whose fields replace those of `rules`.
-pub(super) fn read(text: &str, mut rules: Rules) -> Result<Rules, Failure> {
-    if !text.starts_with('{') {
-        return parse(text);
+pub(crate) fn read(text: &str, rules: Rules) -> Result<Rules, Failure> {
+    if text.starts_with('{') {
+        let fields = serde_json::from_str(text).map_err(|error| Failure::bad_word(text, error))?;
+        return with_fields(&fields, rules);
     }
-    let fields: Map<String, Value> =
-        serde_json::from_str(text).map_err(|error| Failure::bad_word(text, error))?;
+    // Some GUIs pass on whatever a record's `RU` says.
+    match records::rules::read(text) {
+        Some(stated) if stated.is_approximate => {
+            Err(unsupported(format!("{} has a group tax or a button", quoted(text))))
+        }
+        Some(stated) => Ok(stated.rules),
+        None => parse(text),
+    }
+}
+
+/// `rules`, with the changes that these fields of the JSON form make.
+pub(crate) fn with_fields(fields: &Map<String, Value>, mut rules: Rules) -> Result<Rules, Failure> {
     let mut taxed_as = None;
-    for (key, value) in &fields {
+    for (key, value) in fields {
         match key.as_str() {
             "friendlyPassOk" => rules.removes_dead = meaning(TRUTH, key, value)?,
             "hasButton" => meaning(&[("false", ())], key, value)?,
             "ko" => rules.ko = meaning(KO, key, value)?,
-            "scoring" => rules.scoring = meaning(SCORING, key, value)?,
+            "scoring" | "score" => rules.scoring = meaning(SCORING, key, value)?,
             "suicide" => rules.suicide = meaning(TRUTH, key, value)?,
             "tax" => taxed_as = Some(meaning(TAX, key, value)?),
             "whiteHandicapBonus" => rules.handicap_bonus = meaning(BONUS, key, value)?,
@@ -67,7 +80,7 @@ pub(super) fn name<T: PartialEq>(names: Names<T>, meaning: T) -> &'static str {
 }
 
 fn meaning<T: Copy>(names: Names<T>, key: &str, value: &Value) -> Result<T, Failure> {
-    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let text = as_text(value);
     let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
     found.map(|(_, meaning)| *meaning).ok_or_else(|| {
         let choices = joined(names.iter().map(|(name, _)| name), " or ");

@@ -1,8 +1,10 @@
 //! Go in the programs.
 
 mod commands;
+pub(crate) mod kata_models;
+pub(crate) mod kata_params;
 mod kata_raw;
-mod kata_rules;
+pub(crate) mod kata_rules;
 mod playable;
 mod records;
 mod rulebook;

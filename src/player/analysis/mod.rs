@@ -1,17 +1,21 @@
 //! A search's report in terms that are the same for every game and strategy.
 
 mod fallback;
+mod reporting;
 mod request;
 mod restriction;
 
+use std::ops::Not;
+
 use plyboard_core::{
-    Action, Board, Bound, Candidate, Color, Limits, Move, Ownership, Position, Report, Root,
-    SearchKind, Value, WinEstimate,
+    Action, Board, Bound, Candidate, Color, Limits, Move, MoveSummary, NodeSummary, Ownership,
+    Position, RawEvaluation, Report, Root, SearchKind, Value, WinEstimate,
 };
 use plyboard_stats::Estimate;
 
+pub(crate) use self::reporting::{Perspective, Reporting};
 pub(crate) use self::request::AnalysisRequest;
-pub(crate) use self::restriction::{Region, Restriction};
+pub(crate) use self::restriction::{FilterKind, MoveFilter, Region, Restriction};
 use super::Playable;
 
 /// With playouts, a move's win rate is noise until the move has this many visits.
@@ -42,6 +46,17 @@ pub(crate) struct Line {
     pub is_solved: bool,
     /// The principal variation, from the move itself on, with a pass for each skipped turn.
     pub pv: Vec<(Color, Action)>,
+    /// What else a search on a network knows of the move, if it has visited it.
+    pub summary: Option<MoveSummary>,
+}
+
+impl Line {
+    /// The same figures for the other side. As in KataGo, the LCB becomes an upper bound.
+    fn for_opponent(self) -> Self {
+        let Self { win_rate, lcb, lead, .. } = self;
+        let summary = self.summary.map(Not::not);
+        Self { win_rate: 1.0 - win_rate, lcb: 1.0 - lcb, lead: -lead, summary, ..self }
+    }
 }
 
 /// What a search has found about a position.
@@ -54,6 +69,8 @@ pub(crate) struct Analysis {
     /// The plies that were searched in full, by a search that deepens.
     pub depth: Option<u8>,
     pub ownership: Option<Ownership>,
+    /// With a network, the means over the whole tree and the position's own evaluation.
+    pub root: Option<(NodeSummary, RawEvaluation)>,
 }
 
 impl Analysis {
@@ -101,7 +118,21 @@ impl Analysis {
             pv: [(color, Action::Pass)].into_iter().chain(reply.pv).collect(),
             ..reply
         };
-        Self { mover: color, best, others: Vec::new(), depth: None, ownership: None }
+        Self { mover: color, best, others: Vec::new(), depth: None, ownership: None, root: None }
+    }
+
+    /// The analysis with its win rates, leads and ownership for the side that `perspective` names.
+    pub fn seen_from(self, perspective: Perspective) -> Self {
+        if perspective != Perspective::Fixed(!self.mover) {
+            return self;
+        }
+        Self {
+            best: self.best.for_opponent(),
+            others: self.others.into_iter().map(Line::for_opponent).collect(),
+            ownership: self.ownership.map(Not::not),
+            root: self.root.map(|(means, raw)| (!means, !raw)),
+            ..self
+        }
     }
 
     /// Every line, best first.
@@ -135,14 +166,16 @@ impl Analysis {
             is_reliable: true,
             is_solved: false,
             pv: vec![(mover, action)],
+            summary: None,
         };
-        Self { mover, best, others: Vec::new(), depth: None, ownership: None }
+        Self { mover, best, others: Vec::new(), depth: None, ownership: None, root: None }
     }
 
     fn from_candidates<B: Board>(position: &B, report: &Report, kind: SearchKind) -> Option<Self> {
         let (best, others) = report.candidates.split_first()?;
         let weight = |it: &Candidate| it.prior.unwrap_or(1.0).max(f32::MIN_POSITIVE);
         let weight_sum: f32 = report.candidates.iter().map(weight).sum();
+        let summaries = report.network.as_ref().map_or(&[][..], |network| &network.moves);
         let line = |it: &Candidate, is_reliable| Line {
             action: position.action(it.mv),
             visits: it.visits,
@@ -154,6 +187,7 @@ impl Analysis {
             is_reliable,
             is_solved: it.value.is_solved(),
             pv: pv_of(position, it),
+            summary: summaries.iter().find(|(mv, _)| *mv == it.mv).map(|(_, it)| it.clone()),
         };
         Some(Self {
             mover: position.to_move(),
@@ -161,6 +195,7 @@ impl Analysis {
             others: others.iter().map(|it| line(it, is_reliable(it, best, kind))).collect(),
             depth: (kind == SearchKind::Deepening).then_some(report.depth),
             ownership: report.ownership.clone(),
+            root: report.network.as_ref().map(|it| (it.root.clone(), it.raw.clone())),
         })
     }
 }

@@ -1,6 +1,6 @@
-//! Keeping a search to some of its root's moves.
+//! Keeping a search to some of its moves.
 
-use plyboard_core::{Action, Board, Move, Position, Report, Root, Vertex};
+use plyboard_core::{Action, AvoidedMove, Board, Color, Move, Position, Report, Root, Vertex};
 
 use crate::rules::Rulebook;
 
@@ -30,19 +30,52 @@ impl Region {
     }
 }
 
-/// The moves that a search may consider at its root, like UCI's `searchmoves`.
+/// Whether a [`MoveFilter`] names the moves to keep or those to leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FilterKind {
+    Allow,
+    Avoid,
+}
+
+/// A limit on one side's moves in the first plies of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct MoveFilter {
+    pub kind: FilterKind,
+    pub color: Color,
+    pub regions: Vec<Region>,
+    /// The first ply that is not limited, where the root's moves are ply 0.
+    pub until_depth: usize,
+}
+
+/// The moves that a search may consider, like UCI's `searchmoves`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Restriction {
-    /// The only moves to consider. `None` allows every move that is not avoided.
-    pub allowed: Option<Vec<Region>>,
-    pub avoided: Vec<Region>,
+    /// The only first moves to consider. `None` allows every move that is not avoided.
+    allowed: Option<Vec<Region>>,
+    avoided: Vec<Region>,
+    /// The filters that reach below the root.
+    deep_filters: Vec<MoveFilter>,
 }
 
 impl Restriction {
-    pub const NONE: &Self = &Self { allowed: None, avoided: Vec::new() };
+    pub const NONE: &Self = &Self { allowed: None, avoided: Vec::new(), deep_filters: Vec::new() };
 
     pub fn to(action: Action) -> Self {
-        Self { allowed: Some(vec![action.into()]), avoided: Vec::new() }
+        Self { allowed: Some(vec![action.into()]), ..Self::default() }
+    }
+
+    /// The restriction that `filters` put on a search with `to_move` at its root.
+    pub fn from_filters(filters: &[MoveFilter], to_move: Color) -> Self {
+        let mut restriction = Self::default();
+        for filter in filters.iter().filter(|it| it.color == to_move && it.until_depth > 0) {
+            let regions = match filter.kind {
+                FilterKind::Allow => restriction.allowed.get_or_insert_default(),
+                FilterKind::Avoid => &mut restriction.avoided,
+            };
+            regions.extend(&filter.regions);
+        }
+        restriction.deep_filters.extend(filters.iter().filter(|it| it.until_depth > 1).cloned());
+        restriction
     }
 
     pub fn is_none(&self) -> bool {
@@ -73,7 +106,27 @@ impl Restriction {
             restricted.moves.dedup();
         }
         restricted.moves.retain(permits);
+        restricted.avoided = self.avoided_below_root(&root.position);
         (!restricted.moves.is_empty()).then_some(restricted)
+    }
+
+    fn avoided_below_root(&self, board: &impl Board) -> Vec<AvoidedMove> {
+        let avoided = |color, action| {
+            let of_kind = |kind| {
+                self.deep_filters.iter().filter(move |it| (it.kind, it.color) == (kind, color))
+            };
+            let names = |it: &&MoveFilter| it.regions.iter().any(|region| region.contains(action));
+            let is_allowed = of_kind(FilterKind::Allow).any(|it| names(&it));
+            let excluding = of_kind(FilterKind::Allow).filter(|_| !is_allowed);
+            let forbidding = of_kind(FilterKind::Avoid).filter(names).chain(excluding);
+            let until_depth = forbidding.map(|it| it.until_depth).max()?;
+            Some(AvoidedMove { color, action, until_depth })
+        };
+        let actions = board.grid().vertices().map(Action::Place).chain([Action::Pass]);
+        actions
+            .flat_map(|action| Color::BOTH.map(|color| avoided(color, action)))
+            .flatten()
+            .collect()
     }
 
     /// Takes a forbidden pass out of a report, since a strategy for Go may pass whatever its root has.

@@ -2,7 +2,7 @@
 
 mod handicap;
 mod komi;
-mod rules;
+pub(super) mod rules;
 
 use anyhow::Context;
 use plyboard_core::Game;

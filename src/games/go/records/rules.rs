@@ -12,7 +12,7 @@ use crate::games::go::kata_rules::{BONUS, KO, Names, SCORING, TAX, name};
 
 /// The rules that `RU` names, or the nearest that can be played.
 #[derive(Clone, Copy)]
-pub(super) struct StatedRules {
+pub(in crate::games::go) struct StatedRules {
     pub rules: Rules,
     /// Whether the record has a rule that is not implemented here and can change the score.
     pub is_approximate: bool,
@@ -46,7 +46,7 @@ fn katago_long_form(rules: Rules) -> String {
 
 /// Parses the value of `RU`. `None` if it names no rules: it is free text, and often says something
 /// else, such as `Pair go`.
-pub(super) fn read(text: &str) -> Option<StatedRules> {
+pub(in crate::games::go) fn read(text: &str) -> Option<StatedRules> {
     let text = text.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_', "");
     let name = text.split(['(', ',']).next()?.replace('-', "");
     let (name, is_approximate) = match name.trim_end_matches("rules").trim_end_matches("规则") {
