@@ -82,7 +82,7 @@ soak:
 	$(TEST) --test programs -- --ignored --nocapture soak
 
 FUZZ_TARGETS := commands weights records openings experts positions results self-play values
-FUZZ_TARGETS += nboard-commands nboard-replies
+FUZZ_TARGETS += nboard-commands nboard-replies katago-config katago-queries
 FUZZ_SECONDS ?= 120
 FUZZ := $(TARGET)/fuzz
 HOST = $(shell rustc --print host-tuple)

@@ -11,6 +11,7 @@
 //! | `gtp` | The GTP front end |
 //! | `nboard` | The front end for NBoard's protocol, and that protocol's grammar |
 //! | [`games`] | Everything that is particular to one game, in one place for each |
+//! | `katago` | KataGo's command line, config files and JSON analysis engine, for Go |
 //! | [`tool`] | The `plyboard` tool, with a module for each subcommand |
 //! | [`programs`], [`fuzz`] | The engines' `main`, and the fuzzer's targets |
 //!
@@ -19,6 +20,7 @@
 pub mod fuzz;
 pub mod games;
 mod gtp;
+mod katago;
 mod nboard;
 mod player;
 pub mod programs;

@@ -3,13 +3,14 @@
 #![allow(missing_docs, reason = "the names say it")]
 
 use std::env;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{ArgMatches, FromArgMatches};
+use clap::{ArgMatches, Command, FromArgMatches};
 
 use crate::games::{Connect4Game, DotsGame, GoGame, OthelloGame, TicTacToeGame};
 use crate::gtp::{self, Dialect, Session};
+use crate::katago::{self, Subcommand};
 use crate::nboard;
 use crate::player::{Engine, Flags, command, open_engine, strategy_list};
 use crate::util::exit::{BadUsage, exit_status};
@@ -17,7 +18,14 @@ use crate::util::logging;
 
 #[inline(never)]
 pub fn go() -> ExitCode {
-    main::<GoGame>()
+    match Subcommand::parse(env::args_os().skip(1)) {
+        Some(parsed) => katago::main(parsed.unwrap_or_else(|error| error.exit())),
+        None => {
+            let command = command::<GoGame>();
+            let examples = command.get_after_help().cloned().unwrap_or_default();
+            main_with::<GoGame>(command.after_help(format!("{examples}\n\n{}", katago::HELP)))
+        }
+    }
 }
 
 #[inline(never)]
@@ -30,7 +38,7 @@ pub fn othello() -> ExitCode {
         let (first_line, input) = plyboard_protocol::peek_line(io::stdin());
         match !edax_flags.is_empty() || nboard::is_greeting(&first_line) {
             true => nboard::serve(engine, input, io::stdout()),
-            false => serve_gtp(engine, input),
+            false => gtp::serve(Session::new(engine), input),
         }
     }))
 }
@@ -52,7 +60,12 @@ pub fn tictactoe() -> ExitCode {
 
 /// Runs the engine for `G` until its controller is done with it.
 fn main<G: Dialect>() -> ExitCode {
-    exit_status(run::<G>(&command::<G>().get_matches(), |engine| serve_gtp(engine, io::stdin())))
+    main_with::<G>(command::<G>())
+}
+
+fn main_with<G: Dialect>(command: Command) -> ExitCode {
+    let serve = |engine| gtp::serve(Session::new(engine), io::stdin());
+    exit_status(run::<G>(&command.get_matches(), serve))
 }
 
 /// Opens the engine that the command line describes, and gives it to a front end.
@@ -70,14 +83,4 @@ fn run<G: Dialect>(
     logging::start(log_file.as_deref()).map_err(BadUsage)?;
     plyboard_protocol::exit_when_output_closes()?;
     Ok(serve(engine)?)
-}
-
-fn serve_gtp<G: Dialect>(engine: Engine<G>, input: impl Read + Send + 'static) -> io::Result<()> {
-    plyboard_protocol::serve(
-        &mut Session::new(engine),
-        &gtp::handlers(),
-        |session, stop| session.engine.ponder(stop),
-        input,
-        io::stdout(),
-    )
 }

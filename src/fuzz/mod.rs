@@ -3,6 +3,7 @@
 //! A target panics if a parser does, or if what a parser has accepted cannot be used.
 
 mod engine;
+mod katago;
 mod nboard;
 mod readers;
 
@@ -34,6 +35,8 @@ pub const TARGETS: &[Target] = &[
     Target { name: "results", run: readers::results },
     Target { name: "self-play", run: readers::self_play },
     Target { name: "values", run: readers::values },
+    Target { name: "katago-config", run: katago::config },
+    Target { name: "katago-queries", run: katago::queries },
 ];
 
 /// A folder for the inputs of parsers that take a path.

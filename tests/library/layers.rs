@@ -12,6 +12,7 @@ const MODULES: &[&[&str]] = &[
     &["player"],
     &["gtp", "nboard"],
     &["games"],
+    &["katago"],
     &["programs", "tool/output"],
     &["tool/results"],
     &["tool/arena"],

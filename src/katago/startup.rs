@@ -1,0 +1,239 @@
+//! The engine that KataGo's flags and config describe.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use plyboard_core::{Board, Game, Size};
+use plyboard_go::{Go, KataGo, Rules};
+use plyboard_nn::OpenFile;
+use plyboard_nn::katago::{Network, is_network};
+use serde_json::Map;
+use sha2::{Digest, Sha256};
+
+use super::Engine;
+use super::command_line::EngineArgs;
+use super::config::Config;
+use crate::games::go::kata_params::{self, ParamError};
+use crate::games::go::kata_rules;
+use crate::player::{AUTO, Playable, open_engine, parse_value};
+use crate::util::exit::eprint_line;
+use crate::util::logging;
+use crate::util::numbers::Threads;
+use crate::util::text::{joined, sanitized};
+
+/// How the keys begin that only say how KataGo runs, on which device and with what log. They change
+/// no answer.
+const IDLE_KEY_PREFIXES: [&str; 23] = [
+    "log",
+    "cuda",
+    "opencl",
+    "trt",
+    "metal",
+    "coreml",
+    "eigen",
+    "gpu",
+    "deviceToUse",
+    "useFP16",
+    "useNHWC",
+    "inputsUseNHWC",
+    "nnMaxBatchSize",
+    "nnCacheSize",
+    "nnMutexPoolSize",
+    "numNNServerThreads",
+    "numEigenThreads",
+    "homeDataDir",
+    "nodeTableShards",
+    "startupPrintMessage",
+    "maxBoard",
+    "requireMaxBoardSize",
+    "gtpForceMaxNNSize",
+];
+/// The keys that set one rule each, with that rule's field in the JSON form.
+const RULE_KEYS: [(&str, &str); 7] = [
+    ("koRule", "ko"),
+    ("scoringRule", "scoring"),
+    ("taxRule", "tax"),
+    ("multiStoneSuicideLegal", "suicide"),
+    ("hasButton", "hasButton"),
+    ("whiteHandicapBonus", "whiteHandicapBonus"),
+    ("friendlyPassOk", "friendlyPassOk"),
+];
+/// KataGo's default for the wide root noise of an analysis.
+const DEFAULT_WIDE_ROOT_NOISE: &str = "0.04";
+
+/// The subcommand, on which some keys' meanings and defaults depend.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Gtp,
+    Analysis,
+}
+
+impl Mode {
+    /// Sets a parameter. The analysis engine makes no moves, so there every key is for analysis.
+    pub(super) fn set(self, engine: &mut Engine, key: &str, value: &str) -> Result<(), ParamError> {
+        let name = match (self, key) {
+            (Self::Analysis, "wideRootNoise") => "analysisWideRootNoise",
+            (Self::Analysis, "ignorePreRootHistory") => "analysisIgnorePreRootHistory",
+            (_, "numSearchThreadsPerAnalysisThread") => "numSearchThreads",
+            _ => key,
+        };
+        kata_params::set(engine, name, value)
+    }
+
+    /// The values that apply unless `config` has others.
+    fn defaults(self, config: &Config) -> Vec<(&str, &str)> {
+        let noise = config.get("wideRootNoise").unwrap_or(DEFAULT_WIDE_ROOT_NOISE);
+        let mut defaults =
+            vec![("analysisWideRootNoise", noise), ("analysisIgnorePreRootHistory", "true")];
+        let has_limit = ["maxPlayouts", "maxTime"].iter().any(|key| config.get(key).is_some());
+        match self {
+            Self::Gtp => defaults.extend([("analysisPVLen", "13"), ("ogsChatToStderr", "true")]),
+            Self::Analysis if has_limit => defaults.push(("analysisPVLen", "15")),
+            Self::Analysis => defaults.extend([("analysisPVLen", "15"), ("maxVisits", "500")]),
+        }
+        defaults
+    }
+}
+
+/// Opens the engine, and says on standard error which network it has and which keys it cannot use.
+///
+/// GUIs take a line that begins with `play`, `info` or `=` for a reply, and KaTrain shows its user
+/// those that have the word "error", and no others.
+pub(super) fn open(args: EngineArgs, mut config: Config, mode: Mode) -> anyhow::Result<Engine> {
+    let EngineArgs { model, has_human_model, flags, given_flags, .. } = args;
+    let log_file = config.take("logFile").map(Into::into);
+    logging::start(flags.log_file.clone().or(log_file).as_deref())?;
+    let strategy_flags = flags.strategy.clone();
+    let mut engine: Engine = open_engine(*flags)?;
+    let is_given = |flag| given_flags.iter().any(|(name, _)| name == flag);
+    choose_network(&mut engine, model.as_deref(), is_given("weights"))?;
+    if has_human_model {
+        eprint_line("Not loaded: -human-model, since Plyboard cannot run human-imitation networks");
+    }
+
+    apply(&mut engine, config, mode)?.iter().for_each(eprint_line);
+    for (name, value) in &given_flags {
+        if name == "size" {
+            engine.resize(parse_value(value)?)?;
+        }
+        let set = engine.player.set_flag(name, value);
+        set.or_else(|| Playable::set_flag(&mut engine, name, value)).transpose()?;
+    }
+    strategy_flags.set_options(&mut engine.player.strategy, engine.game.board().size())?;
+    if let Some(model) = engine.model().as_deref().and_then(KataGo::from_model) {
+        eprint_line(format_args!("Model name: {}", sanitized(model.network().name())));
+    }
+    Ok(engine)
+}
+
+/// Gives the engine the network at `path`, or else the built-in one on every board, unless its own
+/// flags have chosen what plays.
+fn choose_network(
+    engine: &mut Engine,
+    path: Option<&Path>,
+    has_weights: bool,
+) -> anyhow::Result<()> {
+    let strategy = &mut engine.player.strategy;
+    if strategy.name() != AUTO && path.is_some() {
+        bail!("-model and --strategy cannot both be given");
+    }
+    let name = |path: &Path| sanitized(&path.to_string_lossy());
+    let read = |path| read_model(path).with_context(|| format!("cannot play with {}", name(path)));
+    match path.map(read).transpose()?.flatten() {
+        Some(model) => strategy.select_model(KataGo::STRATEGY, Arc::new(model)),
+        None if strategy.name() != AUTO || has_weights => {}
+        None => strategy.select(Some(KataGo::BUILT_IN_STRATEGY), Go::DEFAULT_SIZE)?,
+    }
+    Ok(())
+}
+
+/// Reads `-model`. `None` leaves the built-in network to play, since some GUIs always name a file:
+/// KaTrain its own network, of a kind that may be too new, and Ogatak one that has to exist.
+fn read_model(path: &Path) -> anyhow::Result<Option<KataGo>> {
+    let file = OpenFile::open(path)?;
+    if file.start().is_empty() {
+        eprint_line("The -model file is empty, so the built-in network is used");
+        return Ok(None);
+    }
+    if !is_network(file.start()) {
+        bail!("it is not a KataGo network");
+    }
+    match Network::read(file.into_stream()) {
+        Err(error) if error.is_from_later_katago() => {
+            let name = sanitized(&path.file_name().unwrap_or_default().to_string_lossy());
+            eprint_line(format_args!(
+                "error: the built-in network is used in place of {name}: {error}"
+            ));
+            Ok(None)
+        }
+        read => Ok(Some(KataGo::new(read?))),
+    }
+}
+
+/// Applies a config, and returns the lines that name the keys which were not applied.
+pub(crate) fn apply(
+    engine: &mut Engine,
+    mut config: Config,
+    mode: Mode,
+) -> anyhow::Result<Vec<String>> {
+    // The engine takes one thread if its work is limited, which a config almost always does.
+    let threads =
+        if mode == Mode::Gtp { Threads(engine.player.threads()) } else { Threads::every_core() };
+    engine.player.settings_mut().search.threads.get_or_insert(threads);
+    mode.defaults(&config).into_iter().try_for_each(|(key, value)| mode.set(engine, key, value))?;
+    apply_board_size(engine, &mut config)?;
+
+    let mut rule_fields = Map::new();
+    let mut idle = Vec::new();
+    let mut unsupported = Vec::new();
+    for (key, value) in config.into_entries() {
+        if key == "rules" {
+            rule_fields.clear();
+            engine.game.set_rules(kata_rules::read(&value, Rules::TROMP_TAYLOR).context("rules")?);
+        } else if let Some((_, field)) = RULE_KEYS.iter().find(|(known, _)| *known == key) {
+            rule_fields.insert((*field).to_owned(), value.into());
+        } else if key == "searchRandSeed" {
+            engine.player.set_flag("seed", &seed_from(&value).to_string()).transpose()?;
+        } else if is_idle(&key) {
+            idle.push(key);
+        } else {
+            match mode.set(engine, &key, &value) {
+                Err(ParamError::Unknown(_) | ParamError::Fixed { .. }) => unsupported.push(key),
+                set => set?,
+            }
+        }
+    }
+    if !rule_fields.is_empty() {
+        engine.game.set_rules(kata_rules::with_fields(&rule_fields, Rules::TROMP_TAYLOR)?);
+    }
+    let lines = [
+        ("Config keys that have no meaning here", idle),
+        (
+            "Warning: config keys that are not supported, so answers may differ from KataGo's",
+            unsupported,
+        ),
+    ];
+    let lines = lines.into_iter().filter(|(_, keys)| !keys.is_empty());
+    Ok(lines.map(|(what, keys)| format!("{what}: {}", joined(keys, ", "))).collect())
+}
+
+/// Whether a key only says how KataGo runs.
+pub(super) fn is_idle(key: &str) -> bool {
+    IDLE_KEY_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
+}
+
+fn apply_board_size(engine: &mut Engine, config: &mut Config) -> anyhow::Result<()> {
+    let mut side = |key| config.take(key).map(|side| parse_value(&side).context(key)).transpose();
+    let both = side("defaultBoardSize")?;
+    match (side("defaultBoardXSize")?.or(both), side("defaultBoardYSize")?.or(both)) {
+        (Some(width), Some(height)) => Ok(engine.resize(Size::new(width, height))?),
+        (None, None) => Ok(()),
+        _ => bail!("defaultBoardXSize and defaultBoardYSize need each other"),
+    }
+}
+
+/// KataGo's seeds are any text.
+fn seed_from(text: &str) -> u64 {
+    Sha256::digest(text).iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+}
