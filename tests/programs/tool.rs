@@ -8,9 +8,10 @@ use crate::support::{GAMES, command, output_of, run};
 
 #[test]
 fn the_shipped_gui_configs_are_what_the_tool_writes() {
-    for (gui, file) in
-        [("sabaki", "sabaki.json"), ("gogui", "gogui.xml"), ("quarry", "quarry.conf")]
-    {
+    let files = "sabaki.json gogui.xml quarry.conf katrain.json lizzie.json lizzieyzy.json \
+        ogatak.json nboard.txt gtp2ogs.json5 cgos.cfg";
+    for file in files.split(' ') {
+        let (gui, _) = file.split_once('.').unwrap();
         let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("gui-configs").join(file);
         let written = output_of(&mut command(&format!("plyboard gui-config {gui} --on-path")));
         assert_eq!(written, fs::read_to_string(shipped).unwrap());
@@ -36,9 +37,25 @@ fn an_awkward_folder_stays_text_in_every_gui_config() {
     assert!(String::from_utf8_lossy(&missing.stderr).contains("plyboard-go is missing"));
 
     GAMES.iter().for_each(|game| install(&format!("plyboard-{game}")));
-    let sabaki: serde_json::Value =
-        serde_json::from_str(&output_of(&mut config("sabaki"))).unwrap();
-    assert_eq!(sabaki["engines.list"][0]["path"].as_str(), folder.join("plyboard-go").to_str());
+    let setting = |gui, pointer| {
+        let settings: serde_json::Value =
+            serde_json::from_str(&output_of(&mut config(gui))).unwrap();
+        settings.pointer(pointer).and_then(|it| it.as_str()).unwrap().to_owned()
+    };
+    let go = folder.join("plyboard-go").to_str().unwrap().to_owned();
+    assert_eq!(setting("sabaki", "/engines.list/0/path"), go);
+    assert_eq!(setting("ogatak", "/engine"), go);
+    assert_eq!(setting("gtp2ogs", "/bot/command/0"), go);
+    let katrain = shell_words::split(&setting("katrain", "/engine/altcommand")).unwrap();
+    assert_eq!(katrain, [&go, "analysis"]);
+    assert_eq!(setting("lizzieyzy", "/ui/estimate-command"), format!("\"{go}\" gtp"));
+    let fields = format!("Working Directory: {}\nCommand: plyboard-othello\n", folder.display());
+    assert!(output_of(&mut config("nboard")).ends_with(&fields));
+    for gui in ["lizzie", "cgos"] {
+        let refused = run(&mut config(gui), b"");
+        assert!(!refused.status.success() && refused.stdout.is_empty());
+        assert!(String::from_utf8_lossy(&refused.stderr).contains("pass --on-path"));
+    }
     assert!(output_of(&mut config("gogui")).contains(r"R&amp;D &lt;it's> a\b/plyboard-dots&quot;"));
     assert!(output_of(&mut config("quarry")).contains(r"R&D <it'\\''s> a\\b/plyboard-othello'"));
 }
