@@ -7,7 +7,11 @@ mod arena;
 mod controllers;
 mod genetic;
 mod gnugo;
+#[allow(dead_code, reason = "the other test program uses the rest")]
+#[path = "../programs/analysis/info.rs"]
+mod info;
 mod katago;
+mod katago_json;
 mod matches;
 mod public_data;
 mod public_data_go;
@@ -17,6 +21,9 @@ mod records;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../programs/support.rs"]
 mod support;
+#[allow(dead_code, reason = "the other test program uses the rest")]
+#[path = "../programs/analysis/wire.rs"]
+mod wire;
 
 fn setting(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("set {name}, or run this through `make interop`"))
