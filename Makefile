@@ -12,11 +12,12 @@ RINGMASTER ?= $(shell command -v ringmaster)
 PYTHON ?= $(shell command -v python3)
 NODE_MODULES ?=
 SABAKI ?=
+KATRAIN ?=
 DATA ?=
 REGRESSION ?=
 
 .PHONY: build demo test test-quick fingerprints install dist installs lint bench soak fuzz fuzzer interop weights trainer \
-	gonet gonet-check
+	gonet gonet-check lint-scripts
 
 # The train feature takes minutes to build, and only training by self-play or in batches needs it.
 # `make build` and `make install` leave it out unless FEATURES=train is given.
@@ -182,6 +183,13 @@ gonet-check: gonet
 	"$(PYTHON)" -m mypy --config-file trainer/pyproject.toml trainer/gonet
 	"$(PYTHON)" -m pytest -q trainer
 
+# KaTrain has no types, and need not be installed for this.
+SCRIPTS := tests/peers/katrain_session.py tests/measure/whole_game.py
+lint-scripts:
+	"$(PYTHON)" -m ruff format --check --config trainer/pyproject.toml $(SCRIPTS)
+	"$(PYTHON)" -m ruff check --config trainer/pyproject.toml $(SCRIPTS)
+	"$(PYTHON)" -m mypy --strict --no-site-packages --ignore-missing-imports $(SCRIPTS)
+
 # Runs the tests whose names contain $(2), if the variable $(1) says where their peer is.
 # $(3) is any other setting that they need.
 interop-check = $(if $($(1)), \
@@ -196,6 +204,7 @@ interop:
 	$(call interop-check,$(if $(DATA),KATAGO,DATA),katago_itself,DATA="$(DATA)")
 	$(call interop-check,NODE_MODULES,sabaki)
 	$(call interop-check,SABAKI,analysis_parser,NODE_MODULES="$(NODE_MODULES)")
+	$(call interop-check,KATRAIN,katrain)
 	$(call interop-check,PYTHON,python_examples)
 	$(call interop-check,RINGMASTER,ringmaster)
 	$(call interop-check,TWOGTP,twogtp)

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use crate::arena::assert_has;
 use crate::setting;
-use crate::support::{GAMES, controller, output_of, run_examples};
+use crate::support::{GAMES, controller, output_of, run, run_examples};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -24,6 +25,35 @@ fn analysis_parser_drops_no_candidate() {
     let counts = output_of(node.env("NODE_PATH", setting("NODE_MODULES")));
     println!("{counts}");
     assert!(counts.ends_with(", 0 dropped\n"), "{counts}");
+}
+
+/// KaTrain names its own network, a transformer, so the engine plays with the built-in one.
+#[test]
+#[ignore = "needs KaTrain"]
+fn katrain_analyses_cancels_and_plays_each_opponent() {
+    let home = tempfile::tempdir().unwrap();
+    let mut python = controller(&setting("KATRAIN"), home.path());
+    python.arg(format!("{PROJECT}/tests/peers/katrain_session.py")).arg("plyboard-go");
+    let output = run(python.env("HOME", home.path()), b"");
+    let [steps, faults] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(steps.ends_with("\nfinished\n"), "{steps}{faults}");
+
+    let shown = [
+        ("ready", "transformer"),
+        ("played on a stone", "Illegal move"),
+        ("ai:human", "needs a human-imitation network"),
+        ("ai:pro", "needs a human-imitation network"),
+        ("ai:antimirror", "antiMirror is not supported"),
+    ];
+    let one_line_each = steps.replace("\n  ", "\t");
+    for line in one_line_each.lines() {
+        let (step, errors) = line.split_once('\t').unwrap_or((line, ""));
+        match shown.iter().find(|(name, _)| *name == step) {
+            Some((_, words)) => assert_has(errors, words),
+            None => assert_eq!(errors, "", "{step}"),
+        }
+    }
+    assert_eq!(steps.matches("\nai:").count(), 16, "{steps}");
 }
 
 #[test]
