@@ -19,6 +19,7 @@ mod go_endings;
 mod go_handicaps;
 mod go_players;
 mod katago;
+mod katago_interface;
 mod levels;
 mod limits;
 mod matches;
