@@ -84,8 +84,11 @@ impl Mode {
     /// The values that apply unless `config` has others.
     fn defaults(self, config: &Config) -> Vec<(&str, &str)> {
         let noise = config.get("wideRootNoise").unwrap_or(DEFAULT_WIDE_ROOT_NOISE);
-        let mut defaults =
-            vec![("analysisWideRootNoise", noise), ("analysisIgnorePreRootHistory", "true")];
+        let mut defaults = vec![
+            ("analysisWideRootNoise", noise),
+            ("analysisIgnorePreRootHistory", "true"),
+            ("conservativePass", "true"),
+        ];
         let has_limit = ["maxPlayouts", "maxTime"].iter().any(|key| config.get(key).is_some());
         match self {
             Self::Gtp => defaults.extend([("analysisPVLen", "13"), ("ogsChatToStderr", "true")]),

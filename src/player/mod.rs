@@ -98,8 +98,8 @@ pub(crate) struct Player<G: Playable> {
     pub max_default_threads: NonZeroUsize,
     settings: Settings,
     rng: Rng,
-    /// The latest turns in a row that gave a reason to resign.
-    losing_turns: u32,
+    /// For each side, its latest turns in a row that gave a reason to resign.
+    losing_turns: [u32; 2],
 }
 
 impl<G: Playable> Player<G> {
@@ -114,7 +114,7 @@ impl<G: Playable> Player<G> {
             max_default_threads: G::MAX_DEFAULT_THREADS,
             rng: seeded(settings.search.seed),
             settings,
-            losing_turns: 0,
+            losing_turns: [0; 2],
         }
     }
 
@@ -235,8 +235,9 @@ impl<G: Playable> Player<G> {
         let may_resign = self.may_resign && restriction.is_none() && !is_ending && mv != Move::PASS;
         let search = FinishedSearch { root, report: &report, kind, weights: weights.as_deref() };
         let is_losing = may_resign && game.should_resign(search, self.resign_threshold);
-        self.losing_turns = if is_losing { self.losing_turns.saturating_add(1) } else { 0 };
-        if self.losing_turns >= self.resign_turns.get() {
+        let losing_turns = &mut self.losing_turns[position.to_move()];
+        *losing_turns = if is_losing { losing_turns.saturating_add(1) } else { 0 };
+        if *losing_turns >= self.resign_turns.get() {
             return Decision::Resign;
         }
         Decision::Play(position.action(mv))

@@ -10,6 +10,7 @@ use plyboard_search::one_ply::{self, GreedyRule};
 use crate::board::point::{MAX_SIDE, Point};
 use crate::endgame::ownership::{OwnershipSampler, ownership_for};
 use crate::katago::built_in;
+use crate::katago::options::CONSERVATIVE_PASS;
 use crate::policy::patterns::PatternWeights;
 use crate::{Go, GoGame, generic_search, katago, naive, rave};
 
@@ -109,6 +110,11 @@ impl GoGame {
         };
         let mut root = Box::new(root.clone());
         extend(self, &mut root);
+        let is_conservative =
+            strategy.options.contains(&CONSERVATIVE_PASS) && options.is_on(&CONSERVATIVE_PASS);
+        if is_conservative && !root.position.rules.removes_dead {
+            root.position.state.passes = 0;
+        }
         Some(root)
     }
 }

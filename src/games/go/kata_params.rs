@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use plyboard_core::{Color, OptionRange, OptionSpec};
 use plyboard_go::network_options::{
-    ADVANTAGE_PLAYER, ANALYSIS_IGNORES_HISTORY, ANALYSIS_WIDE_ROOT_NOISE, COUNT_REUSED_VISITS,
-    PLAYOUT_DOUBLING_ADVANTAGE, PUCT, RANDOM_SYMMETRY, ROOT_FPU_REDUCTION, ROOT_POLICY_TEMPERATURE,
-    WIDE_ROOT_NOISE,
+    ADVANTAGE_PLAYER, ANALYSIS_IGNORES_HISTORY, ANALYSIS_WIDE_ROOT_NOISE, CONSERVATIVE_PASS,
+    COUNT_REUSED_VISITS, PLAYOUT_DOUBLING_ADVANTAGE, PUCT, RANDOM_SYMMETRY, ROOT_FPU_REDUCTION,
+    ROOT_POLICY_TEMPERATURE, WIDE_ROOT_NOISE,
 };
 use plyboard_go::{GoGame, NETWORK_RESIGN_WIN_RATE};
 use plyboard_protocol::Failure;
@@ -105,11 +105,11 @@ const PARAMS: &[(&str, Meaning)] = &[
     ("rootPolicyTemperature", Meaning::Option(ROOT_POLICY_TEMPERATURE)),
     ("rootFpuReductionMax", Meaning::Option(ROOT_FPU_REDUCTION)),
     ("nnRandomize", Meaning::Option(RANDOM_SYMMETRY)),
+    ("conservativePass", Meaning::Option(CONSERVATIVE_PASS)),
     ("humanSLProfile", Meaning::Fixed("")),
     ("antiMirror", Meaning::Fixed("false")),
     ("genmoveAntiMirror", Meaning::Fixed("false")),
     ("ignorePreRootHistory", Meaning::Fixed("false")),
-    ("conservativePass", Meaning::Fixed("true")),
     ("assumeMultipleStartingBlackMovesAreHandicap", Meaning::Fixed("true")),
     ("preventCleanupPhase", Meaning::Fixed("true")),
     ("dynamicPlayoutDoublingAdvantageCapPerOppLead", Meaning::Fixed("0")),

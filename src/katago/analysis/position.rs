@@ -76,7 +76,20 @@ impl GameRecord {
             game.play(color, action).map_err(illegal)?;
         }
         game.set_rules(self.rules);
+        self.handicap_with_passes(turn).inspect(|&stones| game.set_handicap(stones as u32));
         Ok(game)
+    }
+
+    /// The stones of a handicap that White's passes are mixed in with, as some records give it.
+    fn handicap_with_passes(&self, turn: usize) -> Option<usize> {
+        let is_white = |color| color == Color::White;
+        let moves = self.moves.iter().take(turn);
+        let opening =
+            moves.take_while(|&&(color, action)| is_white(color) == (action == Action::Pass));
+        let passes = opening.clone().filter(|(_, action)| *action == Action::Pass).count();
+        let stones = self.stones.len() + opening.count() - passes;
+        let has_white_stones = self.stones.iter().any(|&(color, _)| is_white(color));
+        (passes > 0 && stones >= MIN_HANDICAP && !has_white_stones).then_some(stones)
     }
 }
 

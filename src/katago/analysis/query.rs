@@ -35,8 +35,7 @@ pub(super) struct Query {
     pub first_report: Option<Duration>,
     /// The time between later reports, if there are any.
     pub report_interval: Option<Duration>,
-    /// The parameters that the query sets, with their values.
-    parameters: Vec<(String, String)>,
+    parameters: Parameters,
 }
 
 /// The optional parts of a reply.
@@ -59,6 +58,9 @@ struct MoveList {
     moves: Vec<String>,
     until_depth: NonZeroUsize,
 }
+
+/// The parameters that a query sets, with their values.
+type Parameters = Vec<(String, String)>;
 
 /// The turns to analyse, each with its priority.
 pub(super) type Turns = BTreeMap<usize, Priority>;
@@ -136,7 +138,7 @@ fn turns(fields: &mut Fields, last_turn: usize) -> Result<Turns, FieldError> {
 fn parameters(
     fields: &mut Fields,
     engine: &mut Engine,
-) -> Result<(Vec<(String, String)>, Option<FieldError>), FieldError> {
+) -> Result<(Parameters, Option<FieldError>), FieldError> {
     let mut accepted = Vec::new();
     let mut unsupported = Vec::new();
     let overrides: Map<String, Value> = fields.optional(OVERRIDES)?.unwrap_or_default();

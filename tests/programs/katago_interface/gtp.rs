@@ -129,6 +129,17 @@ fn only_the_gtp_subcommand_restricts_moves_below_the_root() {
 }
 
 #[test]
+fn a_conservative_player_does_not_pass_for_a_count_of_an_open_board() {
+    for (is_conservative, passes) in [(true, false), (false, true)] {
+        let config = format!("rules=tromp-taylor,maxVisits=30,conservativePass={is_conservative}");
+        let mut wire = katago(&format!("--size 7 -override-config {config}"));
+        wire.ask("komi 0.5");
+        wire.ask("gogui-play_sequence b D4 w A1 b pass");
+        assert_eq!(wire.ask("genmove w") == "pass", passes);
+    }
+}
+
+#[test]
 fn it_resigns_only_after_as_many_lost_turns_as_it_is_told() {
     let first_resignation = |turns| {
         let mut wire =

@@ -160,6 +160,8 @@ fn rules_komi_and_handicap_stones_are_read_as_katago_reads_them() {
     let compensated = root(handicap(json!({ "komi": 0.5 })));
     assert_eq!(compensated["currentPlayer"], "W");
     assert_eq!(compensated, root(handicap(json!({ "komi": 2.5, "whiteHandicapBonus": "0" }))));
+    let with_a_pass = json!([["B", "C3"], ["W", "pass"], ["B", "E4"]]);
+    assert_eq!(compensated, root(json!({ "komi": 0.5, "moves": with_a_pass })));
     let fields = json!({ "ko": "SIMPLE", "scoring": "TERRITORY", "suicide": false });
     assert_eq!(
         root(json!({ "rules": "Japanese" })),

@@ -79,6 +79,13 @@ pub const RANDOM_SYMMETRY: OptionSpec = OptionSpec {
     default: 1.0,
     range: OptionRange::Switch,
 };
+/// KataGo's `conservativePass`.
+pub const CONSERVATIVE_PASS: OptionSpec = OptionSpec {
+    name: "conservative-pass",
+    summary: "never count on a pass now ending the game with the dead stones alive",
+    default: 0.0,
+    range: OptionRange::Switch,
+};
 /// Whether the node limit is KataGo's `maxVisits`, and not its `maxPlayouts`.
 pub const COUNT_REUSED_VISITS: OptionSpec = OptionSpec {
     name: "count-reused-visits",
@@ -92,7 +99,7 @@ pub(super) const KATAGO: &[OptionSpec] = &with_cpuct(PUCT);
 /// The options of `network`.
 pub(super) const NETWORK: &[OptionSpec] = &with_cpuct(EXPLORATION);
 
-const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 11] {
+const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 12] {
     [
         cpuct,
         SCORE_UTILITY,
@@ -104,6 +111,7 @@ const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 11] {
         ROOT_POLICY_TEMPERATURE,
         ROOT_FPU_REDUCTION,
         RANDOM_SYMMETRY,
+        CONSERVATIVE_PASS,
         COUNT_REUSED_VISITS,
     ]
 }
