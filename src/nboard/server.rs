@@ -67,6 +67,7 @@ impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
                 // NBoard says that the engine is loading until it has a status.
                 connection.send("status");
             }
+            Command::SetDepth(_) if self.has_own_depth => {}
             Command::SetDepth(depth) => self.set_depth(depth?),
             Command::SetGame(text) => {
                 self.set_game(text)
@@ -86,9 +87,10 @@ impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
     }
 
     fn set_depth(&mut self, depth: Depth) {
-        if !self.has_own_depth {
-            self.depth = Some(depth);
-            self.connection.send(format_args!("set myname {NAME}{}", depth.0));
+        // NBoard has one process give hints and play. What deep hints leave in the tables would make
+        // a shallow opponent strong.
+        if self.depth.replace(depth).is_some_and(|before| depth.0 < before.0) {
+            self.engine.player.new_game(None);
         }
     }
 

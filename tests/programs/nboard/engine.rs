@@ -48,7 +48,7 @@ fn the_first_line_or_the_flag_of_edax_chooses_the_protocol() {
     let greeting = "set myname Plyboard\nstatus\n";
     assert_eq!(output("", "\u{feff}nboard 2\r\nname\r\nping 7"), format!("{greeting}pong 7\n"));
     assert_eq!(output("", "nboard 1"), greeting);
-    assert_eq!(output("-nboard", "set depth 3\nlearn\n"), "set myname Plyboard3\nlearned\n");
+    assert_eq!(output("-nboard", "set depth 3\nlearn\n"), "learned\n");
     check("plyboard-othello", "name -> = Plyboard Othello\nnboard 2 -> ? unknown command");
     check("plyboard-connect4", "nboard 2 -> ? unknown command");
 }
@@ -80,6 +80,14 @@ fn a_depth_or_a_level_on_the_command_line_holds_against_set_depth() {
     assert_eq!(last_depth("", &["set depth 5", "go"]), "5");
     assert_eq!(last_depth("--depth 3", &["set depth 5", "go"]), "3");
     assert_eq!(last_depth("--level 2", &["set depth 5", "go"]), "2");
+}
+
+#[test]
+fn deep_hints_do_not_strengthen_a_shallow_opponent() {
+    let game = set_game(START, "B[F5]W[F6]B[E6]W[F4]");
+    let [alone, after_hints] = ["", "set depth 12\nhint 64"]
+        .map(|hints| session("", &[&game, hints, "move E3", "set depth 6", "go"]));
+    assert_eq!(moves(&after_hints), moves(&alone));
 }
 
 #[test]
