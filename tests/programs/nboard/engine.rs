@@ -36,7 +36,7 @@ fn lines<'a>(output: &'a str, name: &str) -> Vec<Vec<&'a str>> {
 
 /// The answers to `go`, without their times.
 fn moves(output: &str) -> Vec<&str> {
-    lines(output, "===").iter().map(|words| words[0].rsplit_once('/').unwrap().0).collect()
+    lines(output, "===").iter().map(|words| words[0].rsplit_once('/').expect("a time").0).collect()
 }
 
 fn last_depth(flags: &str, commands: &[&str]) -> String {
