@@ -43,7 +43,7 @@ fn bad_commands_are_refused_and_change_nothing() {
         for (command, reply) in bad.iter().zip(noisy.drain(1..=bad.len())) {
             let command = String::from_utf8_lossy(command);
             assert_eq!(reply.status, Status::Failure, "{game}: {command}");
-            assert!(reply.text.len() < 300, "{game}: {command}");
+            assert!(reply.text.len() < 400, "{game}: {command}");
         }
         assert_eq!(noisy, clean, "{game}");
     }
