@@ -81,8 +81,11 @@ pub(super) fn transform_output(
     pitch: usize,
     block: &mut [Vector],
 ) {
-    dispatch!(level, simd => for tile in tiles {
-        for_shape!(tile, transform_output_tile(simd, tile, products, pitch, &mut *block));
+    dispatch!(level, simd => {
+        let rows = &mut [[f32x16::splat(simd, 0.0); TERMS]; LONG];
+        for tile in tiles {
+            for_shape!(tile, transform_output_tile(simd, tile, products, pitch, rows, &mut *block));
+        }
     });
 }
 
@@ -121,12 +124,11 @@ fn transform_output_tile<S: Simd, const DOWN: usize, const ACROSS: usize>(
     tile: &Tile,
     products: &[Vector],
     pitch: usize,
+    rows: &mut [[f32x16<S>; TERMS]; LONG],
     block: &mut [Vector],
 ) {
-    let zeros = [f32x16::splat(simd, 0.0); TERMS];
-    let mut rows = [zeros; LONG];
     for x in 0..ACROSS {
-        let mut column = zeros;
+        let mut column = [f32x16::splat(simd, 0.0); TERMS];
         for y in 0..DOWN {
             column[y] = products[MATRICES[y][x] * pitch + tile.row(x)].load(simd);
         }
