@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use plyboard_core::{Rng, Size};
 use plyboard_nn::Instructions;
-use plyboard_nn::katago::{Inputs, Network, SPATIAL_FEATURES};
+use plyboard_nn::katago::{Inputs, Network, Prediction, SPATIAL_FEATURES, Workspace};
 
 use crate::networks::{Block, NetworkSpec, gzipped};
 
@@ -15,24 +15,33 @@ fn random_inputs(grid: Size) -> Inputs {
     Inputs { points, globals: std::array::from_fn(|_| (bits() % 5) as f32 / 2.0 - 1.0) }
 }
 
-/// In every instruction set, and in buffers that another input has been through.
+type Run =
+    for<'w> fn(&Network, &Inputs, &'w mut Workspace, &dyn Fn() -> bool) -> Option<&'w Prediction>;
+
+const QUANTIZED_TOLERANCE: f64 = 1e-2;
+
+/// In every instruction set, exactly and quantized, and in buffers that another input has been through.
 #[track_caller]
 fn check(spec: &NetworkSpec, grid: Size) {
     let inputs = random_inputs(grid);
     let (bytes, expected) = spec.apply(&inputs, grid);
     let network = Network::read(&gzipped(&bytes)[..]).expect("a network");
-    for instructions in Instructions::all() {
+    let runs = [(Network::run as Run, 2e-4), (Network::run_quantized, QUANTIZED_TOLERANCE)];
+    for (instructions, (run, tolerance)) in
+        Instructions::all().into_iter().flat_map(|set| runs.map(|it| (set, it)))
+    {
         let near = |found: f32, expected: f64, what: &str| {
             let error = (f64::from(found) - expected).abs();
-            assert!(error < 2e-4, "{what} on {grid} in {instructions:?}: {found}, {expected}");
+            assert!(error < tolerance, "{what} on {grid} in {instructions:?}: {found}, {expected}");
         };
         let workspace = &mut network.workspace(instructions, grid);
-        network.run(
+        run(
+            &network,
             &Inputs { points: vec![!1 >> 10 & !1; grid.area()], ..inputs },
             workspace,
             &|| true,
         );
-        let found = network.run(&inputs, workspace, &|| true).expect("a prediction");
+        let found = run(&network, &inputs, workspace, &|| true).expect("a prediction");
         let points = expected.points.iter().enumerate().map(|(point, it)| (Some(point), it));
         for (point, logits) in points.chain([(None, &expected.pass)]) {
             near(found.logit(point, 0.0), logits[0], "policy");

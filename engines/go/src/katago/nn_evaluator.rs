@@ -48,7 +48,9 @@ impl<'a> NnEvaluator<'a> {
         keep_going: &dyn Fn() -> bool,
     ) -> Option<NnOutput<'s>> {
         self.encoder.encode(search_state, pass_handling, symmetry, &mut self.inputs);
-        let prediction = self.network.run(&self.inputs, &mut self.workspace, keep_going)?;
+        // A root's outputs are reported and decide life and death, so only those need be exact.
+        let run = if search_state.ply() == 0 { Network::run } else { Network::run_quantized };
+        let prediction = run(self.network, &self.inputs, &mut self.workspace, keep_going)?;
         Some(NnOutput { prediction, position: &search_state.position, symmetry })
     }
 }

@@ -3,7 +3,9 @@
 use super::desc::{Linear, PolicyHeadDesc, ValueHeadDesc};
 use super::prediction::Prediction;
 use super::stage::{Scratch, Stage, write_pooled};
-use crate::kernel::wide::{Convolution, FeatureMap, WeightArena, channel_blocks, mean_and_max};
+use crate::kernel::wide::{
+    Convolution, FeatureMap, WeightArena, Weights, channel_blocks, mean_and_max,
+};
 
 #[derive(Debug)]
 pub(super) struct PolicyHead {
@@ -26,14 +28,14 @@ impl PolicyHead {
 
     pub fn run(
         &self,
-        arena: &WeightArena,
+        weights: Weights,
         buffers: HeadBuffers,
         scratch: &mut Scratch,
         into: &mut Prediction,
     ) {
-        self.hidden.convolution.multiply(arena, buffers.trunk, &mut scratch.conv);
+        self.hidden.convolution.multiply(weights, buffers.trunk, &mut scratch.conv);
         self.hidden.finish(scratch, buffers.hidden);
-        self.points.multiply(arena, buffers.hidden, &mut scratch.conv);
+        self.points.multiply(weights, buffers.hidden, &mut scratch.conv);
         let points = self.points.sums(0, &mut scratch.conv).iter().map(|vector| &vector.0[..]);
         let pass = scratch.dense.run(&self.pass, &scratch.pooled);
         into.set_logits(points.chain([pass]).map(|it| [it[0], it[self.optimistic]]));
@@ -67,12 +69,12 @@ impl ValueHead {
 
     pub fn run(
         &self,
-        arena: &WeightArena,
+        weights: Weights,
         buffers: HeadBuffers,
         scratch: &mut Scratch,
         into: &mut Prediction,
     ) {
-        self.hidden.convolution.multiply(arena, buffers.trunk, &mut scratch.conv);
+        self.hidden.convolution.multiply(weights, buffers.trunk, &mut scratch.conv);
         self.hidden.finish(scratch, buffers.hidden);
         let Scratch { conv, dense, pooled, size_factor, .. } = scratch;
         // KataGo pools the value head as the mean, scaled by three functions of the board's size.
@@ -87,7 +89,7 @@ impl ValueHead {
         }
         into.set_outcome(dense.run([&self.hidden_dense, &self.outcome], pooled));
         into.set_scores(dense.run([&self.hidden_dense, &self.scores], pooled));
-        self.ownership.multiply(arena, buffers.hidden, conv);
+        self.ownership.multiply(weights, buffers.hidden, conv);
         into.set_ownership(self.ownership.sums(0, conv).iter().map(|vector| vector.0[0]));
     }
 }

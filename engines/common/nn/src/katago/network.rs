@@ -13,7 +13,7 @@ use super::tokens::Tokens;
 use super::{GLOBAL_FEATURES, NetworkError, Prediction, reader};
 use crate::Instructions;
 use crate::kernel::Vector;
-use crate::kernel::wide::{FeatureMap, Norm, Skip, SparseConvolution, WeightArena};
+use crate::kernel::wide::{FeatureMap, Norm, Skip, SparseConvolution, WeightArena, Weights};
 
 /// The bit of the first input plane, which is set at every point of the board.
 const ON_BOARD: u32 = 1;
@@ -34,6 +34,8 @@ pub struct Network {
     name: String,
     format: ModelFormat,
     arena: WeightArena,
+    /// The trunk's weights in 16 bits, if this processor is faster with those.
+    quantized: Option<WeightArena>,
     stem: SparseConvolution,
     globals: Linear,
     first_norm: Norm,
@@ -61,12 +63,19 @@ impl Network {
     /// Reads a `.bin` or `.txt` file, gzipped or not.
     pub fn read(file: impl Read) -> Result<Self, NetworkError> {
         let desc = reader::read(Tokens::open(file)?)?;
-        let mut arena =
-            WeightArena::with_capacity(desc.packed_weights()).ok_or(NetworkError::NoMemory)?;
+        let weights = desc.packed_weights();
+        let mut arena = WeightArena::with_capacity(weights).ok_or(NetworkError::NoMemory)?;
         let ModelDesc { name, format, stem, trunk, policy, value } = desc;
-        let trunk = trunk.into_iter().map(|layer| Stage::pack(layer, &mut arena)).collect();
+        let mut trunk: Vec<_> =
+            trunk.into_iter().map(|layer| Stage::pack(layer, &mut arena)).collect();
         let policy = PolicyHead::pack(policy, &mut arena);
         let value = ValueHead::pack(value, &mut arena);
+        // These take half the room, and a little more for their scales.
+        let reserve = || WeightArena::with_capacity(weights * 3 / 5);
+        let mut quantized = Instructions::best().is_faster_quantized().then(reserve).flatten();
+        if let Some(quantized) = &mut quantized {
+            trunk.iter_mut().for_each(|stage| stage.convolution.quantize(&arena, quantized));
+        }
         let globals = stem.globals;
         let first_norm = stem.norm;
         let stem = SparseConvolution::new(&stem.filters);
@@ -75,6 +84,7 @@ impl Network {
             name,
             format,
             arena,
+            quantized,
             stem,
             globals,
             first_norm,
@@ -156,15 +166,37 @@ impl Network {
         workspace: &'w mut Workspace,
         should_continue: &dyn Fn() -> bool,
     ) -> Option<&'w Prediction> {
+        self.run_with(None, inputs, workspace, should_continue)
+    }
+
+    /// Like [`run`](Self::run), but in 16-bit integers where those are faster. The outputs may then
+    /// differ in the third decimal place.
+    pub fn run_quantized<'w>(
+        &self,
+        inputs: &Inputs,
+        workspace: &'w mut Workspace,
+        should_continue: &dyn Fn() -> bool,
+    ) -> Option<&'w Prediction> {
+        self.run_with(self.quantized.as_ref(), inputs, workspace, should_continue)
+    }
+
+    fn run_with<'w>(
+        &self,
+        quantized: Option<&WeightArena>,
+        inputs: &Inputs,
+        workspace: &'w mut Workspace,
+        should_continue: &dyn Fn() -> bool,
+    ) -> Option<&'w Prediction> {
+        let weights = Weights { float: &self.arena, quantized };
         self.run_stem(inputs, workspace);
         let Workspace { features, hidden, scratch, prediction, .. } = workspace;
         for stage in &self.trunk {
             should_continue().then_some(())?;
-            stage.convolution.multiply(&self.arena, features, &mut scratch.conv);
+            stage.convolution.multiply(weights, features, &mut scratch.conv);
             stage.finish(scratch, features);
         }
-        self.policy.run(&self.arena, HeadBuffers { trunk: features, hidden }, scratch, prediction);
-        self.value.run(&self.arena, HeadBuffers { trunk: features, hidden }, scratch, prediction);
+        self.policy.run(weights, HeadBuffers { trunk: features, hidden }, scratch, prediction);
+        self.value.run(weights, HeadBuffers { trunk: features, hidden }, scratch, prediction);
         self.eval_count.fetch_add(1, Relaxed);
         Some(prediction)
     }

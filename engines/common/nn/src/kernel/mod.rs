@@ -46,6 +46,12 @@ impl Instructions {
         levels.chain([Level::baseline()]).map(Self).collect()
     }
 
+    /// Whether matrix products are faster in 16-bit integers, as they are with AVX2 and AVX-512. NEON
+    /// has no instruction for them.
+    pub(crate) fn is_faster_quantized(self) -> bool {
+        self.bits() >= 256
+    }
+
     /// The width of a vector register, in bits.
     pub fn bits(self) -> usize {
         fn lanes<S: Simd>(_: S) -> usize {

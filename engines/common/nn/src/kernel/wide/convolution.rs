@@ -3,14 +3,50 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 use plyboard_core::Size;
 
-use super::gemm::{GemmShape, WeightArena, multiply};
+use super::gemm::{self, GemmShape, WeightArena};
+use super::quantized::{self, QuantizedRows};
 use super::tiling::{TERMS, Tiling};
 use super::{FeatureMap, Filters, LANES, Vector, channel_blocks, winograd};
 use crate::kernel::Instructions;
 
 const WINOGRAD_SIDE: usize = 3;
+/// With fewer blocks of inputs or outputs than this, rounding costs more time than it saves.
+const MIN_QUANTIZED_BLOCKS: usize = 3;
+
+/// The weights that a network is run with.
+#[derive(Clone, Copy)]
+pub(crate) struct Weights<'a> {
+    pub float: &'a WeightArena,
+    /// The weights in 16 bits, for the convolutions that have them to use instead.
+    pub quantized: Option<&'a WeightArena>,
+}
+
+/// The weight matrices of one convolution.
+#[derive(Clone, Copy)]
+struct Matrices<'a> {
+    vectors: &'a [Vector],
+    is_quantized: bool,
+}
+
+impl Matrices<'_> {
+    /// Sets `output` to `input` times these weights, which must be one matrix.
+    fn multiply(
+        self,
+        instructions: Instructions,
+        shape: GemmShape,
+        input: &[Vector],
+        output: &mut [Vector],
+        rows: &mut QuantizedRows,
+    ) {
+        match self.is_quantized {
+            true => quantized::multiply(instructions, shape, input, self.vectors, output, rows),
+            false => gemm::multiply(instructions, shape, input, self.vectors, output),
+        }
+    }
+}
 
 /// Scratch buffers for convolutions on one board size. They grow to fit, and after that nothing is
 /// allocated.
@@ -25,6 +61,7 @@ pub(crate) struct ConvWorkspace {
     patches: Vec<Vector>,
     /// One block of outputs, after Winograd's output transform.
     sums: Vec<Vector>,
+    quantized_rows: QuantizedRows,
 }
 
 impl ConvWorkspace {
@@ -37,6 +74,7 @@ impl ConvWorkspace {
             products: Vec::new(),
             patches: Vec::new(),
             sums,
+            quantized_rows: QuantizedRows::default(),
         }
     }
 }
@@ -51,6 +89,8 @@ pub(crate) struct Convolution {
     blocks: usize,
     /// The range of the weight matrices in the arena: one for each Winograd term, or else just one.
     weights: Range<usize>,
+    /// The range of the same matrices in the arena of quantized weights, if they are there.
+    quantized: Option<Range<usize>>,
 }
 
 impl Convolution {
@@ -83,6 +123,20 @@ impl Convolution {
         Self { weights, ..shape }
     }
 
+    /// Adds the weights to the arena of `quantized` ones, if this convolution is wide enough to gain.
+    pub fn quantize(&mut self, float: &WeightArena, quantized: &mut WeightArena) {
+        if self.depth.min(self.blocks) < MIN_QUANTIZED_BLOCKS {
+            return;
+        }
+        let places = if self.side == WINOGRAD_SIDE { 1 } else { self.side * self.side };
+        let panels = float.vectors(self.weights.clone()).chunks_exact(places * self.depth * LANES);
+        let length = quantized::panel_length(places * self.depth);
+        let (range, vectors) = quantized.extend(panels.len() * length);
+        let pairs = panels.zip(vectors.chunks_exact_mut(length));
+        pairs.for_each(|(panel, into)| quantized::quantize_panel(panel, into));
+        self.quantized = Some(range);
+    }
+
     /// The number of weights that [`pack`](Self::pack) adds to the arena. Only the shapes are read.
     pub fn packed_weights(parts: &[&Filters]) -> u64 {
         Self::unpacked(parts).vectors() as u64 * LANES as u64
@@ -94,6 +148,7 @@ impl Convolution {
             depth: parts.first().map_or(0, |part| channel_blocks(part.inputs)),
             blocks: parts.iter().map(|part| part.blocks()).sum(),
             weights: 0..0,
+            quantized: None,
         }
     }
 
@@ -117,8 +172,14 @@ impl Convolution {
 
     /// Runs the input transform and the matrix products, after which the input may be overwritten.
     /// [`sums`](Self::sums) gives the result.
-    pub fn multiply(&self, arena: &WeightArena, input: &FeatureMap, workspace: &mut ConvWorkspace) {
-        let weights = arena.vectors(self.weights.clone());
+    pub fn multiply(&self, weights: Weights, input: &FeatureMap, workspace: &mut ConvWorkspace) {
+        let weights = match weights.quantized.zip(self.quantized.clone()) {
+            Some((arena, range)) => Matrices { vectors: arena.vectors(range), is_quantized: true },
+            None => Matrices {
+                vectors: weights.float.vectors(self.weights.clone()),
+                is_quantized: false,
+            },
+        };
         if self.side == WINOGRAD_SIDE {
             self.multiply_winograd(weights, input, workspace);
         } else {
@@ -155,7 +216,7 @@ impl Convolution {
     /// it, which are still cached.
     fn multiply_winograd(
         &self,
-        weights: &[Vector],
+        weights: Matrices,
         input: &FeatureMap,
         workspace: &mut ConvWorkspace,
     ) {
@@ -173,17 +234,24 @@ impl Convolution {
                 pitch,
             );
         }
-        let matrices = weights.chunks_exact(weights.len() / rows.len());
-        for (slot, (matrix, &rows)) in matrices.zip(rows).enumerate().filter(|it| *it.1.1 > 0) {
+        let matrices = weights.vectors.chunks_exact(weights.vectors.len() / rows.len());
+        for (slot, (vectors, &rows)) in matrices.zip(rows).enumerate().filter(|it| *it.1.1 > 0) {
             let (products, terms) = slots[slot * pitch..].split_at_mut(pitch);
             let shape = GemmShape { rows, stride, depth: self.depth };
-            multiply(workspace.instructions, shape, terms, matrix, products);
+            let matrix = Matrices { vectors, ..weights };
+            matrix.multiply(
+                workspace.instructions,
+                shape,
+                terms,
+                products,
+                &mut workspace.quantized_rows,
+            );
         }
     }
 
     fn multiply_im2col(
         &self,
-        weights: &[Vector],
+        weights: Matrices,
         input: &FeatureMap,
         workspace: &mut ConvWorkspace,
     ) {
@@ -198,7 +266,13 @@ impl Convolution {
             &*patches
         };
         let products = grow_to(&mut workspace.products, self.blocks * shape.stride);
-        multiply(workspace.instructions, shape, columns, weights, products);
+        weights.multiply(
+            workspace.instructions,
+            shape,
+            columns,
+            products,
+            &mut workspace.quantized_rows,
+        );
     }
 
     /// For each offset in the kernel, copies the input's blocks shifted by that offset.
@@ -219,9 +293,9 @@ impl Convolution {
     }
 }
 
-pub(super) fn grow_to(vectors: &mut Vec<Vector>, length: usize) -> &mut [Vector] {
+pub(super) fn grow_to<T: Zeroable + Clone>(vectors: &mut Vec<T>, length: usize) -> &mut [T] {
     if vectors.len() < length {
-        vectors.resize(length, Vector::ZERO);
+        vectors.resize(length, T::zeroed());
     }
     &mut vectors[..length]
 }

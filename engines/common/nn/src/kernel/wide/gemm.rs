@@ -9,8 +9,9 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f32x16};
-use plyboard_core::memory::{prefer_huge_pages, prefetch};
+use plyboard_core::memory::prefer_huge_pages;
 
+use super::register_tiles::{MicroKernel, RegisterTile, run_tiles};
 use super::{LANES, Vector};
 use crate::kernel::Instructions;
 
@@ -57,107 +58,34 @@ pub(super) fn multiply(
     matrix: &[Vector],
     output: &mut [Vector],
 ) {
-    dispatch!(level, simd => multiply_with(simd, shape, input, matrix, output));
+    let kernel = FloatKernel { shape, input };
+    dispatch!(level, simd => run_tiles(simd, kernel, shape, matrix, output));
 }
 
-/// The register tile, as (panels, rows): the most accumulators that leave registers for the
-/// operands.
-const fn register_tile<S: Simd>() -> (usize, usize) {
-    match S::f32s::LEN {
-        16.. => (3, 9),
-        8.. => (1, 6),
-        _ if cfg!(target_arch = "aarch64") => (1, 5),
-        _ => (1, 2),
-    }
-}
-
-#[inline(always)]
-fn multiply_with<S: Simd>(
-    simd: S,
-    shape: GemmShape,
-    input: &[Vector],
-    matrix: &[Vector],
-    output: &mut [Vector],
-) {
-    let (max_panels, max_rows) = register_tile::<S>();
-    let panel_length = shape.depth * LANES;
-    let passes = shape.rows.div_ceil(max_rows);
-    for blocks in even_parts(matrix.len() / panel_length, max_panels) {
-        let panels = &matrix[blocks.start * panel_length..blocks.end * panel_length];
-        let step = size_of::<Vector>().div_ceil(passes);
-        let mut prefetcher = Prefetcher { next: panels.as_ptr_range().end.cast(), step };
-        for rows in even_parts(shape.rows, max_rows) {
-            let output = &mut output[blocks.start * shape.stride + rows.start..];
-            let kernel = MicroKernel { shape, input: &input[rows.start..], panels, output };
-            match blocks.len() {
-                3 if const { register_tile::<S>().0 >= 3 } => {
-                    kernel.run::<S, 3>(simd, rows.len(), &mut prefetcher);
-                }
-                2 if const { register_tile::<S>().0 >= 2 } => {
-                    kernel.run::<S, 2>(simd, rows.len(), &mut prefetcher);
-                }
-                _ => kernel.run::<S, 1>(simd, rows.len(), &mut prefetcher),
-            }
-        }
-    }
-}
-
-/// Cuts `0..length` into the fewest parts of at most `max_length`, as equal as can be, since a
-/// short part has too few sums to keep the multipliers busy.
-#[inline(always)]
-fn even_parts(length: usize, max_length: usize) -> impl Iterator<Item = Range<usize>> {
-    let parts = length.div_ceil(max_length).max(1);
-    let min_length = length / parts;
-    let longer = length % parts;
-    let start = move |part: usize| part * min_length + part.min(longer);
-    (0..parts).map(move |part| start(part)..start(part + 1))
-}
-
-/// Prefetches the next panels once over, in the time that the current ones take.
-struct Prefetcher {
-    next: *const u8,
-    /// The bytes to advance for each vector of weights that is used.
-    step: usize,
-}
-
-/// The part of a product that one register tile computes.
-struct MicroKernel<'a> {
+/// The product in `f32`.
+#[derive(Clone, Copy)]
+struct FloatKernel<'a> {
     shape: GemmShape,
     input: &'a [Vector],
-    panels: &'a [Vector],
-    output: &'a mut [Vector],
 }
 
-impl MicroKernel<'_> {
+impl MicroKernel for FloatKernel<'_> {
     #[inline(always)]
-    fn run<S: Simd, const PANELS: usize>(self, simd: S, rows: usize, prefetcher: &mut Prefetcher) {
-        macro_rules! with_rows {
-            ($($rows:literal)*) => {
-                match rows {
-                    $($rows if const { $rows <= register_tile::<S>().1 } => {
-                        self.run_rows::<S, PANELS, $rows>(simd, prefetcher)
-                    })*
-                    _ => debug_assert_eq!(rows, 0),
-                }
-            };
-        }
-        with_rows!(1 2 3 4 5 6 7 8 9);
+    fn panel_length(self) -> usize {
+        self.shape.depth * LANES
     }
 
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "iterators would put the sums in memory")]
-    fn run_rows<S: Simd, const PANELS: usize, const ROWS: usize>(
-        self,
-        simd: S,
-        prefetcher: &mut Prefetcher,
-    ) {
+    fn run<S: Simd, const PANELS: usize, const ROWS: usize>(self, simd: S, tile: RegisterTile) {
         let GemmShape { stride, depth, .. } = self.shape;
-        let (squares, _) = self.panels.as_chunks::<LANES>();
+        let RegisterTile { first_row, panels, output, prefetcher } = tile;
+        let (squares, _) = panels.as_chunks::<LANES>();
         let mut sums = [[f32x16::splat(simd, 0.0); ROWS]; PANELS];
         for block in 0..depth {
             // With these lengths known, the loop below has neither bounds checks nor index
             // arithmetic.
-            let inputs = &self.input[block * stride..][..ROWS];
+            let inputs = &self.input[block * stride + first_row..][..ROWS];
             let mut weights = [&squares[block]; PANELS];
             for panel in 0..PANELS {
                 weights[panel] = &squares[panel * depth + block];
@@ -166,8 +94,7 @@ impl MicroKernel<'_> {
                 let mut vectors = [f32x16::splat(simd, 0.0); PANELS];
                 for panel in 0..PANELS {
                     vectors[panel] = weights[panel][lane].load(simd);
-                    prefetch(prefetcher.next);
-                    prefetcher.next = prefetcher.next.wrapping_add(prefetcher.step);
+                    prefetcher.advance();
                 }
                 for row in 0..ROWS {
                     let factor = f32x16::splat(simd, inputs[row].0[lane]);
@@ -178,7 +105,7 @@ impl MicroKernel<'_> {
             }
         }
         for panel in 0..PANELS {
-            let outputs = &mut self.output[panel * stride..][..ROWS];
+            let outputs = &mut output[panel * stride..][..ROWS];
             for row in 0..ROWS {
                 outputs[row].store(sums[panel][row]);
             }

@@ -10,11 +10,13 @@ mod convolution;
 mod filters;
 mod gemm;
 mod norm;
+mod quantized;
+mod register_tiles;
 mod sparse;
 mod tiling;
 mod winograd;
 
-pub(crate) use self::convolution::{ConvWorkspace, Convolution};
+pub(crate) use self::convolution::{ConvWorkspace, Convolution, Weights};
 pub(crate) use self::filters::Filters;
 pub(crate) use self::gemm::WeightArena;
 pub use self::norm::Activation;
