@@ -6,7 +6,7 @@ use plyboard_core::{Action, AnalysisOptions, Board, Color, Expected, Turn};
 use plyboard_protocol::{Failure, parse, quoted};
 
 use crate::player::analysis::{
-    Analysis, AnalysisRequest, FilterKind, Line, MoveFilter, Region, Restriction,
+    Analysis, AnalysisRequest, Extras, FilterKind, Line, MoveFilter, Region, Restriction,
 };
 use crate::rules::Rulebook;
 use crate::util::numbers::{Count, Seconds, Switch};
@@ -16,19 +16,6 @@ const KEYS: &str = "interval, minmoves, maxmoves, allow, avoid, rootInfo, owners
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(500);
 const MIN_INTERVAL: Duration = Duration::from_millis(10);
 const DEFAULT_MAX_MOVES: usize = 20;
-
-/// The optional parts of an `info` line.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Extras {
-    pub root_info: bool,
-    pub ownership: bool,
-    pub ownership_stdev: bool,
-    pub moves_ownership: bool,
-    pub moves_ownership_stdev: bool,
-    pub pv_visits: bool,
-    pub pv_edge_visits: bool,
-    pub no_result_value: bool,
-}
 
 #[derive(Debug)]
 pub(crate) struct AnalysisArgs {
@@ -116,12 +103,7 @@ impl AnalysisArgs {
         on_update: &'a mut dyn FnMut(Analysis),
     ) -> AnalysisRequest<'a> {
         let multi_pv = self.max_moves.unwrap_or(default_multi_pv.max(self.min_moves));
-        let extras = self.extras;
-        let ownership = extras.ownership
-            || extras.ownership_stdev
-            || extras.moves_ownership
-            || extras.moves_ownership_stdev
-            || extras.no_result_value;
+        let ownership = self.extras.needs_auxiliary_means();
         let options = AnalysisOptions { multi_pv, interval: self.interval, ownership };
         AnalysisRequest { options, restriction: &self.restriction, on_update }
     }

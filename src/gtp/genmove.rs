@@ -126,6 +126,8 @@ fn decide<G: Dialect>(
         engine.genmove(&wanted, is_watched.then(|| AnalysisRequest::new(options, watch)))
     };
     let decision = decision.map_err(refusal)?;
-    last.and_then(|last| chat::line(last, decision, reporting)).inspect(|it| eprint_line(it));
+    if let Some(line) = last.and_then(|last| chat::line(last, decision, reporting)) {
+        eprint_line(line);
+    }
     Ok(decision)
 }

@@ -58,7 +58,7 @@ impl Config {
 
     /// Sets a key. As in KataGo, an empty value removes it.
     pub fn set(&mut self, key: &str, value: &str) {
-        let key = if key == "numSearchThreadsPerAnalysisThread" { "numSearchThreads" } else { key };
+        let key = canonical_key(key);
         self.take(key);
         self.entries.extend((!value.is_empty()).then(|| (key.to_owned(), value.to_owned())));
     }
@@ -104,6 +104,11 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// The shorter name of the one key that has two.
+pub(super) fn canonical_key(key: &str) -> &str {
+    if key == "numSearchThreadsPerAnalysisThread" { "numSearchThreads" } else { key }
 }
 
 /// One line, or `None` if it has at most a comment.

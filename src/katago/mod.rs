@@ -17,18 +17,17 @@ pub(crate) mod startup;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use plyboard_go::GoGame;
+use plyboard_go::Go;
 
 use self::analysis::AnalysisEngine;
 use self::command_line::EngineArgs;
 pub(crate) use self::command_line::{HELP, Subcommand};
 use self::startup::Mode;
+use crate::games::go::kata_params::Engine;
 use crate::gtp::{self, Session};
 use crate::player::engine_name;
 use crate::util::VERSION;
 use crate::util::exit::{BadUsage, eprint_line, exit_status};
-
-type Engine = crate::player::Engine<GoGame>;
 
 /// The release of KataGo whose protocols these are. GUIs choose their features by this number.
 const KATAGO_VERSION: &str = "1.16.4";
@@ -46,7 +45,7 @@ pub(crate) fn main(subcommand: Subcommand) -> ExitCode {
 
 /// The first line on standard error, in which gtp2ogs looks for the word KataGo.
 fn banner() -> String {
-    format!("KataGo v{KATAGO_VERSION} interface of {} {VERSION}", engine_name::<plyboard_go::Go>())
+    format!("KataGo v{KATAGO_VERSION} interface of {} {VERSION}", engine_name::<Go>())
 }
 
 fn serve_gtp(args: EngineArgs, version: Option<String>) -> anyhow::Result<()> {
@@ -70,7 +69,9 @@ fn serve_analysis(
     eprint_line(banner());
     let open = || {
         let mut config = args.config()?;
-        analysis_threads.inspect(|count| config.set(analysis::POSITIONS_KEY, count));
+        if let Some(count) = analysis_threads {
+            config.set(analysis::POSITIONS_KEY, &count);
+        }
         AnalysisEngine::open(args, config)
     };
     let engine = open().map_err(BadUsage)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use plyboard_core::{Board, Game, Size};
 use plyboard_go::{Go, KataGo, Rules};
 use plyboard_nn::OpenFile;
@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::Engine;
 use super::command_line::EngineArgs;
-use super::config::Config;
+use super::config::{Config, canonical_key};
 use crate::games::go::kata_params::{self, ParamError};
 use crate::games::go::kata_rules;
 use crate::player::{AUTO, Playable, open_engine, parse_value};
@@ -75,8 +75,7 @@ impl Mode {
         let name = match (self, key) {
             (Self::Analysis, "wideRootNoise") => "analysisWideRootNoise",
             (Self::Analysis, "ignorePreRootHistory") => "analysisIgnorePreRootHistory",
-            (_, "numSearchThreadsPerAnalysisThread") => "numSearchThreads",
-            _ => key,
+            _ => canonical_key(key),
         };
         kata_params::set(engine, name, value)
     }
@@ -89,11 +88,9 @@ impl Mode {
             ("analysisIgnorePreRootHistory", "true"),
             ("conservativePass", "true"),
         ];
-        let has_limit = ["maxPlayouts", "maxTime"].iter().any(|key| config.get(key).is_some());
         match self {
             Self::Gtp => defaults.extend([("analysisPVLen", "13"), ("ogsChatToStderr", "true")]),
-            Self::Analysis if has_limit => defaults.push(("analysisPVLen", "15")),
-            Self::Analysis => defaults.extend([("analysisPVLen", "15"), ("maxVisits", "500")]),
+            Self::Analysis => defaults.push(("analysisPVLen", "15")),
         }
         defaults
     }
@@ -105,6 +102,7 @@ impl Mode {
 /// those that have the word "error", and no others.
 pub(super) fn open(args: EngineArgs, mut config: Config, mode: Mode) -> anyhow::Result<Engine> {
     let EngineArgs { model, has_human_model, flags, given_flags, .. } = args;
+    ensure!(!flags.list_strategies, "--list-strategies takes no subcommand");
     let log_file = config.take("logFile").map(Into::into);
     logging::start(flags.log_file.clone().or(log_file).as_deref())?;
     let strategy_flags = flags.strategy.clone();
@@ -208,8 +206,9 @@ pub(crate) fn apply(
         }
     }
     if !rule_fields.is_empty() {
-        engine.game.set_rules(kata_rules::with_fields(&rule_fields, Rules::TROMP_TAYLOR)?);
+        engine.game.set_rules(kata_rules::with_fields(&rule_fields, engine.game.rules())?);
     }
+    engine.game.set_komi(engine.game.rules().default_komi());
     let lines = [
         ("Config keys that have no meaning here", idle),
         (

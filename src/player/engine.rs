@@ -71,6 +71,7 @@ impl<G: Playable> Engine<G> {
     pub(crate) fn restart(&mut self) {
         self.game.restart(G::Board::clone(&self.start));
         self.clocks.restart();
+        self.player.losing_turns = [0; 2];
         self.side = None;
     }
 

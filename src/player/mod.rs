@@ -93,6 +93,7 @@ pub(crate) struct Player<G: Playable> {
     pub resign_turns: NonZeroU32,
     pub max_ponder_time: Duration,
     pub max_ponder_nodes: Option<u64>,
+    pub max_ponder_visits: Option<u64>,
     pub strategy: StrategySlot<G::Board>,
     /// The most threads that a search takes without `--threads`.
     pub max_default_threads: NonZeroUsize,
@@ -110,6 +111,7 @@ impl<G: Playable> Player<G> {
             resign_turns: NonZeroU32::MIN,
             max_ponder_time: DEFAULT_MAX_PONDER_TIME,
             max_ponder_nodes: None,
+            max_ponder_visits: None,
             strategy,
             max_default_threads: G::MAX_DEFAULT_THREADS,
             rng: seeded(settings.search.seed),
@@ -270,8 +272,9 @@ impl<G: Playable> Player<G> {
             && let Ok(Turn::Choose(root)) = game.turn(game.board().to_move())
         {
             let time = Some(TimeBudget::fixed(self.max_ponder_time));
-            let nodes = self.max_ponder_nodes;
-            let limits = Limits { time, nodes, interrupt: stop, ..Limits::none() };
+            let visits = self.max_ponder_visits;
+            let nodes = self.max_ponder_nodes.into_iter().chain(visits).min();
+            let limits = Limits { time, nodes, visits, interrupt: stop, ..Limits::none() };
             let params = self.full_strength_params(Goal::Ponder, limits);
             let root = self.adapt_root(game, &root, Restriction::NONE).unwrap_or(root);
             self.search(&root, params, None);

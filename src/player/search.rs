@@ -36,10 +36,12 @@ impl<G: Playable> Player<G> {
         context: &MoveContext<'a>,
         default_time: Option<Duration>,
     ) -> Limits<'a> {
-        let SearchFlags { move_time, nodes, depth, .. } = self.settings.search;
+        let SearchFlags { move_time, nodes, visits, depth, .. } = self.settings.search;
         let lag = self.settings.lag.0;
         let budget = context.clock.map(|it| TimeBudget::for_move(&it, position.moves_left(), lag));
-        let nodes = nodes.map(|nodes| nodes.0);
+        // GUIs lift the limit by setting it higher than any tree can count.
+        let visits = visits.filter(|&visits| visits <= u32::MAX.into());
+        let nodes = nodes.map(|nodes| nodes.0).into_iter().chain(visits).min();
         let depth = depth.map(|depth| depth.0 as u8);
         let ends_by_itself =
             nodes.is_some() || depth.is_some() && !self.search_kind(position).grows_a_tree();
@@ -51,7 +53,14 @@ impl<G: Playable> Player<G> {
             (None, Some(Seconds(time))) => Some(TimeBudget::fixed(time)),
             (None, None) => default_time.filter(|_| !ends_by_itself).map(TimeBudget::fixed),
         };
-        Limits { started: context.started, time, nodes, depth, interrupt: context.interrupt }
+        Limits {
+            started: context.started,
+            time,
+            nodes,
+            visits,
+            depth,
+            interrupt: context.interrupt,
+        }
     }
 
     pub(super) fn search_kind(&self, position: &G::Board) -> SearchKind {

@@ -22,6 +22,10 @@ pub(crate) struct SearchFlags {
     #[arg(long, value_name = "N")]
     pub nodes: Option<BoundedInt<1, { i64::MAX as u64 }>>,
 
+    /// KataGo's `maxVisits`, which unlike `nodes` counts the visits that are kept from the last search.
+    #[arg(skip)]
+    pub visits: Option<u64>,
+
     /// Stop deepening at this many plies; given alone, it replaces the default time of a search that
     /// deepens
     #[arg(long, value_name = "N")]
@@ -100,7 +104,7 @@ impl Settings {
     pub(super) fn set(&mut self, name: &str, value: &str) -> Result<Option<Effect>, BadValue> {
         match name {
             "move-time" => self.search.move_time = parse_optional(value)?,
-            "nodes" => self.search.nodes = parse_optional(value)?,
+            "nodes" => (self.search.nodes, self.search.visits) = (parse_optional(value)?, None),
             "depth" => self.search.depth = parse_optional(value)?,
             "threads" => self.search.threads = parse_optional(value)?,
             "hash" => self.search.hash = parse_value(value)?,
@@ -135,14 +139,8 @@ pub(super) enum Effect {
 #[error("{0}")]
 pub struct BadValue(String);
 
-impl BadValue {
-    pub(crate) fn new(reason: impl Display) -> Self {
-        Self(reason.to_string())
-    }
-}
-
 pub(crate) fn parse_value<T: FromStr<Err: Display>>(value: &str) -> Result<T, BadValue> {
-    value.parse().map_err(BadValue::new)
+    value.parse().map_err(|reason: T::Err| BadValue(reason.to_string()))
 }
 
 /// Like [`parse_value`], but `none` takes a flag back to not having been given.

@@ -125,7 +125,9 @@ impl<B: Board> StrategySlot<B> {
     pub fn set_option_of_any(&mut self, spec: &OptionSpec, value: &str) -> Result<(), OptionError> {
         let before = self.options.get(spec);
         self.options.set(&[*spec], spec.name, value)?;
-        self.built.take_if(|_| self.options.get(spec) != before);
+        if self.options.get(spec) != before {
+            self.clear();
+        }
         Ok(())
     }
 

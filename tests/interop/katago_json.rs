@@ -203,8 +203,8 @@ fn katago_itself_blames_the_same_fields_in_errors_and_warnings() {
     }
 }
 
-/// Handicaps given in three ways, other setup stones, a ko, a pass and a board that is not square.
-fn positions() -> [Value; 8] {
+/// Handicaps given in every way, other setup stones, a ko, a pass and a board that is not square.
+fn positions() -> [Value; 10] {
     let ko = ["D5", "E5", "E6", "F6", "E4", "F4", "A1", "G5", "F5", "B8", "B2", "E5"];
     let ko: Vec<_> = ["B", "W"].into_iter().cycle().zip(ko).collect();
     [
@@ -227,6 +227,8 @@ fn positions() -> [Value; 8] {
             "initialStones": [["B", "C3"], ["W", "G7"], ["B", "F4"]], "moves": [],
         }),
         json!({ "moves": [["B", "E5"], ["W", "pass"], ["B", "C3"]], "analyzeTurns": [2, 3] }),
+        json!({ "initialStones": [["B", "C3"]], "moves": [["B", "G7"], ["W", "E5"]], "analyzeTurns": [2] }),
+        json!({ "moves": [["B", "C3"], ["B", "G7"], ["W", "E5"], ["W", "E3"]], "analyzeTurns": [4] }),
         json!({ "komi": 5.5, "boardXSize": 11, "boardYSize": 7, "analyzeTurns": [3] }),
     ]
 }

@@ -49,9 +49,15 @@ impl LeafEvaluator for UniformEvaluator<'_> {
     }
 }
 
+const PARAMS: KataGoParams = KataGoParams {
+    cpuct: 1.0,
+    score_utility_factor: 0.4,
+    root_fpu_reduction: 0.1,
+    wide_root_noise: 0.0,
+};
+
 struct Trial {
     search: KataGoSearch<TicTacToe>,
-    params: KataGoParams,
     threads: usize,
     penalised: Option<Move>,
     max_evaluations: u64,
@@ -62,13 +68,6 @@ impl Trial {
     fn new() -> Self {
         Self {
             search: KataGoSearch::new(32 << 20),
-            params: KataGoParams {
-                cpuct: 1.0,
-                score_utility_factor: 0.4,
-                root_fpu_reduction: 0.1,
-                wide_root_noise: 0.0,
-                counts_reused_visits: false,
-            },
             threads: 1,
             penalised: None,
             max_evaluations: u64::MAX,
@@ -89,7 +88,7 @@ impl Trial {
         let start = || root.position.clone();
         let evaluator =
             || UniformEvaluator { root: start(), position: start(), evaluations, max_evaluations };
-        self.search.search(root, &root_eval, self.params, search, &mut evaluator(), evaluator)
+        self.search.search(root, &root_eval, PARAMS, search, &mut evaluator(), evaluator)
     }
 }
 
@@ -128,8 +127,11 @@ fn a_transposition_is_evaluated_once_and_the_tree_is_kept_for_the_next_move() {
 #[test]
 fn reused_visits_can_count_towards_the_limit() {
     let (mut trial, root) = (Trial::new(), Root::new(after::<TicTacToe>("3", "A1 B2")));
-    trial.params.counts_reused_visits = true;
-    assert_eq!([50, 80, 20].map(|limit| visits(&trial.search(&root, nodes(limit)))), [49, 79, 79]);
+    let limits = |visits| Limits { visits: Some(visits), ..nodes(60) };
+    assert_eq!(
+        [50, 80, 20, 999].map(|limit| visits(&trial.search(&root, limits(limit)))),
+        [49, 79, 79, 138]
+    );
 }
 
 #[test]

@@ -8,12 +8,12 @@ use plyboard_go::{
 use plyboard_protocol::{CommandResult, Failure, Handler, Request, parse, quoted};
 use serde_json::{Map, Value};
 
-use super::kata_params::{ParamError, as_text};
+use super::kata_params::ParamError;
 use super::{kata_models, kata_params, kata_raw, kata_rules};
 use crate::gtp::{DONE, genmove, gfx, pairs, reply};
 use crate::player::MoveKind;
 use crate::util::numbers::Count;
-use crate::util::text::{Fixed, joined};
+use crate::util::text::{Fixed, joined, json_text};
 
 type Session = crate::gtp::Session<GoGame>;
 
@@ -166,7 +166,7 @@ fn kata_set_rule(session: &mut Session, request: &Request) -> CommandResult {
 
 fn kata_get_param(session: &mut Session, request: &Request) -> CommandResult {
     let [name] = request.arguments()?;
-    Ok(as_text(&kata_params::get(&session.engine, name)?))
+    Ok(json_text(&kata_params::get(&session.engine, name)?))
 }
 
 fn kata_get_params(session: &mut Session, request: &Request) -> CommandResult {
@@ -189,7 +189,7 @@ fn kata_set_params(session: &mut Session, request: &Request) -> CommandResult {
     for engine in [&mut session.engine.fork(), &mut session.engine] {
         params
             .iter()
-            .try_for_each(|(name, value)| kata_params::set(engine, name, &as_text(value)))?;
+            .try_for_each(|(name, value)| kata_params::set(engine, name, &json_text(value)))?;
     }
     DONE
 }

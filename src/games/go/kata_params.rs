@@ -8,8 +8,8 @@ use std::time::Duration;
 use plyboard_core::{Color, OptionRange, OptionSpec};
 use plyboard_go::network_options::{
     ADVANTAGE_PLAYER, ANALYSIS_IGNORES_HISTORY, ANALYSIS_WIDE_ROOT_NOISE, CONSERVATIVE_PASS,
-    COUNT_REUSED_VISITS, PLAYOUT_DOUBLING_ADVANTAGE, PUCT, RANDOM_SYMMETRY, ROOT_FPU_REDUCTION,
-    ROOT_POLICY_TEMPERATURE, WIDE_ROOT_NOISE,
+    PLAYOUT_DOUBLING_ADVANTAGE, PUCT, RANDOM_SYMMETRY, ROOT_FPU_REDUCTION, ROOT_POLICY_TEMPERATURE,
+    WIDE_ROOT_NOISE,
 };
 use plyboard_go::{GoGame, NETWORK_RESIGN_WIN_RATE};
 use plyboard_protocol::Failure;
@@ -20,7 +20,8 @@ use crate::player::{BadValue, parse_value};
 use crate::util::numbers::{BoundedFloat, BoundedInt, Seconds, Switch, Threads};
 use crate::util::text::{Fixed, quoted};
 
-type Engine = crate::player::Engine<GoGame>;
+/// The Go engine.
+pub(crate) type Engine = crate::player::Engine<GoGame>;
 
 /// KataGo's number for no limit on visits or playouts.
 const UNLIMITED_NODES: u64 = 1 << 50;
@@ -28,6 +29,7 @@ const UNLIMITED_NODES: u64 = 1 << 50;
 const UNLIMITED_SECONDS: f64 = 1e20;
 /// KataGo's limit on `analysisPVLen`, which no search here reaches.
 const MAX_PV_LENGTH: u64 = 1000;
+type NodeCount = BoundedInt<1, UNLIMITED_NODES>;
 /// KataGo's limit on a count of threads.
 pub(crate) type ThreadCount = BoundedInt<1, 16384>;
 
@@ -60,36 +62,22 @@ enum Meaning {
     Fixed(&'static str),
 }
 
-/// Which of KataGo's two limits on work the node limit stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum WorkLimit {
-    /// Counts the visits that are kept from the last search.
-    Visits,
-    Playouts,
-}
-
 const PARAMS: &[(&str, Meaning)] = &[
-    (
-        "maxVisits",
-        Meaning::Setting(
-            |it| work_limit(it, WorkLimit::Visits),
-            |it, text| set_work_limit(it, WorkLimit::Visits, text),
-        ),
-    ),
-    (
-        "maxPlayouts",
-        Meaning::Setting(
-            |it| work_limit(it, WorkLimit::Playouts),
-            |it, text| set_work_limit(it, WorkLimit::Playouts, text),
-        ),
-    ),
+    ("maxVisits", Meaning::Setting(|it| as_count(it.player.settings().search.visits), set_visits)),
+    ("maxPlayouts", Meaning::Setting(playouts, set_playouts)),
     ("maxTime", Meaning::Setting(max_time, set_max_time)),
     ("lagBuffer", Meaning::Setting(|it| it.player.settings().lag.as_f64().into(), set_lag)),
     ("numSearchThreads", Meaning::Setting(|it| it.player.threads().get().into(), set_threads)),
     ("ponderingEnabled", Meaning::Setting(|it| it.player.settings().ponder.into(), set_ponder)),
     ("maxTimePondering", Meaning::Setting(ponder_time, set_ponder_time)),
-    ("maxVisitsPondering", Meaning::Setting(ponder_nodes, set_ponder_nodes)),
-    ("maxPlayoutsPondering", Meaning::Setting(ponder_nodes, set_ponder_nodes)),
+    (
+        "maxVisitsPondering",
+        Meaning::Setting(|it| as_count(it.player.max_ponder_visits), set_ponder_visits),
+    ),
+    (
+        "maxPlayoutsPondering",
+        Meaning::Setting(|it| as_count(it.player.max_ponder_nodes), set_ponder_nodes),
+    ),
     ("allowResignation", Meaning::Setting(|it| it.player.may_resign.into(), set_may_resign)),
     ("resignThreshold", Meaning::Setting(resign_threshold, set_resign_threshold)),
     ("resignConsecTurns", Meaning::Setting(|it| it.player.resign_turns.get().into(), set_turns)),
@@ -156,11 +144,6 @@ pub(crate) fn set(engine: &mut Engine, name: &str, text: &str) -> Result<(), Par
     }
 }
 
-/// A JSON value as a config file would give it.
-pub(crate) fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
 fn from_text(text: &str) -> Value {
     text.parse().unwrap_or_else(|_| text.into())
 }
@@ -175,7 +158,7 @@ fn find(name: &str) -> Result<&'static (&'static str, Meaning), ParamError> {
 
 /// A limit on visits or playouts, or `None` for no limit.
 fn node_limit(text: &str) -> Result<Option<u64>, BadValue> {
-    let BoundedInt::<1, UNLIMITED_NODES>(nodes) = parse_value(text)?;
+    let BoundedInt(nodes): NodeCount = parse_value(text)?;
     Ok(Some(nodes).filter(|&nodes| nodes < UNLIMITED_NODES))
 }
 
@@ -185,32 +168,21 @@ fn time_limit(text: &str) -> Result<Option<Seconds>, BadValue> {
     if is_unlimited { Ok(None) } else { parse_value(text).map(Some) }
 }
 
-/// The node limit and what it counts, if there is one.
-fn current_work_limit(engine: &Engine) -> Option<(WorkLimit, u64)> {
-    let counts_reused = engine.player.strategy.options().is_on(&COUNT_REUSED_VISITS);
-    let kind = if counts_reused { WorkLimit::Visits } else { WorkLimit::Playouts };
-    engine.player.settings().search.nodes.map(|nodes| (kind, nodes.0))
+fn as_count(limit: Option<u64>) -> Value {
+    limit.unwrap_or(UNLIMITED_NODES).into()
 }
 
-fn work_limit(engine: &Engine, wanted: WorkLimit) -> Value {
-    let current = current_work_limit(engine).filter(|&(kind, _)| kind == wanted);
-    current.map_or(UNLIMITED_NODES, |(_, nodes)| nodes).into()
+fn set_visits(engine: &mut Engine, text: &str) -> Result<(), BadValue> {
+    parse_value(text)
+        .map(|visits: NodeCount| engine.player.settings_mut().search.visits = Some(visits.0))
 }
 
-/// The engine has one node limit, so of the two kinds it keeps the smaller.
-fn set_work_limit(engine: &mut Engine, kind: WorkLimit, text: &str) -> Result<(), BadValue> {
-    let nodes = node_limit(text)?;
-    let other = current_work_limit(engine).filter(|&(other, _)| other != kind);
-    if other.is_some_and(|(_, other)| nodes.is_none_or(|nodes| other < nodes)) {
-        return Ok(());
-    }
-    engine.player.settings_mut().search.nodes = nodes.map(BoundedInt);
-    let counts_reused = (kind == WorkLimit::Visits).to_string();
-    engine
-        .player
-        .strategy
-        .set_option_of_any(&COUNT_REUSED_VISITS, &counts_reused)
-        .map_err(BadValue::new)
+fn playouts(engine: &Engine) -> Value {
+    as_count(engine.player.settings().search.nodes.map(|nodes| nodes.0))
+}
+
+fn set_playouts(engine: &mut Engine, text: &str) -> Result<(), BadValue> {
+    node_limit(text).map(|nodes| engine.player.settings_mut().search.nodes = nodes.map(BoundedInt))
 }
 
 fn max_time(engine: &Engine) -> Value {
@@ -246,8 +218,8 @@ fn set_ponder_time(engine: &mut Engine, text: &str) -> Result<(), BadValue> {
     time_limit(text).map(|time| engine.player.max_ponder_time = time.map_or(unlimited, |it| it.0))
 }
 
-fn ponder_nodes(engine: &Engine) -> Value {
-    engine.player.max_ponder_nodes.unwrap_or(UNLIMITED_NODES).into()
+fn set_ponder_visits(engine: &mut Engine, text: &str) -> Result<(), BadValue> {
+    node_limit(text).map(|visits| engine.player.max_ponder_visits = visits)
 }
 
 fn set_ponder_nodes(engine: &mut Engine, text: &str) -> Result<(), BadValue> {

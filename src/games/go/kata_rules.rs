@@ -4,9 +4,8 @@ use plyboard_go::{HandicapBonus, KoRule, Rules, Scoring};
 use plyboard_protocol::{Failure, parse, quoted};
 use serde_json::{Map, Value, json};
 
-use super::kata_params::as_text;
 use super::records;
-use crate::util::text::joined;
+use crate::util::text::{joined, json_text};
 
 /// The values of one rule, each with the word that KataGo has for it in JSON and in `RU`.
 pub(super) type Names<T> = &'static [(&'static str, T)];
@@ -80,7 +79,7 @@ pub(super) fn name<T: PartialEq>(names: Names<T>, meaning: T) -> &'static str {
 }
 
 fn meaning<T: Copy>(names: Names<T>, key: &str, value: &Value) -> Result<T, Failure> {
-    let text = as_text(value);
+    let text = json_text(value);
     let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
     found.map(|(_, meaning)| *meaning).ok_or_else(|| {
         let choices = joined(names.iter().map(|(name, _)| name), " or ");

@@ -5,6 +5,9 @@ use std::fmt::Display;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+/// Each warning repeats its query's id, so many would multiply a line's size.
+const MAX_WARNINGS: usize = 20;
+
 /// What is wrong with one field, as an error or as a warning.
 #[derive(Debug)]
 pub(super) struct FieldError {
@@ -49,9 +52,9 @@ impl Fields {
         self.optional(field).map(Option::unwrap_or_default)
     }
 
-    /// A warning for each field that nothing has read.
+    /// A warning for each field that nothing has read, up to [`MAX_WARNINGS`].
     pub fn unused(&self) -> impl Iterator<Item = FieldError> {
         let message = "Unexpected or unused field; warnUnusedFields=false turns this warning off";
-        self.0.keys().map(move |field| FieldError::new(field, message))
+        self.0.keys().take(MAX_WARNINGS).map(move |field| FieldError::new(field, message))
     }
 }

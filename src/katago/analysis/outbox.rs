@@ -1,7 +1,7 @@
 //! The queue of lines on their way to the client.
 //!
 //! A search waits until its line is written, so a slow client slows the searches and costs no memory.
-//! The reader does not wait, or a client that sends all its queries before it reads would deadlock.
+//! The reader seldom waits, or a client that sends all its queries before it reads would deadlock.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -10,6 +10,9 @@ use serde::Serialize;
 
 /// The reader waits only once this many of its own lines are unwritten.
 const MAX_QUEUED_LINES: usize = 1 << 16;
+
+/// The reader waits for any line that is longer than this, which bounds the memory of the rest.
+const MAX_QUEUED_LINE_BYTES: usize = 4096;
 
 /// A line, and perhaps a sender whose dropping tells that it has been written.
 type Message = (String, Option<Sender<()>>);
@@ -28,20 +31,22 @@ impl Outbox {
 
     /// Queues a line.
     pub fn post(&self, reply: &impl Serialize) {
-        self.push(reply, None);
+        self.push(reply, MAX_QUEUED_LINE_BYTES);
     }
 
     /// Queues a line, and waits until it has been written.
     pub fn send(&self, reply: &impl Serialize) {
-        let (sender, written) = mpsc::channel();
-        self.push(reply, Some(sender));
-        let _ = written.recv();
+        self.push(reply, 0);
     }
 
-    fn push(&self, reply: &impl Serialize, written: Option<Sender<()>>) {
+    fn push(&self, reply: &impl Serialize, max_unawaited_bytes: usize) {
         let line = serde_json::to_string(reply).expect("a reply's keys are strings");
+        let (sender, written) = mpsc::channel();
+        let sender = (line.len() > max_unawaited_bytes).then_some(sender);
         // If the output has failed, the program is about to end.
-        let _ = self.0.send((line + "\n", written));
+        let _ = self.0.send((line + "\n", sender));
+        // This returns when the sender is dropped, so at once for a line that does not carry it.
+        let _ = written.recv();
     }
 }
 

@@ -11,9 +11,8 @@ use plyboard_go::{Go, GoGame, Komi, MIN_HANDICAP, Rules};
 use serde_json::{Map, Value};
 
 use super::fields::{FieldError, Fields};
-use crate::games::go::kata_params::as_text;
 use crate::games::go::kata_rules;
-use crate::util::text::{AsText, quoted};
+use crate::util::text::{AsText, json_text, quoted};
 
 /// KataGo's limit on the komi, either way.
 const MAX_KOMI: f64 = 400.0;
@@ -57,18 +56,11 @@ impl GameRecord {
         // As in KataGo, a record may have a suicide whatever its rules.
         game.set_rules(Rules { suicide: true, ..self.rules });
         game.set_komi(self.komi);
-        let is_handicap = self.stones.len() >= MIN_HANDICAP
-            && self.stones.iter().all(|&(color, _)| color == Color::Black);
-        let set_up = match is_handicap {
-            true => game.set_up_handicap(&Vec::from_iter(self.stones.iter().map(|&(_, at)| at))),
-            false => game.set_up(&self.stones),
-        };
-        set_up.map_err(|error| {
-            FieldError::new("initialStones", format!("Illegal stones: {error}"))
-        })?;
-        if let Some(color) = self.initial_player.or(self.moves.first().map(|&(color, _)| color)) {
-            game.set_to_move(color);
-        }
+        let illegal = |error| FieldError::new("initialStones", format!("Illegal stones: {error}"));
+        game.set_up(&self.stones).map_err(illegal)?;
+        let first_mover = self.moves.first().map(|&(color, _)| color);
+        let by_handicap = if self.handicap(0) > 0 { Color::White } else { Color::Black };
+        game.set_to_move(self.initial_player.or(first_mover).unwrap_or(by_handicap));
         for (index, &(color, action)) in self.moves.iter().take(turn).enumerate() {
             // KaTrain looks for these first words.
             let illegal =
@@ -76,20 +68,21 @@ impl GameRecord {
             game.play(color, action).map_err(illegal)?;
         }
         game.set_rules(self.rules);
-        self.handicap_with_passes(turn).inspect(|&stones| game.set_handicap(stones as u32));
+        game.set_handicap(self.handicap(turn) as u32);
         Ok(game)
     }
 
-    /// The stones of a handicap that White's passes are mixed in with, as some records give it.
-    fn handicap_with_passes(&self, turn: usize) -> Option<usize> {
-        let is_white = |color| color == Color::White;
-        let moves = self.moves.iter().take(turn);
-        let opening =
-            moves.take_while(|&&(color, action)| is_white(color) == (action == Action::Pass));
-        let passes = opening.clone().filter(|(_, action)| *action == Action::Pass).count();
-        let stones = self.stones.len() + opening.count() - passes;
-        let has_white_stones = self.stones.iter().any(|&(color, _)| is_white(color));
-        (passes > 0 && stones >= MIN_HANDICAP && !has_white_stones).then_some(stones)
+    /// The handicap as KataGo counts it after `turn` moves: the black stones from before White's first,
+    /// whether set up or played, as long as the sides have taken turns since.
+    fn handicap(&self, turn: usize) -> usize {
+        let moves = &self.moves[..turn];
+        let is_stone = |(_, action): &&(Color, Action)| *action != Action::Pass;
+        let first_white = moves.iter().position(|it| it.0 == Color::White && is_stone(&it));
+        let (opening, rest) = moves.split_at(first_white.unwrap_or(turn));
+        let stones = self.stones.len() + opening.iter().filter(is_stone).count();
+        let is_game = self.stones.iter().all(|&(color, _)| color == Color::Black)
+            && rest.windows(2).all(|pair| pair[0].0 != pair[1].0);
+        if is_game && stones >= MIN_HANDICAP { stones } else { 0 }
     }
 }
 
@@ -132,7 +125,7 @@ fn bad_side(field: &str) -> FieldError {
 fn rules_and_komi(fields: &mut Fields) -> Result<(Rules, Komi), FieldError> {
     let mut value: Value = fields.required("rules")?;
     let komi_in_rules = value.as_object_mut().and_then(|rules| rules.remove("komi"));
-    let rules = kata_rules::read(&as_text(&value), Rules::TROMP_TAYLOR);
+    let rules = kata_rules::read(&json_text(&value), Rules::TROMP_TAYLOR);
     let mut rules = rules
         .map_err(|error| FieldError::new("rules", format!("Could not parse rules: {error}")))?;
     let bonus = "whiteHandicapBonus";

@@ -12,16 +12,18 @@ use serde_json::{Map, Number, Value};
 use super::fields::{FieldError, Fields};
 use super::position::{GameRecord, location};
 use super::scheduler::Priority;
-use crate::games::go::kata_params::{ParamError, as_text};
+use crate::games::go::kata_params::ParamError;
 use crate::katago::Engine;
 use crate::katago::startup::{Mode, is_idle};
-use crate::player::analysis::{FilterKind, MoveFilter, Region};
-use crate::util::text::{AsText, joined};
+use crate::player::analysis::{Extras, FilterKind, MoveFilter, Region};
+use crate::util::text::{AsText, joined, json_text};
 
 const OVERRIDES: &str = "overrideSettings";
 /// The parameters that a query can also set by a field of its own.
 const PARAMETER_FIELDS: [&str; 4] =
     ["maxVisits", "analysisPVLen", "rootPolicyTemperature", "rootFpuReductionMax"];
+/// The visits of a search that has no limit at all, as in KataGo's example config.
+const DEFAULT_VISITS: u64 = 500;
 /// KataGo's limits on the time between reports, in seconds.
 const REPORT_SECONDS: RangeInclusive<f64> = 0.001..=1e6;
 
@@ -29,25 +31,13 @@ const REPORT_SECONDS: RangeInclusive<f64> = 0.001..=1e6;
 pub(super) struct Query {
     pub id: String,
     pub game: GameRecord,
-    pub includes: Includes,
+    pub includes: Extras,
     pub filters: Vec<MoveFilter>,
     /// The time until the first report during a search, if there is one.
     pub first_report: Option<Duration>,
     /// The time between later reports, if there are any.
     pub report_interval: Option<Duration>,
     parameters: Parameters,
-}
-
-/// The optional parts of a reply.
-#[derive(Clone, Copy)]
-pub(super) struct Includes {
-    pub ownership: bool,
-    pub ownership_stdev: bool,
-    pub moves_ownership: bool,
-    pub moves_ownership_stdev: bool,
-    pub policy: bool,
-    pub pv_visits: bool,
-    pub no_result_value: bool,
 }
 
 /// An entry of `allowMoves` or `avoidMoves`.
@@ -75,7 +65,7 @@ impl Query {
         let game = GameRecord::parse(fields)?;
         let turns = turns(fields, game.last_turn())?;
         let (parameters, warning) = parameters(fields, &mut engine)?;
-        let includes = Includes {
+        let includes = Extras {
             ownership: fields.switch("includeOwnership")?,
             ownership_stdev: fields.switch("includeOwnershipStdev")?,
             moves_ownership: fields.switch("includeMovesOwnership")?,
@@ -83,6 +73,7 @@ impl Query {
             policy: fields.switch("includePolicy")?,
             pv_visits: fields.switch("includePVVisits")?,
             no_result_value: fields.switch("includeNoResultValue")?,
+            ..Extras::default()
         };
         let report_interval = report_time(fields, "reportDuringSearchEvery")?;
         let first_report = report_time(fields, "firstReportDuringSearchAfter")?.or(report_interval);
@@ -96,19 +87,12 @@ impl Query {
     pub fn set_up(&self, engine: &mut Engine, turn: usize) -> Result<(), FieldError> {
         let set = |(key, value): &(String, String)| Mode::Analysis.set(engine, key, value);
         self.parameters.iter().try_for_each(set).map_err(|it| FieldError::new(OVERRIDES, it))?;
+        let limits = &mut engine.player.settings_mut().search;
+        if limits.nodes.is_none() && limits.move_time.is_none() {
+            limits.visits.get_or_insert(DEFAULT_VISITS);
+        }
         engine.game = self.game.game_at(turn)?;
         Ok(())
-    }
-}
-
-impl Includes {
-    /// Whether the search has to average the network's auxiliary outputs over its tree.
-    pub fn needs_auxiliary_means(self) -> bool {
-        self.ownership
-            || self.ownership_stdev
-            || self.moves_ownership
-            || self.moves_ownership_stdev
-            || self.no_result_value
     }
 }
 
@@ -145,7 +129,7 @@ fn parameters(
     for (key, value) in
         overrides.into_iter().filter(|(key, value)| !is_idle(key) && !value.is_null())
     {
-        let value = as_text(&value);
+        let value = json_text(&value);
         match Mode::Analysis.set(engine, &key, &value) {
             Ok(()) => accepted.push((key, value)),
             // This one asks for another opponent, and KaTrain does not show its user a warning.

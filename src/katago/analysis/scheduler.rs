@@ -50,10 +50,8 @@ impl Capacity {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     priority: Reverse<Priority>,
-    /// The [`TIME_SLICE`]s that the search has had.
-    slices: u64,
-    /// The position's number, in order of arrival.
-    number: u64,
+    /// The position's place in the round robin. It goes to the back after each [`TIME_SLICE`].
+    place: u64,
 }
 
 struct Position<Q> {
@@ -65,7 +63,11 @@ struct Position<Q> {
 
 /// A position that has left the queue.
 struct Started<Q> {
+    /// The place that the position arrived in, by which its job finds it.
+    number: u64,
     rank: Rank,
+    /// The [`TIME_SLICE`]s that the search has used up.
+    slices: u64,
     position: Position<Q>,
     /// The threads that the search is to have now.
     threads: usize,
@@ -79,7 +81,7 @@ struct State<Q> {
     waiting_bytes: usize,
     /// In order of rank.
     started: Vec<Started<Q>>,
-    arrivals: u64,
+    next_place: u64,
     is_closed: bool,
 }
 
@@ -106,7 +108,7 @@ pub(super) struct KeepOpen<'a, Q>(&'a Scheduler<Q>);
 impl<Q> Scheduler<Q> {
     pub fn new(capacity: Capacity) -> Self {
         let (waiting, started) = Default::default();
-        let state = State { waiting, waiting_bytes: 0, started, arrivals: 0, is_closed: false };
+        let state = State { waiting, waiting_bytes: 0, started, next_place: 0, is_closed: false };
         Self { capacity, state: Mutex::new(state), changed: Condvar::new() }
     }
 
@@ -130,10 +132,9 @@ impl<Q> Scheduler<Q> {
             }
             let bytes = bytes.div_ceil(turns.len().max(1));
             for (turn, priority) in turns {
-                let rank = Rank { priority: Reverse(priority), slices: 0, number: state.arrivals };
+                let rank = Rank { priority: Reverse(priority), place: state.take_place() };
                 state.waiting.insert(rank, Position { query: Arc::clone(&query), turn, bytes });
                 state.waiting_bytes += bytes;
-                state.arrivals += 1;
             }
             Ok(())
         })
@@ -166,7 +167,7 @@ impl<Q> Scheduler<Q> {
                     query: Arc::clone(&started.position.query),
                     turn: started.position.turn,
                     interrupt: Arc::clone(&started.interrupt),
-                    number: started.rank.number,
+                    number: started.number,
                     scheduler: self,
                 });
             } else if state.is_closed && state.waiting.is_empty() {
@@ -187,6 +188,11 @@ impl<Q> Scheduler<Q> {
 }
 
 impl<Q> State<Q> {
+    fn take_place(&mut self) -> u64 {
+        self.next_place += 1;
+        self.next_place
+    }
+
     /// Starts each waiting position that would get a thread, as far as there is room.
     fn start_positions(&mut self, capacity: Capacity) {
         while let Some(next) = self.waiting.first_entry() {
@@ -204,6 +210,8 @@ impl<Q> State<Q> {
             self.waiting_bytes -= position.bytes;
             let interrupt = Arc::default();
             self.started.push(Started {
+                number: rank.place,
+                slices: 0,
                 rank,
                 position,
                 threads: 0,
@@ -223,7 +231,7 @@ impl<Q> State<Q> {
     }
 
     fn started(&mut self, number: u64) -> &mut Started<Q> {
-        let started = self.started.iter_mut().find(|it| it.rank.number == number);
+        let started = self.started.iter_mut().find(|it| it.number == number);
         started.expect("a position stays started until its job is dropped")
     }
 }
@@ -248,8 +256,12 @@ impl<Q> Job<'_, Q> {
     /// The threads that the search is to have, now that it has run for `time` in all.
     pub fn threads_after(&self, time: Duration) -> usize {
         let slices = time.div_duration_f64(TIME_SLICE) as u64;
-        if self.scheduler.state.lock().started(self.number).rank.slices != slices {
-            self.scheduler.change(|state| state.started(self.number).rank.slices = slices);
+        if self.scheduler.state.lock().started(self.number).slices != slices {
+            self.scheduler.change(|state| {
+                let place = state.take_place();
+                let started = state.started(self.number);
+                (started.slices, started.rank.place) = (slices, place);
+            });
         }
         self.scheduler.state.lock().started(self.number).threads
     }
@@ -257,7 +269,7 @@ impl<Q> Job<'_, Q> {
 
 impl<Q> Drop for Job<'_, Q> {
     fn drop(&mut self) {
-        self.scheduler.change(|state| state.started.retain(|it| it.rank.number != self.number));
+        self.scheduler.change(|state| state.started.retain(|it| it.number != self.number));
     }
 }
 
@@ -299,10 +311,12 @@ mod tests {
     #[test]
     fn a_higher_priority_takes_over_and_long_searches_take_turns() {
         let scheduler = Scheduler::new(Capacity::new(1, Some(2)));
-        "abc".chars().for_each(|name| add(&scheduler, name, 0));
+        add(&scheduler, 'a', 0);
         let first = scheduler.next_job().unwrap();
-        assert_eq!(first.threads_after(TIME_SLICE / 2), 1);
-        assert_eq!(first.threads_after(TIME_SLICE), 0);
+        assert_eq!(first.threads_after(TIME_SLICE * 9), 1);
+        "bc".chars().for_each(|name| add(&scheduler, name, 0));
+        assert_eq!(first.threads_after(TIME_SLICE * 19 / 2), 1);
+        assert_eq!(first.threads_after(TIME_SLICE * 10), 0);
         let second = scheduler.next_job().unwrap();
         assert_eq!(shares(&scheduler), "b1a0");
         assert_eq!(second.threads_after(TIME_SLICE), 0);

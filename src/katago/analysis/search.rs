@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use plyboard_core::{AnalysisOptions, Game, Limits, Position, Turn};
-use plyboard_go::network_options::COUNT_REUSED_VISITS;
 
 use super::outbox::Outbox;
 use super::query::Query;
@@ -17,6 +16,8 @@ use crate::util::numbers::Threads;
 
 /// The time limit is checked this many times before it is reached, at least.
 const CHECKS_PER_TIME_LIMIT: u32 = 20;
+/// A search makes its updates at one pace, so an earlier first report would slow all of it.
+const MIN_FIRST_REPORT: Duration = Duration::from_millis(25);
 
 /// Analyses a job's position on `engine`, and sends exactly one final reply.
 pub(super) fn run(mut engine: Engine, job: Job<Query>, outbox: &Outbox) {
@@ -42,13 +43,15 @@ fn search(engine: &mut Engine, job: &Job<Query>, report: impl Fn(Analysis)) -> O
     let has_a_move = restriction.is_none() || restriction.apply(game, &root).is_some();
 
     let settings = &player.settings().search;
-    let nodes = if has_a_move { settings.nodes.map(|nodes| nodes.0) } else { Some(1) };
-    // A search that had a time limit of its own would stop once its best move was certain.
+    // The tree is new, so only this search's earlier spells are in it, and playouts are visits.
+    let visits = settings.nodes.map(|nodes| nodes.0).into_iter().chain(settings.visits).min();
+    let visits = if has_a_move { visits } else { Some(1) };
+    // The time limit is kept here, since one in `Limits` lets a search stop early once its best move
+    // is certain.
     let max_time = settings.move_time.map_or(Duration::MAX, |time| time.0);
     let max_threads = player.threads();
-    // The tree is new, so the only reused visits are those of this search's earlier spells.
-    player.strategy.set_option_of_any(&COUNT_REUSED_VISITS, "true").ok()?;
-    let times = [query.first_report, query.report_interval, Some(max_time / CHECKS_PER_TIME_LIMIT)];
+    let first_report = query.first_report.map(|time| time.max(MIN_FIRST_REPORT));
+    let times = [first_report, query.report_interval, Some(max_time / CHECKS_PER_TIME_LIMIT)];
     let options = AnalysisOptions {
         interval: times.into_iter().flatten().min().unwrap_or_default(),
         ownership: query.includes.needs_auxiliary_means(),
@@ -74,11 +77,12 @@ fn search(engine: &mut Engine, job: &Job<Query>, report: impl Fn(Analysis)) -> O
                 time < max_time && due_threads.map(|it| it.min(max_threads)) != Some(threads);
             job.interrupt.fetch_or(is_paused || time >= max_time, Ordering::Relaxed);
         };
-        let limits = Limits { nodes, interrupt: &job.interrupt, ..Limits::none() };
+        let limits = Limits { visits, interrupt: &job.interrupt, ..Limits::none() };
         let request = AnalysisRequest { options, restriction, on_update };
         let analysis = latest.insert(player.analyse(game, &root, limits, request));
         time_spent += started.elapsed();
-        if !is_paused || nodes.is_some_and(|nodes| analysis.visits() + 1 >= nodes) {
+        let done = analysis.root.as_ref().map(|(root, _)| root.visits);
+        if !is_paused || visits.is_some() && done >= visits {
             break;
         }
     }

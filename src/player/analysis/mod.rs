@@ -13,7 +13,7 @@ use plyboard_core::{
 };
 use plyboard_stats::Estimate;
 
-pub(crate) use self::reporting::{Perspective, Reporting};
+pub(crate) use self::reporting::{Extras, Perspective, Reporting};
 pub(crate) use self::request::AnalysisRequest;
 pub(crate) use self::restriction::{FilterKind, MoveFilter, Region, Restriction};
 use super::Playable;

@@ -22,6 +22,31 @@ impl Reporting {
     }
 }
 
+/// The optional parts of an analysis, by KataGo's names for them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extras {
+    pub root_info: bool,
+    pub ownership: bool,
+    pub ownership_stdev: bool,
+    pub moves_ownership: bool,
+    pub moves_ownership_stdev: bool,
+    pub policy: bool,
+    pub pv_visits: bool,
+    pub pv_edge_visits: bool,
+    pub no_result_value: bool,
+}
+
+impl Extras {
+    /// Whether the search has to average a network's auxiliary outputs over its tree.
+    pub fn needs_auxiliary_means(self) -> bool {
+        self.ownership
+            || self.ownership_stdev
+            || self.moves_ownership
+            || self.moves_ownership_stdev
+            || self.no_result_value
+    }
+}
+
 /// The side that win rates, scores and ownership are given for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Perspective {

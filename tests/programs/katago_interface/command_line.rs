@@ -48,6 +48,14 @@ fn includes_later_files_overrides_and_flags_each_overrule_what_came_before() {
 }
 
 #[test]
+fn one_rule_changes_only_itself_and_the_rules_give_the_komi() {
+    let flags = "gtp -override-config rules=japanese,whiteHandicapBonus=N";
+    let (_, replies, _) = start(&Scratch::new(), flags, "get_komi; kata-get-rules");
+    assert!(replies.starts_with("6.5|"), "{replies}");
+    assert_has(&replies, r#""TERRITORY","suicide":false,"tax":"SEKI","whiteHandicapBonus":"N""#);
+}
+
+#[test]
 fn keys_that_are_not_applied_are_named_once_and_those_that_matter_are_told_apart() {
     let scratch = Scratch::new();
     scratch.write("c", "logDir = logs\ncudaDeviceToUse = 1\nconservativePass = true\nantiMirror = true\nfpuLossProp = 1");
@@ -135,6 +143,8 @@ fn each_move_is_followed_by_a_line_for_the_chat_unless_that_is_turned_off() {
             ([3, 1, 1].map(Some), true, played)
         );
     }
+    let stronger = "gtp -override-config maxVisits=2,playoutDoublingAdvantage=1.5";
+    assert_has(&start(&Scratch::new(), stronger, script).2, " (PDA 1.50) PV ");
     let quiet = "gtp -override-config maxVisits=2,ogsChatToStderr=false";
     assert!(!start(&Scratch::new(), quiet, script).2.contains("MALKOVICH"));
 }

@@ -26,6 +26,7 @@ fn parameters_are_the_engines_own_settings() {
         kata-get-param maxPlayouts -> = 30
         kata-set-param maxVisits 10
         kata-get-param maxVisits -> = 10
+        kata-get-param maxPlayouts -> = 30
         kata-set-param maxTime 1e20
         kata-get-param maxTime -> = 1e+20
         plyboard-set playout-doubling-advantage -1.5

@@ -44,6 +44,17 @@ fn a_search_has_exactly_its_visits_and_lists_only_what_is_asked_for() {
 }
 
 #[test]
+fn the_smallest_limit_counts_and_there_is_a_default_only_without_any() {
+    for (flags, fields, visits) in [
+        ("", json!({ "maxVisits": null }), 500),
+        ("", json!({ "maxVisits": null, "overrideSettings": { "maxPlayouts": 510 } }), 510),
+        ("-override-config maxVisits=5,maxPlayouts=10", json!({ "maxVisits": 60 }), 10),
+    ] {
+        assert_eq!(Analyst::new(flags).ask(fields)["rootInfo"]["visits"], visits);
+    }
+}
+
+#[test]
 fn each_move_has_its_own_ownership_even_when_every_evaluation_is_cached() {
     let mut analyst = Analyst::new("--threads 1");
     // Whoever plays D4 first captures, or saves, the white stones on the left.
@@ -162,6 +173,9 @@ fn rules_komi_and_handicap_stones_are_read_as_katago_reads_them() {
     assert_eq!(compensated, root(handicap(json!({ "komi": 2.5, "whiteHandicapBonus": "0" }))));
     let with_a_pass = json!([["B", "C3"], ["W", "pass"], ["B", "E4"]]);
     assert_eq!(compensated, root(json!({ "komi": 0.5, "moves": with_a_pass })));
+    let partly_played =
+        json!({ "komi": 0.5, "initialStones": [["B", "C3"]], "moves": [["B", "E4"]] });
+    assert_eq!(compensated, root(partly_played));
     let fields = json!({ "ko": "SIMPLE", "scoring": "TERRITORY", "suicide": false });
     assert_eq!(
         root(json!({ "rules": "Japanese" })),

@@ -25,6 +25,9 @@ pub struct Limits<'a> {
     pub time: Option<TimeBudget>,
     /// The limit on nodes or simulations, over all threads.
     pub nodes: Option<u64>,
+    /// A limit on the root's visits, with those kept from earlier searches: KataGo's `maxVisits`.
+    /// Only a search on a Go network heeds it, so `nodes` should be no higher.
+    pub visits: Option<u64>,
     /// The depth limit in plies, for iterative deepening.
     pub depth: Option<u8>,
     /// Raised from outside to end the search with its best move so far.
@@ -35,7 +38,14 @@ impl Limits<'static> {
     /// No limit at all, starting now.
     pub fn none() -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Self { started: Instant::now(), time: None, nodes: None, depth: None, interrupt: &NEVER }
+        Self {
+            started: Instant::now(),
+            time: None,
+            nodes: None,
+            visits: None,
+            depth: None,
+            interrupt: &NEVER,
+        }
     }
 }
 

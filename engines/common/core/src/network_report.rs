@@ -76,6 +76,8 @@ pub struct RawEvaluation {
     pub no_result: f32,
     /// The network's estimate of its own errors, if it makes one.
     pub errors: Option<ShortTermErrors>,
+    /// The playout doubling advantage that the network was told of, always for the side to move.
+    pub playout_doubling_advantage: f32,
     /// The policy, row by row from the top and then for the pass, with `None` for an illegal move.
     pub policy: Vec<Option<f32>>,
     /// Who is likely to own each point.

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use plyboard_core::{SearchKind, Size, Strategy, StrategyConfig, StrategyEntry, WeightsSource};
+use plyboard_core::{
+    Model, SearchKind, Size, Strategy, StrategyConfig, StrategyEntry, WeightsSource,
+};
 use plyboard_nn::katago::Network;
 
 use super::{KataGo, options};
@@ -17,7 +19,7 @@ pub(crate) const ENTRY: StrategyEntry<Go> = StrategyEntry {
 };
 
 fn build(config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
-    KataGo::built_in().player(options::built_in_cpuct(&config.options), config)
+    KataGo::built_in().strategy(config)
 }
 
 /// Whether `network` beat `rave` in matches on boards of this size.

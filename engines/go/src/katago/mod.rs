@@ -97,20 +97,15 @@ impl KataGo {
     pub fn network(&self) -> &Network {
         &self.network
     }
+}
 
-    fn player(&self, cpuct: f64, config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
+impl Model<Go> for KataGo {
+    fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
         let bytes = config.memory.bytes();
         let search = match &self.shared_cache {
             Some(cache) => KataGoSearch::with_cache(bytes, Arc::clone(cache)),
             None => KataGoSearch::new(bytes),
         };
-        let network = Arc::clone(&self.network);
-        Box::new(NetworkPlayer::new(network, search, config.options.clone(), cpuct))
-    }
-}
-
-impl Model<Go> for KataGo {
-    fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
-        self.player(config.options.get(&options::PUCT), config)
+        Box::new(NetworkPlayer::new(Arc::clone(&self.network), search, config.options.clone()))
     }
 }

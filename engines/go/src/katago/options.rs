@@ -86,20 +86,13 @@ pub const CONSERVATIVE_PASS: OptionSpec = OptionSpec {
     default: 0.0,
     range: OptionRange::Switch,
 };
-/// Whether the node limit is KataGo's `maxVisits`, and not its `maxPlayouts`.
-pub const COUNT_REUSED_VISITS: OptionSpec = OptionSpec {
-    name: "count-reused-visits",
-    summary: "count the visits that are kept from the last search towards --nodes",
-    default: 0.0,
-    range: OptionRange::Switch,
-};
 
 /// The options of `katago`.
 pub(super) const KATAGO: &[OptionSpec] = &with_cpuct(PUCT);
 /// The options of `network`.
 pub(super) const NETWORK: &[OptionSpec] = &with_cpuct(EXPLORATION);
 
-const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 12] {
+const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 11] {
     [
         cpuct,
         SCORE_UTILITY,
@@ -112,23 +105,17 @@ const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 12] {
         ROOT_FPU_REDUCTION,
         RANDOM_SYMMETRY,
         CONSERVATIVE_PASS,
-        COUNT_REUSED_VISITS,
     ]
 }
 
-/// The cPUCT of `network`.
-pub(super) fn built_in_cpuct(options: &Options) -> f64 {
-    options.get(&PUCT) * options.get(&EXPLORATION) / EXPLORATION.default
-}
-
-pub(super) fn search_params(options: &Options, cpuct: f64, goal: Goal) -> KataGoParams {
+pub(super) fn search_params(options: &Options, goal: Goal) -> KataGoParams {
     let noise = if goal == Goal::Analysis { ANALYSIS_WIDE_ROOT_NOISE } else { WIDE_ROOT_NOISE };
+    let cpuct = options.get(&PUCT) * options.get(&EXPLORATION) / EXPLORATION.default;
     KataGoParams {
         cpuct: cpuct as f32,
         score_utility_factor: options.get(&SCORE_UTILITY) as f32,
         root_fpu_reduction: options.get(&ROOT_FPU_REDUCTION) as f32,
         wide_root_noise: options.get(&noise) as f32,
-        counts_reused_visits: options.is_on(&COUNT_REUSED_VISITS),
     }
 }
 

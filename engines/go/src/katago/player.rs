@@ -42,7 +42,6 @@ pub(super) struct NetworkPlayer {
     network: Arc<Network>,
     search: KataGoSearch<Go>,
     options: Options,
-    cpuct: f64,
     tree_conditions: Option<TreeConditions>,
     /// The time limit that was last too short, and how many of the [`FALLBACK_MOVES`] are left.
     time_shortage: Option<(Duration, u8)>,
@@ -81,13 +80,8 @@ impl TreeConditions {
 }
 
 impl NetworkPlayer {
-    pub fn new(
-        network: Arc<Network>,
-        search: KataGoSearch<Go>,
-        options: Options,
-        cpuct: f64,
-    ) -> Self {
-        Self { network, search, options, cpuct, tree_conditions: None, time_shortage: None }
+    pub fn new(network: Arc<Network>, search: KataGoSearch<Go>, options: Options) -> Self {
+        Self { network, search, options, tree_conditions: None, time_shortage: None }
     }
 
     /// Whether a move with these limits is spared an evaluation that would only waste its time.
@@ -141,7 +135,7 @@ impl Strategy<Go> for NetworkPlayer {
         if !last.is_some_and(|last| last.hold_for(root, settings.black_advantage)) {
             self.search.clear_tree();
         }
-        let params = options::search_params(&self.options, self.cpuct, goal);
+        let params = options::search_params(&self.options, goal);
         let report =
             self.search.search(root, &root_evaluation, params, search, evaluator, new_evaluator);
         endgame.iter().fold(report, |report, endgame| endgame.correct_report(report))
@@ -221,6 +215,7 @@ fn raw_evaluation(search_state: &SearchState, output: &NnOutput) -> RawEvaluatio
             score: it.score_error,
             variance_time: it.variance_time,
         }),
+        playout_doubling_advantage: search_state.advantage(),
         policy: output.policy(search_state),
         ownership: Ownership(output.ownership_logits().map(f32::tanh).collect()),
     }

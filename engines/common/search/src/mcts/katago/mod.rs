@@ -94,9 +94,6 @@ pub struct KataGoParams {
     pub root_fpu_reduction: f32,
     /// How strongly the root's visits are spread over more moves: KataGo's `wideRootNoise`.
     pub wide_root_noise: f32,
-    /// Whether a reused tree's visits count towards the node limit, which makes that KataGo's
-    /// `maxVisits` and not its `maxPlayouts`.
-    pub counts_reused_visits: bool,
 }
 
 /// KataGo's search, with the tree and the evaluation cache that it keeps between moves.
@@ -161,8 +158,9 @@ impl<P: Position> KataGoSearch<P> {
         let moves = root_eval.moves.iter().map(|(rated, _)| rated.mv);
         reuse::reroot(&mut self.tree, previous.as_ref(), root, moves, &remaining_limits(limits));
         self.searches = self.searches.wrapping_add(1);
-        let reused = if params.counts_reused_visits { self.tree.root().visits() } else { 0 };
-        let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(reused.into()));
+        let reused = self.tree.root().visits().into();
+        let visits_left = limits.visits.map(|visits| visits.saturating_sub(reused));
+        let nodes = limits.nodes.into_iter().chain(visits_left).min();
         let threads = SearchThreads::new(Limits { nodes, ..limits });
         let shared = &self.prepare_root(root_eval, params, &threads);
 
