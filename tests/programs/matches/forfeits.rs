@@ -89,6 +89,17 @@ fn thinking_in_reply_to_play_is_on_the_clock() {
 }
 
 #[test]
+fn a_hang_in_reply_to_play_is_a_stall_while_the_clock_has_time() {
+    // It hides that it is one of ours, which get `play` and `genmove` together and on the clock.
+    let flaw = "case $name in list_commands) reply '= play'; continue ;; play) sleep 600 ;; esac";
+    let hung = mock(flaw, ENGINE);
+    let games = Scratch::new()
+        .play("out", &format!("connect4 {hung} random --games 1 --time 30 --stall 2"));
+    assert_eq!(column(&games, "reason"), "stall");
+    assert_has(&column(&games, "detail"), "did not answer 'play white");
+}
+
+#[test]
 fn a_programs_own_move_time_is_no_stall() {
     let slow = mock("[ $name = genmove ] && sleep 2.1", &format!("{ENGINE} --move-time=600"));
     let games = Scratch::new()

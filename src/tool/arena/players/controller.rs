@@ -19,11 +19,18 @@ pub(super) trait Controller<G>: Send {
     /// Brings the program to the position of its first turn in a game.
     fn send_opening(&mut self, state: &GameState<G>) -> Result<(), PlayerError>;
 
-    /// Sends the moves since then that the program has not seen, and asks for its own.
-    fn request_move(
+    /// Sends the moves since then that the program has not seen, and its clock. Any wait for a reply
+    /// here is limited by `--stall`, and not by the clock.
+    fn prepare_move(
         &mut self,
         state: &GameState<G>,
         clock: Option<Clock>,
+    ) -> Result<(), PlayerError>;
+
+    /// Asks for the program's move.
+    fn request_move(
+        &mut self,
+        state: &GameState<G>,
         deadline: Deadline,
     ) -> Result<Decision, PlayerError>;
 

@@ -1,7 +1,7 @@
 //! An external engine in any protocol: starting it, starting it again, and timing its moves.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use plyboard_core::time::Clock;
@@ -131,13 +131,17 @@ impl<G: SupportedGame> MatchPlayer<G> for ExternalEngine<'_, G> {
         if !std::mem::replace(&mut self.has_opening, true) {
             self.controller()?.send_opening(state)?;
         }
-        let deadline = Deadline::after(timeout);
-        match (self.controller()?.request_move(state, clock, deadline), allowance) {
+        let started = Instant::now();
+        self.controller()?.prepare_move(state, clock)?;
+        // Without a clock, the commands before the request have had their own time.
+        let deadline =
+            if clock.is_some() { Deadline { started, timeout } } else { Deadline::after(timeout) };
+        match (self.controller()?.request_move(state, deadline), allowance) {
             (
                 Err(PlayerError::Forfeit(Forfeit { kind: ForfeitKind::Stall, .. })),
                 Some(allowance),
             ) => Err(PlayerError::Forfeit(time_forfeit(allowance))),
-            (decision, _) => Ok((decision?, deadline.started.elapsed())),
+            (decision, _) => Ok((decision?, started.elapsed())),
         }
     }
 

@@ -104,12 +104,11 @@ impl<G: SupportedGame> Controller<G> for NboardController<'_> {
         self.synchronize()
     }
 
-    fn request_move(
+    fn prepare_move(
         &mut self,
         state: &GameState<G>,
         clock: Option<Clock>,
-        deadline: Deadline,
-    ) -> Result<Decision, PlayerError> {
+    ) -> Result<(), PlayerError> {
         let own = state.to_move();
         let unseen = state.moves().get(self.known_moves..).unwrap_or_default();
         let lines: Vec<_> = with_passes(unseen, own)
@@ -117,7 +116,14 @@ impl<G: SupportedGame> Controller<G> for NboardController<'_> {
             .map(|(color, action)| self.move_line(action, clock.filter(|_| color == own)))
             .collect();
         self.known_moves = state.moves().len();
-        self.process.send(lines.iter().map(String::as_str))?;
+        self.process.send(lines.iter().map(String::as_str))
+    }
+
+    fn request_move(
+        &mut self,
+        _state: &GameState<G>,
+        deadline: Deadline,
+    ) -> Result<Decision, PlayerError> {
         self.request("go", deadline, |reply| match reply {
             Reply::Move(action) => Some(Decision::Play(action)),
             Reply::Pong(_) => None,

@@ -75,30 +75,32 @@ impl<G: SupportedGame> Controller<G> for GtpController<'_> {
         self.connection.flush()
     }
 
-    fn request_move(
+    fn prepare_move(
         &mut self,
         state: &GameState<G>,
         clock: Option<Clock>,
-        deadline: Deadline,
-    ) -> Result<Decision, PlayerError> {
+    ) -> Result<(), PlayerError> {
         self.sync_moves(state)?;
         let (connection, color) = (&mut self.connection, state.to_move());
         if let Some((clock, control)) = clock.zip(self.config.time_control) {
             connection.tell_time_left(color, &clock, control)?;
         }
-        let name = if state.is_disputed() && connection.has_command(CLEANUP) {
-            CLEANUP
-        } else {
-            "genmove"
-        };
-        if state.is_disputed() && name != CLEANUP {
+        if state.is_disputed() && !connection.has_command(CLEANUP) {
             // The next game's rules undo this.
             connection.send(Need::Optional, format!("{KATA_RULE} friendlyPassOk false"))?;
         }
-        let command = format!("{name} {color}");
-        // Without a clock, the commands before this one have had their own time.
-        let deadline = if clock.is_some() { deadline } else { Deadline::after(deadline.timeout) };
-        let text = connection.request(&command, deadline)?;
+        Ok(())
+    }
+
+    fn request_move(
+        &mut self,
+        state: &GameState<G>,
+        deadline: Deadline,
+    ) -> Result<Decision, PlayerError> {
+        let is_cleanup = state.is_disputed() && self.connection.has_command(CLEANUP);
+        let name = if is_cleanup { CLEANUP } else { "genmove" };
+        let command = format!("{name} {}", state.to_move());
+        let text = self.connection.request(&command, deadline)?;
         if text.trim().eq_ignore_ascii_case("resign") {
             return Ok(Decision::Resign);
         }
