@@ -58,6 +58,12 @@ fn an_awkward_folder_stays_text_in_every_gui_config() {
     }
     assert!(output_of(&mut config("gogui")).contains(r"R&amp;D &lt;it's> a\b/plyboard-dots&quot;"));
     assert!(output_of(&mut config("quarry")).contains(r"R&D <it'\\''s> a\\b/plyboard-othello'"));
+
+    let no_break_space = folder.with_file_name("a\u{a0}b");
+    fs::rename(&folder, &no_break_space).unwrap();
+    let refused =
+        run(Command::new(no_break_space.join("plyboard")).args(["gui-config", "cgos"]), b"");
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("pass --on-path"));
 }
 
 #[test]
