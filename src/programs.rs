@@ -11,7 +11,7 @@ use clap::{ArgMatches, Command, FromArgMatches};
 use crate::games::{Connect4Game, DotsGame, GoGame, OthelloGame, TicTacToeGame};
 use crate::gtp::{self, Dialect, Session};
 use crate::katago::{self, Subcommand};
-use crate::nboard;
+use crate::nboard::{self, EdaxCommandLine};
 use crate::player::{Engine, Flags, command, open_engine, strategy_list};
 use crate::util::exit::{BadUsage, exit_status};
 use crate::util::logging;
@@ -20,24 +20,24 @@ use crate::util::logging;
 pub fn go() -> ExitCode {
     match Subcommand::parse(env::args_os().skip(1)) {
         Some(parsed) => katago::main(parsed.unwrap_or_else(|error| error.exit())),
-        None => {
-            let command = command::<GoGame>();
-            let examples = command.get_after_help().cloned().unwrap_or_default();
-            main_with::<GoGame>(command.after_help(format!("{examples}\n\n{}", katago::HELP)))
-        }
+        None => main_with::<GoGame>(with_more_help(command::<GoGame>(), katago::HELP)),
     }
 }
 
 #[inline(never)]
 pub fn othello() -> ExitCode {
-    let (edax_flags, arguments): (Vec<_>, Vec<_>) =
-        env::args_os().partition(|argument| argument == nboard::EDAX_FLAG);
+    let arguments: Vec<_> = env::args_os().collect();
+    let edax = EdaxCommandLine::parse(&arguments);
+    let arguments = edax.as_ref().map_or(&arguments, |edax| &edax.arguments);
     let about = "Plays Othello over GTP or NBoard's protocol on standard input and output";
-    let command = command::<OthelloGame>().about(about);
+    let command = with_more_help(command::<OthelloGame>().about(about), nboard::HELP);
     exit_status(run(&command.get_matches_from(arguments), |engine: Engine<OthelloGame>| {
+        edax.iter().for_each(EdaxCommandLine::warn_of_ignored_options);
         let (first_line, input) = plyboard_protocol::peek_line(io::stdin());
-        match !edax_flags.is_empty() || nboard::is_greeting(&first_line) {
-            true => nboard::serve(engine, input, io::stdout()),
+        match edax.is_some() || nboard::is_greeting(&first_line) {
+            true => {
+                nboard::serve(engine, edax.as_ref().and_then(|it| it.depth), input, io::stdout())
+            }
             false => gtp::serve(Session::new(engine), input),
         }
     }))
@@ -56,6 +56,12 @@ pub fn dots() -> ExitCode {
 #[inline(never)]
 pub fn tictactoe() -> ExitCode {
     main::<TicTacToeGame>()
+}
+
+/// Adds a paragraph after the examples in the help.
+fn with_more_help(command: Command, help: &str) -> Command {
+    let examples = command.get_after_help().cloned().unwrap_or_default();
+    command.after_help(format!("{examples}\n\n{help}"))
 }
 
 /// Runs the engine for `G` until its controller is done with it.

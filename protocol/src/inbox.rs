@@ -1,8 +1,12 @@
 //! The queue between the reader thread and the thread that runs commands.
 //!
-//! An interrupt keeps its place in the queue. It is spent on the first command ahead of it that
-//! watches for one, so it works the same whether a GUI sends it during a search or a script sends
-//! it before the search has begun. Once no command is ahead of it, it is stale and is dropped.
+//! An interrupt keeps its place in the queue, so it works the same whether a GUI sends it during a
+//! search or a script sends it before the search has begun. How far it reaches is up to the protocol:
+//!
+//! - In GTP it is spent on the first command ahead of it that watches for one. Once no command is
+//!   ahead of it, it is stale and is dropped.
+//! - A [`Connection`](crate::Connection) never spends one. It stops the search of every command
+//!   ahead of it, and is then received as a command itself.
 //!
 //! A blank line keeps its place too, since it ends an analysis that is ahead of it.
 

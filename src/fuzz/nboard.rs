@@ -13,7 +13,7 @@ pub(super) fn commands(input: &[u8]) -> bool {
     let flags = [&SMALL_SEARCH_FLAGS[..], &["--strategy", "alphabeta"]].concat();
     let engine = engine_from_args::<OthelloGame>(&flags).expect("valid flags");
     let mut output = Vec::new();
-    serve(engine, Cursor::new(input.to_vec()), &mut output).expect("memory takes any output");
+    serve(engine, None, Cursor::new(input.to_vec()), &mut output).expect("memory takes any output");
     let output = String::from_utf8(output).expect("replies are UTF-8");
     let known = ["set", "status", "nodestats", "search", "===", "pong", "learned", "analysis"];
     for line in output.lines() {

@@ -4,14 +4,16 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use nom::branch::alt;
 use nom::character::complete::{char, digit1};
 use nom::combinator::{all_consuming, opt, recognize};
-use nom::multi::many_m_n;
+use nom::multi::fold_many_m_n;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser, character};
 use plyboard_core::Expected;
 use plyboard_core::time::{Overtime, TimeControl};
 
+use super::grammar::with_decimal_points;
 use crate::util::numbers::Seconds;
 
 /// The extension of a clock that names none.
@@ -48,6 +50,7 @@ impl FromStr for GgfClock {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Expected> {
+        let text = with_decimal_points(text);
         let further = || opt(preceded(char('/'), opt(time))).map(Option::flatten);
         let (_, (left, increment, extension)) = all_consuming((time, further(), further()))
             .parse(text.trim())
@@ -65,14 +68,17 @@ impl fmt::Display for GgfClock {
     }
 }
 
-/// Parses `[[hours:]minutes:]seconds`.
+/// Parses `[[[days.]hours:]minutes:]seconds`.
 fn time(text: &str) -> IResult<&str, Duration> {
-    let larger_units = many_m_n(0, 2, terminated(character::complete::u32, char(':')));
+    let unit = || terminated(character::complete::u32, char(':')).map(u64::from);
+    let days = terminated(character::complete::u16, char('.')).map(u64::from);
+    let minutes = alt((
+        (days, unit(), unit()).map(|(days, hours, minutes)| (days * 24 + hours) * 60 + minutes),
+        fold_many_m_n(0, 2, unit(), || 0, |sum, next| sum * 60 + next),
+    ));
     let seconds = recognize((digit1, opt((char('.'), digit1)))).map_res(str::parse);
-    let sum = |(larger, Seconds(seconds)): (Vec<u32>, _)| {
-        Duration::from_secs(larger.iter().fold(0, |sum, &it| (sum + u64::from(it)) * 60)) + seconds
-    };
-    (larger_units, seconds).map(sum).parse(text)
+    let sum = |(minutes, Seconds(seconds)): (u64, _)| Duration::from_secs(minutes * 60) + seconds;
+    (minutes, seconds).map(sum).parse(text)
 }
 
 #[cfg(test)]

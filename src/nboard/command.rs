@@ -1,18 +1,15 @@
 //! The lines that a controller sends.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use anyhow::{Context, anyhow};
-use nom::bytes::complete::{tag, take_till};
-use nom::character::complete::{space0, space1};
-use nom::combinator::{opt, recognize};
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case};
+use nom::character::complete::{one_of, space1};
+use nom::combinator::{eof, opt, recognize};
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use super::{Depth, TimedMove};
+use super::Depth;
+use super::grammar::{argument, word};
 use crate::util::numbers::BoundedInt;
-use crate::util::text::quoted;
 
 /// How many moves a hint is wanted for. NBoard asks for 64 to get all of them.
 pub(super) type HintCount = BoundedInt<1, { u32::MAX as u64 }>;
@@ -23,7 +20,7 @@ pub(super) enum Command<'a> {
     Greeting,
     SetDepth(anyhow::Result<Depth>),
     SetGame(&'a str),
-    Move(anyhow::Result<TimedMove>),
+    Move(&'a str),
     Go,
     Hint(anyhow::Result<HintCount>),
     Analyze,
@@ -42,7 +39,7 @@ impl<'a> Command<'a> {
             (true, "game") => Self::SetGame(rest),
             (true, _) => Self::Ignored,
             (_, "nboard") if rest.parse::<u32>().is_ok() => Self::Greeting,
-            (_, "move") => Self::Move(argument("move", rest)),
+            (_, "move") => Self::Move(rest),
             (_, "go") => Self::Go,
             (_, "hint") => Self::Hint(argument("number of hints", rest)),
             (_, "analyze") => Self::Analyze,
@@ -50,7 +47,8 @@ impl<'a> Command<'a> {
             (_, "ping") => Self::Ping(argument("ping", rest)),
             (_, "quit") => Self::Quit,
             // The protocol's first version has no word before a move.
-            _ => line.parse().map_or(Self::Ignored, |mv| Self::Move(Ok(mv))),
+            _ if bare_move(line).is_ok() => Self::Move(line),
+            _ => Self::Ignored,
         }
     }
 }
@@ -65,16 +63,13 @@ pub(super) fn is_interrupt(line: &str) -> bool {
     matches!(Command::parse(line), Command::Ping(_) | Command::Quit)
 }
 
-/// Parses a word, and the spaces after it.
-pub(super) fn word(text: &str) -> IResult<&str, &str> {
-    terminated(take_till(char::is_whitespace), space0).parse(text)
-}
-
 fn set(text: &str) -> IResult<&str, &str> {
     recognize((tag("set"), space1)).parse(text)
 }
 
-pub(super) fn argument<T: FromStr<Err: Display>>(what: &str, text: &str) -> anyhow::Result<T> {
-    let parsed = text.parse().map_err(|reason| anyhow!("{reason}"));
-    parsed.with_context(|| format!("invalid {what} {}", quoted(text)))
+/// Parses the start of a move that has no word before it. Only Othello's own cells count, since an
+/// unknown line such as `v2` has to be ignored.
+fn bare_move(text: &str) -> IResult<&str, &str> {
+    let cell = recognize((one_of("ABCDEFGHabcdefgh"), one_of("12345678")));
+    terminated(alt((cell, tag_no_case("pa"))), alt((eof, tag("/")))).parse(text.trim())
 }

@@ -1,17 +1,21 @@
 //! What `set depth` means. It is the depth in the midgame, and the protocol leaves the endgame to
 //! the engine.
 
+use plyboard_core::Board;
+
 use crate::util::numbers::BoundedInt;
 
 pub(crate) type Depth = BoundedInt<1, { u8::MAX as u64 }>;
 
-/// A game is solved from this many more empty cells than half of the depth. Solving grows dearer
-/// with each cell about twice as fast as the midgame does with each ply.
-const SOLVED_BEYOND_HALF_DEPTH: u64 = 14;
-
-/// The plies to search with `empties` cells left: `depth`, or near the end all of them.
-pub(super) fn plies(BoundedInt(depth): Depth, empties: u64) -> u64 {
-    // The lowest depths are chosen to get a weak opponent, which should not play perfect endgames.
-    let solved = (2 * depth).min(depth / 2 + SOLVED_BEYOND_HALF_DEPTH);
-    if empties <= solved { depth.max(empties) } else { depth }
+/// The plies to search: `depth`, or every empty cell once
+/// `empties <= min(2 * depth, depth / 2 + 14)`.
+///
+/// The second term keeps a solve about as costly as a midgame search, since one more empty cell
+/// costs about as much as two more plies. The first keeps the lowest depths, which are chosen to
+/// get a weak opponent, from playing perfect endgames.
+pub(super) fn plies(BoundedInt(depth): Depth, board: &impl Board) -> u8 {
+    let empties = (board.grid().area() - board.stones().count()) as u64;
+    let max_solved_empties = (2 * depth).min(depth / 2 + 14);
+    let plies = if empties <= max_solved_empties { depth.max(empties) } else { depth };
+    plies.try_into().unwrap_or(u8::MAX)
 }

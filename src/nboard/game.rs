@@ -1,12 +1,18 @@
 //! The game as NBoard sees it. The sides alternate strictly, so a side with no move has a turn in
 //! which it passes, where our games skip that turn.
 
+use std::mem;
+
 use anyhow::{Context, bail, ensure};
 use plyboard_core::{Action, Board, Color, IllegalMove, MAX_STEPS, Position, Step};
 
-use super::command::argument;
+use super::grammar::argument;
 use super::{GgfClock, TimedMove};
-use crate::rules::records::{GameRecord, MoveNumber, Overrides, Recordable, RecordedMove};
+use crate::rules::records::{
+    GameRecord, MoveNumber, Overrides, Recordable, RecordedMove, ggf_move,
+};
+
+type Clocks = [Option<GgfClock>; 2];
 
 #[derive(Clone)]
 pub(super) struct AlternatingGame<G> {
@@ -15,7 +21,7 @@ pub(super) struct AlternatingGame<G> {
     mover: Color,
     /// Every turn so far.
     turns: Vec<(Color, Action)>,
-    clocks: [Option<GgfClock>; 2],
+    clocks: Clocks,
 }
 
 impl<G: Recordable> AlternatingGame<G> {
@@ -24,7 +30,7 @@ impl<G: Recordable> AlternatingGame<G> {
         Self { mover: game.board().to_move(), game, turns: Vec::new(), clocks: [None; 2] }
     }
 
-    /// The game at the end of a record. `current` gives whatever that leaves out.
+    /// The game at the end of a record, with no clocks. `current` gives whatever that leaves out.
     pub fn from_ggf(text: &str, current: &G) -> anyhow::Result<Self> {
         // The reader would take a game that was cut short for a shorter one.
         ensure!(text.starts_with("(;") && text.ends_with(";)"), "expected GGF, from (; to ;)");
@@ -33,7 +39,6 @@ impl<G: Recordable> AlternatingGame<G> {
         let steps = record.steps.clone();
         let mut game =
             Self::new(GameRecord::new(record, current, Overrides::default())?.start().clone());
-        game.clocks = clocks(text)?;
         for step in steps {
             match step {
                 Step::Move(color, action) => {
@@ -71,12 +76,25 @@ impl<G: Recordable> AlternatingGame<G> {
         self.game.board().outcome().is_some() || self.game.board().to_move() != self.mover
     }
 
-    /// Plays the next move, and charges its time. A pass may be left out.
-    pub fn play(&mut self, TimedMove { action, time, .. }: TimedMove) -> Result<(), IllegalMove> {
+    /// Sets the clocks to those at the end of a record. If it fails, the game has none.
+    pub fn set_clocks(&mut self, ggf: &str) -> anyhow::Result<()> {
+        self.update_clocks(|_| clocks(ggf))
+    }
+
+    /// Plays a [`TimedMove`] without reading its time, and returns who made it. A pass may be left
+    /// out.
+    pub fn play(&mut self, mv: &str) -> anyhow::Result<Color> {
+        let untimed = mv.split_once('/').map_or(mv, |(action, _)| action);
+        let TimedMove { action, .. } = argument("move", untimed)?;
         let color = if action == Action::Pass { self.mover } else { self.game.board().to_move() };
-        self.take_turn(color, action)?;
-        self.clocks[color].iter_mut().for_each(|clock| clock.charge(time));
-        Ok(())
+        self.take_turn(color, action)
+            .with_context(|| format!("{} is illegal", ggf_move(action)))?;
+        Ok(color)
+    }
+
+    /// Charges the time of a [`TimedMove`]. If it fails, the game has no clocks.
+    pub fn charge(&mut self, color: Color, mv: &str) -> anyhow::Result<()> {
+        self.update_clocks(|mut clocks| charge(&mut clocks[color], mv).map(|()| clocks))
     }
 
     /// Takes back the last turn, and returns what was done in it. The clocks stay as they are.
@@ -87,6 +105,14 @@ impl<G: Recordable> AlternatingGame<G> {
         }
         self.mover = color;
         Some(action)
+    }
+
+    fn update_clocks(
+        &mut self,
+        update: impl FnOnce(Clocks) -> anyhow::Result<Clocks>,
+    ) -> anyhow::Result<()> {
+        self.clocks = update(mem::take(&mut self.clocks)).context("playing without a clock")?;
+        Ok(())
     }
 
     fn take_turn(&mut self, color: Color, action: Action) -> Result<(), IllegalMove> {
@@ -104,8 +130,8 @@ impl<G: Recordable> AlternatingGame<G> {
 }
 
 /// The clocks at the end of a record.
-fn clocks(ggf: &str) -> anyhow::Result<[Option<GgfClock>; 2]> {
-    let mut clocks = [None::<GgfClock>; 2];
+fn clocks(ggf: &str) -> anyhow::Result<Clocks> {
+    let mut clocks = Clocks::default();
     // NBoard gives no time at all to a game that has no clock.
     let clock =
         |text| argument("clock", text).map(|it: GgfClock| (!it.left.is_zero()).then_some(it));
@@ -114,9 +140,16 @@ fn clocks(ggf: &str) -> anyhow::Result<[Option<GgfClock>; 2]> {
         match (name.as_str(), &mut clocks[color]) {
             ("TI", _) => clocks = [clock(text)?; 2],
             ("TB" | "TW", own) => *own = clock(text)?,
-            ("B" | "W", Some(own)) => own.charge(argument::<TimedMove>("move", text)?.time),
+            ("B" | "W", own) => charge(own, text)?,
             _ => {}
         }
     }
     Ok(clocks)
+}
+
+fn charge(clock: &mut Option<GgfClock>, mv: &str) -> anyhow::Result<()> {
+    if let Some(clock) = clock {
+        clock.charge(argument::<TimedMove>("move", mv)?.time);
+    }
+    Ok(())
 }

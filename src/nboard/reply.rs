@@ -7,7 +7,7 @@ use nom::combinator::eof;
 use nom::sequence::terminated;
 use plyboard_core::{Action, Expected};
 
-use super::command::word;
+use super::grammar::word;
 use super::timed_move::action;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

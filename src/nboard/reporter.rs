@@ -35,7 +35,7 @@ impl<'a, 'output> Reporter<'a, 'output> {
             self.sent = lines;
         }
         let seconds = self.started.elapsed().as_secs_f64();
-        self.connection.send(format_args!("nodestats {} {seconds:.3}", analysis.visits()));
+        self.connection.send(format_args!("nodestats {} {seconds:.3}", analysis.nodes));
     }
 
     fn search_line(&self, analysis: &Analysis, line: &Line) -> String {

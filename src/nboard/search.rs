@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use anyhow::{Context, bail};
-use plyboard_core::{Action, AnalysisOptions, Board, Color, Position, Turn};
+use plyboard_core::{Action, AnalysisOptions, Color, Position, Turn};
 use plyboard_protocol::Connection;
 
 use super::TimedMove;
@@ -55,6 +55,8 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
         let mut black_lead = game.game().score().map(|it| it.margin(Color::Black) as f32);
         let mut played = None;
         loop {
+            // A pass changes no disc, so the position before it inherits the next one's value. It
+            // is searched only if it is the last, and has no value to inherit.
             if black_lead.is_none() || !game.must_pass() {
                 self.connection
                     .send(format_args!("status Analysing move {}", game.turn_count() + 1));
@@ -92,7 +94,8 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
         else {
             bail!("the protocol has no way to resign");
         };
-        // NBoard may not send this move until the opponent has answered it, too late for pondering.
+        // Pondering needs the position after this move, and NBoard may send the move back only with
+        // the opponent's reply. So it is played on the engine's copy of the game now.
         engine.game.play(color, action)?;
         engine.side = Some(color);
         let line = last.iter().flat_map(Analysis::lines).find(|line| line.action == action);
@@ -122,8 +125,7 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
         self.engine.game = game.game().clone();
         self.engine.side = None;
         if let Some(depth) = self.depth {
-            let empties = board.grid().area() - board.stones().count();
-            let plies = plies(depth, empties as u64).to_string();
+            let plies = plies(depth, board).to_string();
             self.engine.player.set_flag("depth", &plies).context("there is no --depth")??;
         }
         Ok(())

@@ -1,36 +1,39 @@
 //! The engine's loop, and the commands that change what it knows.
 
 use std::io::{self, Read, Write};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow};
 use plyboard_core::Board;
 use plyboard_protocol::Connection;
 
 use super::command::{Command, is_interrupt};
+use super::depth::{Depth, plies};
 use super::game::AlternatingGame;
 use super::search::Searcher;
-use super::{Depth, TimedMove};
 use crate::player::{Engine, Playable};
-use crate::rules::records::{Recordable, ggf_move};
+use crate::rules::records::Recordable;
 use crate::util::text::sanitized;
 
 /// NBoard shows only the first word of a name.
 const NAME: &str = "Plyboard";
 
 /// Answers commands until `quit`, the end of `input`, or a failure to write to `output`.
+/// `default_depth` holds until `set depth`.
 pub(crate) fn serve<G: Playable + Recordable>(
     engine: Engine<G>,
+    default_depth: Option<Depth>,
     input: impl Read + Send + 'static,
     output: impl Write,
 ) -> io::Result<()> {
     let connection = Connection::open(input, output, is_interrupt)?;
-    let mut session = Session::new(engine, &connection);
-    while let Some(line) = connection.receive(|stop| session.engine.ponder(stop)) {
+    let mut session = Session::new(engine, default_depth, &connection);
+    while let Some(line) = connection.receive(|stop| session.ponder(stop)) {
         let result = match line.as_deref().map(Command::parse) {
             Ok(Command::Quit) => break,
             Ok(command) => session.run(command),
             // The line may have been a game.
-            Err(&too_long) => Err(session.lose_game(too_long.into())),
+            Err(&too_long) => Err(session.forget_position(too_long.into())),
         };
         if let Err(error) = result {
             connection.send(format_args!("status Error: {}", sanitized(&format!("{error:#}"))));
@@ -51,10 +54,15 @@ struct Session<'a, 'output, G: Playable> {
 }
 
 impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
-    fn new(engine: Engine<G>, connection: &'a Connection<'output>) -> Self {
+    fn new(
+        engine: Engine<G>,
+        default_depth: Option<Depth>,
+        connection: &'a Connection<'output>,
+    ) -> Self {
         let game = Ok(AlternatingGame::new(engine.game.clone()));
-        let has_own_depth = engine.player.settings().search.depth.is_some();
-        Self { engine, connection, game, depth: None, has_own_depth }
+        let own_depth = engine.player.settings().search.depth;
+        let depth = own_depth.or(default_depth);
+        Self { engine, connection, game, depth, has_own_depth: own_depth.is_some() }
     }
 
     fn run(&mut self, command: Command) -> anyhow::Result<()> {
@@ -69,11 +77,7 @@ impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
             }
             Command::SetDepth(_) if self.has_own_depth => {}
             Command::SetDepth(depth) => self.set_depth(depth?),
-            Command::SetGame(text) => {
-                self.set_game(text)
-                    .context("cannot use the game")
-                    .map_err(|it| self.lose_game(it))?;
-            }
+            Command::SetGame(text) => self.set_game(text)?,
             Command::Move(mv) => self.play(mv)?,
             Command::Go => searcher.go(game?)?,
             Command::Hint(count) => searcher.hint(game?, count?.count())?,
@@ -95,20 +99,33 @@ impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
     }
 
     fn set_game(&mut self, ggf: &str) -> anyhow::Result<()> {
-        let game = AlternatingGame::from_ggf(ggf, &self.engine.game)?;
-        self.engine.resize(game.game().board().size())?;
+        let read = AlternatingGame::from_ggf(ggf, &self.engine.game).and_then(|game| {
+            self.engine.resize(game.game().board().size())?;
+            Ok(game)
+        });
+        let mut game =
+            read.context("cannot use the game").map_err(|it| self.forget_position(it))?;
+        let clocks = game.set_clocks(ggf);
         self.game = Ok(game);
-        Ok(())
+        clocks
     }
 
-    fn play(&mut self, mv: anyhow::Result<TimedMove>) -> anyhow::Result<()> {
+    fn play(&mut self, mv: &str) -> anyhow::Result<()> {
         let game = self.game.as_mut().map_err(|why| no_position(why))?;
-        let illegal = |mv: TimedMove| format!("{} is illegal", ggf_move(mv.action));
-        let played = mv.and_then(|mv| game.play(mv).with_context(|| illegal(mv)));
-        played.map_err(|error| self.lose_game(error))
+        match game.play(mv) {
+            Ok(color) => game.charge(color, mv),
+            Err(error) => Err(self.forget_position(error)),
+        }
     }
 
-    fn lose_game(&mut self, error: anyhow::Error) -> anyhow::Error {
+    /// Ponders within the depth, since the next move would use whatever a deeper search had found.
+    fn ponder(&mut self, stop: &AtomicBool) {
+        let Engine { game, player, .. } = &mut self.engine;
+        player.max_ponder_depth = self.depth.map(|depth| plies(depth, game.board()));
+        self.engine.ponder(stop);
+    }
+
+    fn forget_position(&mut self, error: anyhow::Error) -> anyhow::Error {
         self.game = Err(format!("{error:#}"));
         error
     }

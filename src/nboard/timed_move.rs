@@ -13,6 +13,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use plyboard_core::{Action, Expected};
 
+use super::grammar::with_decimal_points;
 use crate::rules::records::ggf_move;
 use crate::util::text::Fixed;
 
@@ -28,7 +29,8 @@ impl FromStr for TimedMove {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Expected> {
-        // NBoard writes the evaluation in the user's locale, so one that cannot be read is no fault.
+        let text = with_decimal_points(text);
+        // Play does not depend on the evaluation, so one that cannot be read is no fault.
         let lead = preceded(char('/'), take_till(|c| c == '/')).map(|it: &str| it.parse().ok());
         // A controller whose system clock has been put back measures a negative time.
         let seconds = double.map_opt(|it: f64| Duration::try_from_secs_f64(it.max(0.0)).ok());

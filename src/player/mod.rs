@@ -94,6 +94,7 @@ pub(crate) struct Player<G: Playable> {
     pub max_ponder_time: Duration,
     pub max_ponder_nodes: Option<u64>,
     pub max_ponder_visits: Option<u64>,
+    pub max_ponder_depth: Option<u8>,
     pub strategy: StrategySlot<G::Board>,
     /// The most threads that a search takes without `--threads`.
     pub max_default_threads: NonZeroUsize,
@@ -112,6 +113,7 @@ impl<G: Playable> Player<G> {
             max_ponder_time: DEFAULT_MAX_PONDER_TIME,
             max_ponder_nodes: None,
             max_ponder_visits: None,
+            max_ponder_depth: None,
             strategy,
             max_default_threads: G::MAX_DEFAULT_THREADS,
             rng: seeded(settings.search.seed),
@@ -274,7 +276,8 @@ impl<G: Playable> Player<G> {
             let time = Some(TimeBudget::fixed(self.max_ponder_time));
             let visits = self.max_ponder_visits;
             let nodes = self.max_ponder_nodes.into_iter().chain(visits).min();
-            let limits = Limits { time, nodes, visits, interrupt: stop, ..Limits::none() };
+            let depth = self.max_ponder_depth;
+            let limits = Limits { time, nodes, visits, depth, interrupt: stop, ..Limits::none() };
             let params = self.full_strength_params(Goal::Ponder, limits);
             let root = self.adapt_root(game, &root, Restriction::NONE).unwrap_or(root);
             self.search(&root, params, None);

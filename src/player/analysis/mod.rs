@@ -68,6 +68,8 @@ pub(crate) struct Analysis {
     pub others: Vec<Line>,
     /// The plies that were searched in full, by a search that deepens.
     pub depth: Option<u8>,
+    /// All the nodes or simulations of the search, with those of an unfinished iteration.
+    pub nodes: u64,
     pub ownership: Option<Ownership>,
     /// With a network, the means over the whole tree and the position's own evaluation.
     pub root: Option<(NodeSummary, RawEvaluation)>,
@@ -118,7 +120,16 @@ impl Analysis {
             pv: [(color, Action::Pass)].into_iter().chain(reply.pv).collect(),
             ..reply
         };
-        Self { mover: color, best, others: Vec::new(), depth: None, ownership: None, root: None }
+        let nodes = report.nodes;
+        Self {
+            mover: color,
+            best,
+            others: Vec::new(),
+            depth: None,
+            nodes,
+            ownership: None,
+            root: None,
+        }
     }
 
     /// The analysis with its win rates, leads and ownership for the side that `perspective` names.
@@ -168,7 +179,7 @@ impl Analysis {
             pv: vec![(mover, action)],
             summary: None,
         };
-        Self { mover, best, others: Vec::new(), depth: None, ownership: None, root: None }
+        Self { mover, best, others: Vec::new(), depth: None, nodes: 0, ownership: None, root: None }
     }
 
     fn from_candidates<B: Board>(position: &B, report: &Report, kind: SearchKind) -> Option<Self> {
@@ -194,6 +205,7 @@ impl Analysis {
             best: line(best, true),
             others: others.iter().map(|it| line(it, is_reliable(it, best, kind))).collect(),
             depth: (kind == SearchKind::Deepening).then_some(report.depth),
+            nodes: report.nodes,
             ownership: report.ownership.clone(),
             root: report.network.as_ref().map(|it| (it.root.clone(), it.raw.clone())),
         })

@@ -1,9 +1,12 @@
 //! The Othello engine as NBoard drives it.
 
-use plyboard_protocol::MAX_LINE_BYTES;
+use std::thread;
+use std::time::Duration;
+
+use plyboard_protocol::{Client, MAX_LINE_BYTES};
 
 use crate::arena::assert_has;
-use crate::support::{TIMEOUT, check, command, engine, run};
+use crate::support::{TIMEOUT, check, command, engine, output_of, run};
 
 const START: &str = "8 ---------------------------O*------*O--------------------------- *";
 /// Black has no move, and White's two moves end the game.
@@ -26,6 +29,16 @@ fn output(flags: &str, script: impl AsRef<[u8]>) -> String {
 /// The output for commands that follow the greeting.
 fn session(flags: &str, commands: &[&str]) -> String {
     output(flags, format!("nboard 2\n{}\n", commands.join("\n")))
+}
+
+/// Sends commands to a running engine, and returns its output up to a line that has this `start`.
+fn output_until(engine: &mut Client, commands: &[&str], start: &str) -> String {
+    engine.send_all(commands.iter().copied()).expect("plain lines");
+    let mut output = String::new();
+    while !output.lines().any(|line| line.starts_with(start)) {
+        output += &(engine.receive_line_within(TIMEOUT).expect("a line") + "\n");
+    }
+    output
 }
 
 /// The words after `name`, in each line that starts with it.
@@ -54,6 +67,39 @@ fn the_first_line_or_the_flag_of_edax_chooses_the_protocol() {
 }
 
 #[test]
+fn the_options_of_edax_are_taken_or_named_as_ignored() {
+    assert_eq!(last_depth("-nboard -n 1 -l 3 -h 20", &["go"]), "3");
+    assert_eq!(last_depth("-level 3 -nboard", &["set depth 5", "go"]), "5");
+    let flags = "-q -book-usage off -nboard -alpha -9 -h 99 -cpu --hash 1 -eval-file F -n x";
+    let output = run(&mut command(&format!("plyboard-othello {flags}")), b"ping 1\n");
+    assert_eq!(output.stdout, b"pong 1\n");
+    let ignored = "ignored: -q, -book-usage off, -alpha -9, -cpu, -eval-file F, -n x\n";
+    assert_has(&String::from_utf8_lossy(&output.stderr), ignored);
+    assert_has(&output_of(&mut command("plyboard-othello -nboard -h")), "-nboard [-n THREADS]");
+    assert_eq!(run(&mut command("plyboard-othello -n 1"), b"").status.code(), Some(2));
+}
+
+#[test]
+fn nodestats_counts_an_unfinished_iteration() {
+    let output = session("--nodes 100000", &["hint 1"]);
+    let nodes: u64 = lines(&output, "nodestats").pop().unwrap()[0].parse().unwrap();
+    assert!(nodes >= 100_000, "{output}");
+}
+
+#[test]
+fn pondering_does_not_strengthen_a_shallow_opponent() {
+    let game = format!("set game (;GM[Othello]BO[{FFO_1}];)");
+    let mut engine = engine("plyboard-othello --ponder --seed 1");
+    let first = output_until(&mut engine, &["nboard 2", &game, "set depth 2", "go"], "===");
+    let own = &moves(&first)[0][..2];
+    let best_reply = session("", &[&game, own, "set depth 12", "go"]);
+    // Time enough to solve the position many times over.
+    thread::sleep(Duration::from_millis(300));
+    let second = output_until(&mut engine, &[own, &moves(&best_reply)[0][..2], "go"], "===");
+    assert_eq!(lines(&second, "search").pop().unwrap()[3], "2", "{second}");
+}
+
+#[test]
 fn go_names_a_move_and_does_not_play_it() {
     let game = set_game(FFO_1, "");
     let output =
@@ -73,6 +119,7 @@ fn hints_are_exact_once_the_depth_brings_the_end_within_reach() {
     last[2..].sort();
     assert_eq!(last, ["G8 18.00 100%", "H1 12.00 100%", "A2 6.00 100%", "H7 6.00 100%"]);
     assert_eq!(last_depth("", &[&game, "set depth 6", "hint 1"]), "6");
+    assert_eq!(last_depth("--depth 12", &[&game, "hint 1"]), "100%");
 }
 
 #[test]
@@ -119,6 +166,8 @@ fn analyze_gives_blacks_value_of_every_position_and_counts_passes() {
 fn the_movers_clock_ends_a_search() {
     for (properties, more) in [
         ("TI[1]", ""),
+        ("TI[0,5]", ""),
+        ("TI[1.02:00:00]B[F5//93599,5]W[F6]", ""),
         ("TB[99:00:00]TW[1]B[F5]", ""),
         ("TI[99:00:00]B[F5/1,50/356399.5]W[F6]", ""),
         ("TI[99:00:00]", "move F5//3.563995E5\nmove F6"),
@@ -130,16 +179,34 @@ fn the_movers_clock_ends_a_search() {
 }
 
 #[test]
+fn a_time_that_cannot_be_read_costs_the_clock_and_not_the_position() {
+    for (properties, more) in [
+        ("TI[]", ""),
+        ("TI[15:00,N30/0:10/2:00]", ""),
+        ("TI[0.001]B[F5//soon]", ""),
+        ("TI[0.001]", "move F5//soon"),
+    ] {
+        let output = session("", &[&set_game(START, properties), more, "set depth 9", "go"]);
+        assert_eq!(
+            output.matches("Error: playing without a clock: invalid").count(),
+            1,
+            "{output}"
+        );
+        assert_eq!(lines(&output, "search").pop().unwrap()[3], "9");
+    }
+}
+
+#[test]
+fn only_a_cell_of_the_board_or_pa_is_a_move_without_the_word() {
+    let output =
+        session("--depth 1", &["v2", "a9", "a10", "pass", "f5/0,5/1,5", "F6", "move E6", "go"]);
+    assert_eq!((output.matches("Error").count(), moves(&output).len()), (0, 1), "{output}");
+}
+
+#[test]
 fn ping_stops_the_search_before_it_and_no_later_one() {
     let mut engine = engine("plyboard-othello --ponder");
-    let mut until = |commands: &[&str], start: &str| {
-        engine.send_all(commands.iter().copied()).unwrap();
-        let mut output = String::new();
-        while !output.lines().any(|line| line.starts_with(start)) {
-            output += &(engine.receive_line_within(TIMEOUT).unwrap() + "\n");
-        }
-        output
-    };
+    let mut until = |commands: &[&str], start: &str| output_until(&mut engine, commands, start);
     until(&["nboard 2", "set depth 60", "hint 2"], "search");
     until(&["ping 1", "go"], "pong 1");
     until(&[], "search");
@@ -156,11 +223,10 @@ fn after_a_game_or_a_move_that_cannot_be_used_there_is_no_move_until_the_next_ga
         ("move A1", "A1 is illegal: the rules allow no move there"),
         ("move PA", "a side that can move may not pass"),
         ("move", "invalid move ''"),
-        ("move F5//soon", "invalid move 'F5//soon'"),
+        ("move F//1", "invalid move 'F'"),
         (&whole[..whole.len() - 7], "expected GGF"),
         (&set_game(START, "B[F5]B[F6]"), "move 2, black F6, is illegal"),
         (&set_game(START, "B[F5];AB[a1]"), "set up in mid-game"),
-        (&set_game(START, "TI[soon]"), "invalid clock 'soon'"),
         (&set_game("8 --", ""), "a mark for each cell"),
         (&"x".repeat(MAX_LINE_BYTES + 1), "longer than 1 MiB"),
     ] {
