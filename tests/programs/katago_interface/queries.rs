@@ -151,11 +151,13 @@ fn a_playout_doubling_advantage_belongs_to_one_side_and_stays_out_of_other_searc
         let settings = json!({ "playoutDoublingAdvantage": advantage, "playoutDoublingAdvantagePla": player, "wideRootNoise": 0 });
         let allowed = json!([{ "player": "W", "moves": ["D4"], "untilDepth": 1 }]);
         let reply = analyst
-            .ask(json!({ "maxVisits": 2, "allowMoves": allowed, "overrideSettings": settings }));
+            .ask(json!({
+            "boardXSize": 19, "boardYSize": 19, "maxVisits": 2, "allowMoves": allowed, "overrideSettings": settings,
+        }));
         number(&reply["moveInfos"][0]["scoreLead"])
     };
     let [stronger, even, weaker] = [3.0, 0.0, -3.0].map(|advantage| lead(advantage, Value::Null));
-    assert!(stronger > even && even > weaker, "{stronger} {even} {weaker}");
+    assert!(stronger > even + 3.0 && even > weaker + 3.0, "{stronger} {even} {weaker}");
     assert_eq!([lead(3.0, "W".into()), lead(-3.0, "BLACK".into())], [stronger; 2]);
 }
 
