@@ -84,7 +84,7 @@ fn bad_arguments_are_refused_before_the_reply_begins() {
         kata-analyze ownership perhaps -> ? syntax error: 'perhaps': expected true or false
         kata-analyze avoid b D3 -> ? syntax error: 'avoid' lacks a value
         kata-analyze avoid b D3:I9 1 -> ? syntax error: 'I9': expected a vertex such as D4
-        kata-analyze b 5 6 -> ? syntax error: '6': expected interval, minmoves, maxmoves, allow, avoid, ownership or rootInfo
+        kata-analyze b 5 6 -> ? syntax error: '6': expected interval, minmoves, maxmoves, allow, avoid, rootInfo, ownership, ownershipStdev, movesOwnership, movesOwnershipStdev, pvVisits, pvEdgeVisits or noResultValue
         lz-genmove_analyze allow b A1 1 -> ? no move to analyze: allow and avoid rule out every legal move
         known_command analyze -> = false
         gogui-rules_side_to_move -> = black",
