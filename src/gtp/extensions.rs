@@ -51,8 +51,7 @@ pub(super) fn set<G: Dialect>(session: &mut Session<G>, request: &Request) -> Co
             session.engine.resize(parse(size)?)?;
             session.rectangle = session.engine.game.board().grid();
         }
-        [key, value] => (session.engine.player.set_flag(key, value))
-            .or_else(|| G::set_flag(&mut session.engine, key, value))
+        [key, value] => (session.engine.set_flag(key, value))
             .map(|set| set.map_err(|reason| Failure::bad_word(value, reason)))
             .unwrap_or_else(|| set_option(session, key, value))?,
     }

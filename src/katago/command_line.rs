@@ -37,8 +37,9 @@ impl Subcommand {
     /// Parses a command line without the program's name. `None` if it is not one of KataGo's.
     pub fn parse(args: impl IntoIterator<Item = OsString>) -> Option<Result<Self, clap::Error>> {
         let args = Vec::from_iter(args);
+        let name = args.first().filter(|arg| !arg.as_encoded_bytes().starts_with(b"-"))?;
         let command = katago_command();
-        let subcommand = command.find_subcommand(args.first()?)?;
+        let subcommand = command.find_subcommand(name)?;
         let long_flags = || subcommand.get_arguments().filter_map(Arg::get_long).chain(["help"]);
         let with_two_dashes = |arg: &OsString| {
             let name = arg.to_str().and_then(|arg| arg.strip_prefix('-'));

@@ -16,7 +16,7 @@ use super::command_line::EngineArgs;
 use super::config::{Config, canonical_key};
 use crate::games::go::kata_params::{self, ParamError};
 use crate::games::go::kata_rules;
-use crate::player::{AUTO, Playable, open_engine, parse_value};
+use crate::player::{AUTO, open_engine, parse_value};
 use crate::util::exit::eprint_line;
 use crate::util::logging;
 use crate::util::numbers::Threads;
@@ -118,8 +118,7 @@ pub(super) fn open(args: EngineArgs, mut config: Config, mode: Mode) -> anyhow::
         if name == "size" {
             engine.resize(parse_value(value)?)?;
         }
-        let set = engine.player.set_flag(name, value);
-        set.or_else(|| Playable::set_flag(&mut engine, name, value)).transpose()?;
+        engine.set_flag(name, value).transpose()?;
     }
     strategy_flags.set_options(&mut engine.player.strategy, engine.game.board().size())?;
     if let Some(model) = engine.model().as_deref().and_then(KataGo::from_model) {

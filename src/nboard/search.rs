@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use plyboard_core::{Action, AnalysisOptions, Color, Position, Turn};
 use plyboard_protocol::Connection;
 
@@ -14,6 +14,7 @@ use super::reporter::Reporter;
 use crate::player::analysis::{Analysis, AnalysisRequest};
 use crate::player::{Decision, Engine, MoveContext, MoveKind, Playable};
 use crate::rules::records::Recordable;
+use crate::util::numbers::BoundedInt;
 use crate::util::text::Fixed;
 
 /// What a search has to hand. Each search gives the engine its position afresh.
@@ -80,7 +81,7 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
 
     /// Returns the move, and its value unless it is forced.
     fn choose_move(&mut self, game: &AlternatingGame<G>) -> anyhow::Result<(Action, Option<f32>)> {
-        self.set_position(game)?;
+        self.set_position(game);
         let (engine, color) = (&mut *self.engine, game.mover());
         engine.clocks.set(game.clock().map(|clock| clock.control()));
         let request = engine.request_move(color, MoveKind::Suggest, self.connection.interrupt())?;
@@ -109,7 +110,7 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
         multi_pv: usize,
         on_update: &mut dyn FnMut(Analysis),
     ) -> anyhow::Result<Analysis> {
-        self.set_position(game)?;
+        self.set_position(game);
         let Engine { game, player, .. } = &mut *self.engine;
         let Turn::Choose(root) = game.turn(game.board().to_move())? else {
             bail!("the game is over");
@@ -120,15 +121,14 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
         Ok(player.analyse(game, &root, limits, AnalysisRequest::new(options, on_update)))
     }
 
-    fn set_position(&mut self, game: &AlternatingGame<G>) -> anyhow::Result<()> {
+    fn set_position(&mut self, game: &AlternatingGame<G>) {
         let board = game.game().board();
         self.engine.game = game.game().clone();
         self.engine.side = None;
         if let Some(depth) = self.depth {
-            let plies = plies(depth, board).to_string();
-            self.engine.player.set_flag("depth", &plies).context("there is no --depth")??;
+            let plies = BoundedInt(plies(depth, board).into());
+            self.engine.player.settings_mut().search.depth = Some(plies);
         }
-        Ok(())
     }
 
     fn is_interrupted(&self) -> bool {

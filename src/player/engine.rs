@@ -11,7 +11,7 @@ use thiserror::Error;
 use super::analysis::{AnalysisRequest, Reporting};
 use super::clocks::Clocks;
 use super::weights::UnsupportedSize;
-use super::{Decision, MoveContext, Playable, Player};
+use super::{BadValue, Decision, MoveContext, Playable, Player};
 use crate::rules::boards::{BadSize, start_position};
 
 /// A game, its clocks, and the player that chooses moves in it. A front end drives one of these.
@@ -82,6 +82,11 @@ impl<G: Playable> Engine<G> {
         *self.start = start;
         self.restart();
         Ok(())
+    }
+
+    /// Changes one of the player's flags or the game's own. `None` if neither has that name.
+    pub(crate) fn set_flag(&mut self, name: &str, value: &str) -> Option<Result<(), BadValue>> {
+        self.player.set_flag(name, value).or_else(|| G::set_flag(self, name, value))
     }
 
     /// Changes the weights to those in a file, or with `None` to the built-in ones.
