@@ -23,7 +23,7 @@ pub(crate) struct AnalysisArgs {
     pub interval: Duration,
     pub restriction: Restriction,
     pub extras: Extras,
-    follows_katago: bool,
+    pub follows_katago: bool,
     filters: Vec<MoveFilter>,
     min_moves: usize,
     max_moves: Option<usize>,
@@ -92,8 +92,14 @@ impl AnalysisArgs {
             let count = visited.max(self.min_moves).clamp(1, self.max_moves.unwrap_or(usize::MAX));
             return analysis.lines().take(count).collect();
         }
-        analysis
-            .shown(self.min_moves, self.max_moves.unwrap_or(DEFAULT_MAX_MOVES.max(self.min_moves)))
+        let mut shown = analysis.shown(self.min_moves, self.max_moves.unwrap_or(usize::MAX));
+        if self.max_moves.is_none() {
+            // A move's symmetric images do not count towards the default.
+            let searched = shown.iter().enumerate().filter(|(_, it)| it.symmetry_of.is_none());
+            let end = searched.map(|(index, _)| index).nth(DEFAULT_MAX_MOVES);
+            shown.truncate(end.unwrap_or(usize::MAX).max(self.min_moves));
+        }
+        shown
     }
 
     /// What to ask of the search. `default_multi_pv` applies unless `maxmoves` was given.

@@ -91,6 +91,11 @@ impl Display for InfoLine<'_> {
             self.write_value(f, line)?;
             write!(f, " prior {} lcb {}", format.share(line.prior), format.share(line.lcb))?;
             summary.map_or(Ok(()), |summary| self.write_summary(f, summary))?;
+            if let Some(searched) =
+                line.symmetry_of.filter(|_| summary.is_some() && args.follows_katago)
+            {
+                write!(f, " isSymmetryOf {searched}")?;
+            }
             write!(f, " order {order}")?;
             write_list(f, "pv", reporting.shortened(&line.pv).iter().map(|(_, action)| action))?;
             summary.map_or(Ok(()), |summary| self.write_lists(f, summary))?;

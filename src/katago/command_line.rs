@@ -25,7 +25,7 @@ pub(crate) enum Subcommand {
 /// The arguments that describe an engine.
 pub(crate) struct EngineArgs {
     pub model: Option<PathBuf>,
-    pub has_human_model: bool,
+    pub human_model: Option<PathBuf>,
     pub flags: Box<Flags<<GoGame as Playable>::Flags>>,
     /// The names and values of the engine's own flags that were given, which overrule the config.
     pub given_flags: Vec<(String, String)>,
@@ -75,7 +75,7 @@ impl EngineArgs {
         });
         Ok(Self {
             model: matches.get_one("model").cloned(),
-            has_human_model: matches.contains_id("human-model"),
+            human_model: matches.get_one("human-model").cloned(),
             flags: Box::new(Flags::from_arg_matches(matches)?),
             given_flags: given.collect(),
             configs: matches.get_many("config").unwrap_or_default().cloned().collect(),
@@ -114,7 +114,10 @@ fn katago_command() -> Command {
                 file("config", "A KataGo config file; may be repeated").action(ArgAction::Append),
                 flag("override-config", "KEY=VALUE,...", "Overrules the config; may be repeated")
                     .action(ArgAction::Append),
-                file("human-model", "Accepted, but human-imitation networks cannot be run"),
+                file(
+                    "human-model",
+                    "A second network, which imitates the players of humanSLProfile",
+                ),
             ])
     };
     let gtp = engine("gtp", "Plays Go over GTP, under KataGo's name").arg(flag(

@@ -15,7 +15,7 @@ use super::Engine;
 use super::command_line::EngineArgs;
 use super::config::{Config, canonical_key};
 use crate::games::go::kata_params::{self, ParamError};
-use crate::games::go::kata_rules;
+use crate::games::go::{kata_models, kata_rules};
 use crate::player::{AUTO, open_engine, parse_value};
 use crate::util::exit::eprint_line;
 use crate::util::logging;
@@ -101,7 +101,7 @@ impl Mode {
 /// GUIs take a line that begins with `play`, `info` or `=` for a reply, and KaTrain shows its user
 /// those that have the word "error", and no others.
 pub(super) fn open(args: EngineArgs, mut config: Config, mode: Mode) -> anyhow::Result<Engine> {
-    let EngineArgs { model, has_human_model, flags, given_flags, .. } = args;
+    let EngineArgs { model, human_model, flags, given_flags, .. } = args;
     ensure!(!flags.list_strategies, "--list-strategies takes no subcommand");
     let log_file = config.take("logFile").map(Into::into);
     logging::start(flags.log_file.clone().or(log_file).as_deref())?;
@@ -109,8 +109,9 @@ pub(super) fn open(args: EngineArgs, mut config: Config, mode: Mode) -> anyhow::
     let mut engine: Engine = open_engine(*flags)?;
     let is_given = |flag| given_flags.iter().any(|(name, _)| name == flag);
     choose_network(&mut engine, model.as_deref(), is_given("weights"))?;
-    if has_human_model {
-        eprint_line("Not loaded: -human-model, since Plyboard cannot run human-imitation networks");
+    if let Some(network) = human_model.as_deref().map(read_network).transpose()? {
+        let replaced = kata_models::replace(&mut engine, |it| it.with_human_network(network));
+        replaced.context("-human-model needs a strategy with a network")?;
     }
 
     apply(&mut engine, config, mode)?.iter().for_each(eprint_line);
@@ -121,8 +122,10 @@ pub(super) fn open(args: EngineArgs, mut config: Config, mode: Mode) -> anyhow::
         engine.set_flag(name, value).transpose()?;
     }
     strategy_flags.set_options(&mut engine.player.strategy, engine.game.board().size())?;
-    if let Some(model) = engine.model().as_deref().and_then(KataGo::from_model) {
-        eprint_line(format_args!("Model name: {}", sanitized(model.network().name())));
+    let model = kata_models::current(&engine);
+    let networks = model.iter().flat_map(KataGo::networks);
+    for (title, network) in ["Model name", "Human SL model name"].into_iter().zip(networks) {
+        eprint_line(format_args!("{title}: {}", sanitized(network.name())));
     }
     Ok(engine)
 }
@@ -138,37 +141,26 @@ fn choose_network(
     if strategy.name() != AUTO && path.is_some() {
         bail!("-model and --strategy cannot both be given");
     }
-    let name = |path: &Path| sanitized(&path.to_string_lossy());
-    let read = |path| read_model(path).with_context(|| format!("cannot play with {}", name(path)));
-    match path.map(read).transpose()?.flatten() {
-        Some(model) => strategy.select_model(KataGo::STRATEGY, Arc::new(model)),
+    // Some GUIs always name a file, which has to exist.
+    let is_empty = |path: &Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
+    if path.is_some_and(is_empty) {
+        eprint_line("The -model file is empty, so the built-in network is used");
+    }
+    match path.filter(|path| !is_empty(path)).map(read_network).transpose()? {
+        Some(network) => strategy.select_model(KataGo::STRATEGY, Arc::new(KataGo::new(network))),
         None if strategy.name() != AUTO || has_weights => {}
         None => strategy.select(Some(KataGo::BUILT_IN_STRATEGY), Go::DEFAULT_SIZE)?,
     }
     Ok(())
 }
 
-/// Reads `-model`. `None` leaves the built-in network to play, since some GUIs always name a file:
-/// KaTrain its own network, of a kind that may be too new, and Ogatak one that has to exist.
-fn read_model(path: &Path) -> anyhow::Result<Option<KataGo>> {
-    let file = OpenFile::open(path)?;
-    if file.start().is_empty() {
-        eprint_line("The -model file is empty, so the built-in network is used");
-        return Ok(None);
-    }
-    if !is_network(file.start()) {
-        bail!("it is not a KataGo network");
-    }
-    match Network::read(file.into_stream()) {
-        Err(error) if error.is_from_later_katago() => {
-            let name = sanitized(&path.file_name().unwrap_or_default().to_string_lossy());
-            eprint_line(format_args!(
-                "error: the built-in network is used in place of {name}: {error}"
-            ));
-            Ok(None)
-        }
-        read => Ok(Some(KataGo::new(read?))),
-    }
+fn read_network(path: &Path) -> anyhow::Result<Network> {
+    let read = || {
+        let file = OpenFile::open(path)?;
+        ensure!(is_network(file.start()), "it is not a KataGo network");
+        Ok(Network::read(file.into_stream())?)
+    };
+    read().with_context(|| format!("cannot play with {}", sanitized(&path.to_string_lossy())))
 }
 
 /// Applies a config, and returns the lines that name the keys which were not applied.

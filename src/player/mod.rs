@@ -27,7 +27,7 @@ use plyboard_core::{
     mix,
 };
 
-use self::analysis::{Analysis, AnalysisRequest, Restriction};
+use self::analysis::{Analysis, AnalysisRequest, Restriction, RootSymmetries};
 pub use self::engine::Engine;
 pub(crate) use self::engine::{MoveKind, ResizeError};
 pub(crate) use self::flags::{
@@ -95,6 +95,8 @@ pub(crate) struct Player<G: Playable> {
     pub max_ponder_nodes: Option<u64>,
     pub max_ponder_visits: Option<u64>,
     pub max_ponder_depth: Option<u8>,
+    /// Whether an analysis searches only one of each set of symmetric moves.
+    pub prunes_symmetric_moves: bool,
     pub strategy: StrategySlot<G::Board>,
     /// The most threads that a search takes without `--threads`.
     pub max_default_threads: NonZeroUsize,
@@ -114,6 +116,7 @@ impl<G: Playable> Player<G> {
             max_ponder_nodes: None,
             max_ponder_visits: None,
             max_ponder_depth: None,
+            prunes_symmetric_moves: true,
             strategy,
             max_default_threads: G::MAX_DEFAULT_THREADS,
             rng: seeded(settings.search.seed),
@@ -254,13 +257,26 @@ impl<G: Playable> Player<G> {
         game: &G,
         root: &Root<G::Board>,
         limits: Limits,
-        mut request: AnalysisRequest,
+        request: AnalysisRequest,
     ) -> Analysis {
         let adapted = self.adapt_root(game, root, request.restriction);
         let root = adapted.as_deref().unwrap_or(root);
+        let kind = self.search_kind(&root.position);
+        let prunes = self.prunes_symmetric_moves && kind != SearchKind::NoSearch;
+        let symmetries = prunes.then(|| RootSymmetries::find(root)).flatten();
+        let pruned = symmetries.as_ref().map(|it| it.pruned(root));
+        let root = pruned.as_deref().unwrap_or(root);
+        let complete = |analysis| symmetries.iter().fold(analysis, |it, all| all.complete(it));
+
+        let AnalysisRequest { options, restriction, on_update } = request;
+        let on_update = &mut |analysis| on_update(complete(analysis));
         let params = self.full_strength_params(Goal::Analysis, limits);
-        let report = self.search(root, params, Some(&mut request));
-        Analysis::evaluate::<G>(root, &report, self.search_kind(&root.position), &limits)
+        let report = self.search(
+            root,
+            params,
+            Some(&mut AnalysisRequest { options, restriction, on_update }),
+        );
+        complete(Analysis::evaluate::<G>(root, &report, kind, &limits))
     }
 
     /// Searches the opponent's position until `stop`, if pondering is on and the next search could

@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use plyboard_core::{
-    Board, Limits, Model, Options, Ownership, Report, Root, SearchKind, Size, StrategyEntry,
+    Board, Encode, Limits, Model, Options, Ownership, Report, Root, SearchKind, Size, StrategyEntry,
 };
 
 use super::{BadValue, Engine};
 use crate::rules::Rulebook;
 
 /// A game that the [`Player`](super::Player) can play. The defaults suit every game but Go.
-pub trait Playable: Rulebook {
+pub trait Playable: Rulebook<Board: Encode> {
     /// The flags that only this game's engine has.
     type Flags: clap::Args;
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::arena::assert_has;
+use crate::networks::{NetworkSpec, gzipped};
 use crate::setting;
 use crate::support::{GAMES, controller, output_of, run, run_examples};
 
@@ -27,24 +28,22 @@ fn analysis_parser_drops_no_candidate() {
     assert!(counts.ends_with(", 0 dropped\n"), "{counts}");
 }
 
-/// KaTrain names its own network, a transformer, so the engine plays with the built-in one.
+/// KaTrain names its own network, a transformer. The human-imitation network has random weights.
 #[test]
 #[ignore = "needs KaTrain"]
 fn katrain_analyses_cancels_and_plays_each_opponent() {
     let home = tempfile::tempdir().unwrap();
     let mut python = controller(&setting("KATRAIN"), home.path());
     python.arg(format!("{PROJECT}/tests/peers/katrain_session.py")).arg("plyboard-go");
+    let human = home.path().join("human.bin.gz");
+    fs::write(&human, gzipped(&NetworkSpec::human_imitation().bytes())).unwrap();
+    python.arg(human);
     let output = run(python.env("HOME", home.path()), b"");
     let [steps, faults] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     assert!(steps.ends_with("\nfinished\n"), "{steps}{faults}");
 
-    let shown = [
-        ("ready", "transformer"),
-        ("played on a stone", "Illegal move"),
-        ("ai:human", "needs a human-imitation network"),
-        ("ai:pro", "needs a human-imitation network"),
-        ("ai:antimirror", "antiMirror is not supported"),
-    ];
+    let shown =
+        [("played on a stone", "Illegal move"), ("ai:antimirror", "antiMirror is not supported")];
     let one_line_each = steps.replace("\n  ", "\t");
     for line in one_line_each.lines() {
         let (step, errors) = line.split_once('\t').unwrap_or((line, ""));

@@ -1,14 +1,18 @@
 //! Our inputs and outputs against a running KataGo's, in what its recorded answers leave out.
 
+use std::path::Path;
 use std::process::Command;
 
 use plyboard_core::Rng;
 use plyboard_protocol::Client;
 
 use crate::arena::{Scratch, mock};
-use crate::public_data_network::{assert_agrees, engine_with, read_raw, trained_network};
+use crate::networks::{NetworkSpec, gzipped};
+use crate::public_data_network::{
+    TRANSFORMERS, assert_agrees, read_raw, trained_network, transformer,
+};
 use crate::setting;
-use crate::support::{TIMEOUT, ask};
+use crate::support::{TIMEOUT, ask, command};
 
 const RULES: [&str; 6] =
     ["tromp-taylor", "chinese", "chinese-kgs", "aga", "new-zealand", "japanese"];
@@ -18,16 +22,34 @@ const SIZES: [(usize, usize); 7] = [(2, 2), (3, 4), (5, 5), (7, 7), (8, 5), (9, 
 #[test]
 #[ignore = "needs KataGo, and the public data"]
 fn katago_itself_gives_the_same_answers_in_random_games() {
-    let (scratch, network) = (Scratch::new(), trained_network());
-    let mut katago = Command::new(setting("KATAGO"));
-    katago
-        .args(["gtp", "-model"])
-        .arg(&network)
-        .arg("-config")
-        .arg(network.with_file_name("gtp.cfg"));
-    let katago =
-        Client::spawn(katago.current_dir(scratch.path("")), TIMEOUT).expect("KataGo starts");
-    let mut programs = [engine_with(&network, ""), katago];
+    compare_in_random_games(&trained_network(), "", 12);
+}
+
+/// It needs KataGo 1.17 or later.
+#[test]
+#[ignore = "needs KataGo, and the public data"]
+fn katago_itself_gives_the_same_answers_with_every_kind_of_network() {
+    TRANSFORMERS.iter().for_each(|name| compare_in_random_games(&transformer(name), "", 2));
+    let (scratch, human) = (Scratch::new(), NetworkSpec::human_imitation());
+    let profiles = ["rank_20k", "preaz_3d_7k", "proyear_1850", "proyear_2022"];
+    let transformers = NetworkSpec::transformers().into_iter().map(|it| (it, ""));
+    for (spec, profile) in transformers.chain(profiles.map(|it| (human.clone(), it))) {
+        scratch.write("net.bin.gz", gzipped(&spec.bytes()));
+        let setting = format!("-override-config humanSLProfile={profile}");
+        compare_in_random_games(&scratch.path("net.bin.gz"), &setting, 2);
+    }
+}
+
+/// Compares about twice as many positions of each game as `samples`.
+fn compare_in_random_games(network: &Path, flags: &str, samples: usize) {
+    let scratch = Scratch::new();
+    let mut programs =
+        [command("plyboard-go"), Command::new(setting("KATAGO"))].map(|mut program| {
+            program.args(["gtp", "-model"]).arg(network).args(flags.split_whitespace());
+            program.arg("-config").arg(trained_network().with_file_name("gtp.cfg"));
+            Client::spawn(program.current_dir(scratch.path("")), TIMEOUT)
+                .expect("the program starts")
+        });
 
     let mut rng = Rng::new(1);
     for ((width, height), rules) in SIZES.into_iter().flat_map(|it| RULES.map(|rules| (it, rules)))
@@ -48,7 +70,7 @@ fn katago_itself_gives_the_same_answers_in_random_games() {
             };
             both(&mut programs, &format!("play {color} {mv}"));
             game += &format!(";play {color} {mv}");
-            if rng.below(width * height) < 12 {
+            if rng.below(width * height) < samples {
                 let [ours, theirs] = both(&mut programs, &format!("kata-raw-nn {}", rng.below(8)));
                 assert_agrees(&read_raw(&ours), &read_raw(&theirs), &game);
             }

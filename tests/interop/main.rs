@@ -13,6 +13,9 @@ mod info;
 mod katago;
 mod katago_json;
 mod matches;
+#[allow(dead_code, reason = "the network crate's tests use the rest")]
+#[path = "../../engines/common/nn/tests/networks/mod.rs"]
+mod networks;
 mod public_data;
 mod public_data_go;
 mod public_data_life;

@@ -15,6 +15,12 @@ pub fn trained_network() -> PathBuf {
     Path::new(&setting("DATA")).join("katago/g170-b6c96.bin.gz")
 }
 
+pub const TRANSFORMERS: [&str; 2] = ["b7c96h3tfrs-test5-cnorm", "b7c96h6kv3qk32v16tflrs-fson-bnh"];
+
+pub fn transformer(name: &str) -> PathBuf {
+    trained_network().with_file_name(format!("transformers/{name}.bin.gz"))
+}
+
 pub fn engine_with(network: &Path, flags: &str) -> Client {
     let mut engine = command(&format!("plyboard-go {flags}"));
     Client::spawn(engine.arg("--weights").arg(network), TIMEOUT).expect("the engine starts")
@@ -85,6 +91,10 @@ fn every_recorded_answer_is_given() {
             check_answers(&network, &file(&format!("synthetic/golden-v{version}.jsonl"))),
             6
         );
+    }
+    for name in TRANSFORMERS {
+        let answers = file(&format!("transformers/golden-{name}.jsonl"));
+        assert!(check_answers(&transformer(name), &answers) >= 20);
     }
 }
 

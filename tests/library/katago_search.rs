@@ -1,12 +1,13 @@
 //! KataGo's search, on tic-tac-toe and with an evaluator whose outputs are known.
 
+use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use plyboard_core::{Key, Limits, Move, Position, Report, Rng, Root, SearchContext};
 use plyboard_search::mcts::MovePrior;
 use plyboard_search::mcts::katago::{
-    AuxiliaryOutputs, KataGoParams, KataGoSearch, LeafEvaluator, NodeValue, RootEvaluation,
+    KataGoParams, KataGoSearch, LeafEvaluator, LeafOutput, NodeValue, RootEvaluation,
 };
 use plyboard_tictactoe::TicTacToe;
 
@@ -16,6 +17,7 @@ use crate::support::{after, legal_move, nodes, random_game};
 struct UniformEvaluator<'a> {
     root: TicTacToe,
     position: TicTacToe,
+    batch: Vec<TicTacToe>,
     /// The evaluations so far, over all threads. At `max_evaluations`, the evaluator gives up.
     evaluations: &'a AtomicU64,
     max_evaluations: u64,
@@ -31,17 +33,19 @@ impl LeafEvaluator for UniformEvaluator<'_> {
         self.position.key()
     }
 
-    fn evaluate(
-        &mut self,
-        priors: &mut Vec<MovePrior>,
-        _: &mut AuxiliaryOutputs,
-        _: &mut Rng,
-        _: &dyn Fn() -> bool,
-    ) -> Option<NodeValue> {
-        priors.extend(uniform_priors(&self.position));
-        let margin = self.position.outcome().map_or(0.0, |it| it.margin(self.position.to_move()));
-        (self.evaluations.fetch_add(1, Relaxed) < self.max_evaluations)
-            .then(|| NodeValue::from_margin(margin as f32, 1.0))
+    fn enqueue(&mut self, _: &mut Rng) {
+        self.batch.push(self.position.clone());
+    }
+
+    fn evaluate(&mut self, outputs: &mut [LeafOutput], _: &dyn Fn() -> bool) -> Option<()> {
+        let count = outputs.len() as u64;
+        assert_eq!(self.batch.len(), outputs.len());
+        for (position, output) in self.batch.drain(..).zip(outputs) {
+            output.priors.extend(uniform_priors(&position));
+            let margin = position.outcome().map_or(0.0, |it| it.margin(position.to_move()));
+            output.value = NodeValue::from_margin(margin as f32, 1.0);
+        }
+        (self.evaluations.fetch_add(count, Relaxed) < self.max_evaluations).then_some(())
     }
 
     fn bias_key(&self) -> Option<Key> {
@@ -54,11 +58,13 @@ const PARAMS: KataGoParams = KataGoParams {
     score_utility_factor: 0.4,
     root_fpu_reduction: 0.1,
     wide_root_noise: 0.0,
+    max_batch_size: NonZeroUsize::MIN,
 };
 
 struct Trial {
     search: KataGoSearch<TicTacToe>,
     threads: usize,
+    batch_size: usize,
     penalised: Option<Move>,
     max_evaluations: u64,
     evaluations: AtomicU64,
@@ -69,6 +75,7 @@ impl Trial {
         Self {
             search: KataGoSearch::new(32 << 20),
             threads: 1,
+            batch_size: 1,
             penalised: None,
             max_evaluations: u64::MAX,
             evaluations: 0.into(),
@@ -86,9 +93,16 @@ impl Trial {
         let evaluations = &self.evaluations;
         let max_evaluations = self.max_evaluations;
         let start = || root.position.clone();
-        let evaluator =
-            || UniformEvaluator { root: start(), position: start(), evaluations, max_evaluations };
-        self.search.search(root, &root_eval, PARAMS, search, &mut evaluator(), evaluator)
+        let evaluator = || UniformEvaluator {
+            root: start(),
+            position: start(),
+            batch: Vec::new(),
+            evaluations,
+            max_evaluations,
+        };
+        let max_batch_size = self.batch_size.try_into().expect("some leaves");
+        let params = KataGoParams { max_batch_size, ..PARAMS };
+        self.search.search(root, &root_eval, params, search, &mut evaluator(), evaluator)
     }
 }
 
@@ -103,11 +117,11 @@ fn minimax(position: &TicTacToe) -> i32 {
 }
 
 #[test]
-fn it_plays_perfectly_on_any_number_of_threads_and_counts_each_simulation_once() {
+fn it_plays_perfectly_with_any_threads_and_batches_and_counts_each_simulation_once() {
     for (seed, threads) in (0..12).zip([1, 2, 5].into_iter().cycle()) {
         for position in random_game::<TicTacToe>("3", seed).skip(1) {
-            let report =
-                Trial { threads, ..Trial::new() }.search(&Root::new(position.clone()), nodes(8000));
+            let report = Trial { threads, batch_size: [1, 7][seed as usize % 2], ..Trial::new() }
+                .search(&Root::new(position.clone()), nodes(8000));
             assert_eq!(minimax(&position.after(report.best)), -minimax(&position), "{position:?}");
             assert_eq!((report.nodes, visits(&report)), (8000, 7999));
         }
@@ -122,6 +136,20 @@ fn a_transposition_is_evaluated_once_and_the_tree_is_kept_for_the_next_move() {
     root.advance(first.best);
     let second = trial.search(&root, nodes(10));
     assert_eq!(visits(&second), first.candidates[0].visits - 1 + 9);
+}
+
+/// The tree has room for a few thousand nodes, of the half million in the game.
+#[test]
+fn a_full_tree_is_pruned_and_keeps_what_it_has_found() {
+    for (threads, batch_size) in [(1, 1), (3, 4)] {
+        let mut trial = Trial { search: KataGoSearch::new(0), threads, batch_size, ..Trial::new() };
+        let position: TicTacToe = after("3", "A1");
+        let root = Root::new(position.clone());
+        let reports = [10_000, 50_000].map(|count| trial.search(&root, nodes(count)));
+        assert_eq!(reports.each_ref().map(visits), [9_999, 59_998]);
+        assert_eq!(reports[1].best, legal_move(&position, "B2"));
+        assert!(reports[1].candidates[0].pv.len() >= 5, "{:?}", reports[1].candidates[0]);
+    }
 }
 
 #[test]

@@ -5,14 +5,11 @@ mod chains;
 mod conformance;
 mod encoding;
 mod greedy;
-mod katago;
 mod katago_search;
 mod layers;
 mod learned;
 mod mcts;
 mod naive;
-#[path = "../programs/networks.rs"]
-mod networks;
 mod patterns;
 mod perft;
 mod proofs;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use plyboard::games::Connect4Game;
 use plyboard_connect4::Connect4;
 use plyboard_core::time::TimeBudget;
-use plyboard_core::{Board, Game, Limits, Position, Report, Root, Turn, Value};
+use plyboard_core::{Board, Game, Limits, Mebibytes, Position, Report, Root, Turn, Value};
 use plyboard_go::Go;
 use plyboard_othello::Othello;
 
@@ -68,6 +68,18 @@ fn keeps_the_subtree_of_the_moves_played_through_a_whole_game() {
     }
     // Not all: the visits that a node had while there was no room to expand it belong to no child.
     assert!(kept > offered / 4 * 3, "{kept} of {offered}");
+}
+
+/// The arena has room for a few thousand nodes, which the first search fills.
+#[test]
+fn a_full_tree_is_pruned_and_its_best_line_goes_on_growing() {
+    fn check<B: Board>(strategy: &str, size: &str, [first, second]: [u64; 2]) {
+        let mut searcher = Searcher::<B>::with_memory(strategy, &[], Mebibytes(0));
+        let reports = [first, second].map(|count| searcher.search(&start(size), nodes(count)));
+        assert_eq!(visits(&reports[1]), first + second);
+        assert!(reports[1].depth > reports[0].depth, "{strategy}: {}", reports[0].depth);
+    }
+    check::<Connect4>("mcts", "7x6", [100_000, 2_000_000]);
 }
 
 #[test]

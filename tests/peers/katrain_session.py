@@ -1,8 +1,8 @@
 """Puts an engine through KaTrain's own engine, game and opponent classes, without a window.
 
-Usage: katrain_session.py PROGRAM [NETWORK]
+Usage: katrain_session.py PROGRAM HUMAN_NETWORK [NETWORK]
 It prints a line for each step, and under it the errors that KaTrain would have shown its user.
-The engine's path and the numbers of visits are the only settings that differ from KaTrain's.
+Only those files and the numbers of visits differ from KaTrain's own settings.
 """
 
 import os
@@ -126,10 +126,11 @@ def run(window: Window, engine: KataGoEngine) -> None:
     window.report("finished")
 
 
-def main(program: str, network: str = "") -> None:
+def main(program: str, human_network: str, network: str = "") -> None:
     window = Window()
     settings = window.config("engine")
-    settings.update(katago=program, max_visits=VISITS, fast_visits=VISITS)
+    settings.update(katago=program, humanlike_model=human_network)
+    settings.update(max_visits=VISITS, fast_visits=VISITS)
     settings["model"] = network or settings["model"]
     engine = KataGoEngine(window, settings)
     # KaTrain's opponents wait for ever, so they run on a thread that can be left behind.
@@ -142,6 +143,6 @@ def main(program: str, network: str = "") -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -82,7 +82,9 @@ fn a_gap_in_a_border_is_closed_even_after_a_pass() {
 #[test]
 fn a_border_stone_in_atari_is_saved_even_after_a_pass() {
     let diagram = ".....XO ..X.XOO ....XO. ...XXO. ..XXOO. ..XO.O. ..XOO..";
-    assert_reply("", diagram, "play w pass;genmove b", "E7");
+    for seed in 1..=8 {
+        assert_reply("", diagram, &format!("plyboard-set seed {seed};play w pass;genmove b"), "E7");
+    }
 }
 
 #[test]

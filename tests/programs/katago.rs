@@ -43,7 +43,7 @@ fn auto_plays_it_on_every_board_and_a_seed_repeats_its_searches() {
     for size in ["2", "5", "25 2", "9"] {
         assert_eq!(game("", size), game("--strategy katago", size));
     }
-    for option in ["puct=0", "score-utility=10"] {
+    for option in ["puct=0", "score-utility=10", "batch-size=4"] {
         assert_ne!(game("", "3"), game(&format!("--option {option}"), "3"));
     }
 }
@@ -179,7 +179,7 @@ fn with_no_time_for_an_evaluation_it_still_moves_and_says_so_once() {
 }
 
 #[test]
-fn an_interrupt_or_a_full_tree_ends_a_search() {
+fn an_interrupt_ends_a_search() {
     let scratch = folder();
     let mut patient = engine(&scratch, "--move-time 3600 --threads 2 --ponder");
     for color in ["b", "w"] {
@@ -187,9 +187,19 @@ fn an_interrupt_or_a_full_tree_ends_a_search() {
         patient.interrupt();
         assert_eq!(patient.receive().unwrap().status, Status::Success);
     }
-    assert!(
-        !ask(&mut engine(&scratch, "--size 9 --move-time 3600 --hash 1"), "genmove b").is_empty()
-    );
+}
+
+#[test]
+fn an_analysis_goes_on_long_after_its_tree_is_full() {
+    let scratch = folder();
+    let mut wire = Wire::spawn(&mut program(&scratch, "--size 7 --hash 1 --threads 2"));
+    let last = std::cell::Cell::new(0.0);
+    // The tree holds a few hundred visits.
+    wire.analyze("kata-analyze 2 rootInfo true", |info| {
+        let visits = info.root.as_ref().unwrap()["visits"];
+        assert!(visits >= last.replace(visits));
+        visits > 10_000.0
+    });
 }
 
 #[test]

@@ -10,6 +10,8 @@ const SIZES: [&str; GAMES.len()] = ["7", "8", "7x6", "4", "3"];
 fn score(game: &str, size: &str, players: [&str; 2], games: usize) -> f64 {
     let folder = tempfile::tempdir().expect("a folder");
     let line = format!("plyboard match {game} --size {size} --games {games} --seed 1 --json");
+    // Random play draws out a game of Go, which would be a draw at the usual limit.
+    let line = format!("{line} --max-moves 400");
     let report = output_of(command(&line).args(players).arg("--out").arg(folder.path()));
     let report: serde_json::Value = serde_json::from_str(&report).expect("JSON");
     let pairing = &report["pairings"][0];

@@ -25,7 +25,8 @@ mod limits;
 mod matches;
 mod model;
 mod nboard;
-#[allow(dead_code, reason = "the library's tests use the rest")]
+#[allow(dead_code, reason = "the network crate's tests use the rest")]
+#[path = "../../engines/common/nn/tests/networks/mod.rs"]
 mod networks;
 mod overwriting;
 mod play;

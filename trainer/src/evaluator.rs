@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArrayDyn};
 use plyboard_core::Size;
-use plyboard_nn::Instructions;
 use plyboard_nn::katago::{GLOBAL_FEATURES, Inputs, Network, SPATIAL_FEATURES, Workspace};
+use plyboard_nn::{Instructions, Precision};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -60,8 +60,11 @@ impl Evaluator {
             });
             let planes =
                 |index: usize| (points[index] & !ON_BOARD & ((1 << SPATIAL_FEATURES) - 1)) as u32;
-            let inputs = Inputs { points: canvas::indexes(size).map(planes).collect(), globals };
-            let prediction = self.0.run(&inputs, &mut workspaces[known].1, &|| true)?;
+            let points = canvas::indexes(size).map(planes).collect();
+            let inputs = [Inputs { points, globals, metadata: None }];
+            let workspace = &mut workspaces[known].1;
+            let prediction =
+                self.0.run(&inputs, Precision::Float32, workspace, &|| true)?.first()?;
             let on_canvas = |blank: f32, value: &dyn Fn(usize) -> f32| {
                 let mut plane = [blank; AREA];
                 canvas::indexes(size).enumerate().for_each(|(index, at)| plane[at] = value(index));

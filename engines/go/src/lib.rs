@@ -39,7 +39,7 @@ pub use endgame::life::Status;
 pub use endgame::pass_resign::NETWORK_RESIGN_WIN_RATE;
 pub use game::{GoGame, ScoreEstimate, ScoreEstimator, SetupError};
 pub use katago::{
-    BoardClass, KataGo, NnSymmetry, RawOutput, Sampler, SamplerConfig, SamplerEvaluation,
-    options as network_options,
+    BoardClass, HumanProfile, KataGo, NnSymmetry, Rank, RawOutput, Sampler, SamplerConfig,
+    SamplerEvaluation, options as network_options,
 };
 pub use policy::fit::{ExpertGame, PatternSample, PatternTrainer, UnusableRecord};

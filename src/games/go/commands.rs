@@ -9,6 +9,7 @@ use plyboard_protocol::{CommandResult, Failure, Handler, Request, parse, quoted}
 use serde_json::{Map, Value};
 
 use super::kata_params::ParamError;
+use super::kata_raw::Role;
 use super::{kata_models, kata_params, kata_raw, kata_rules};
 use crate::gtp::{DONE, genmove, gfx, pairs, reply};
 use crate::player::MoveKind;
@@ -40,7 +41,8 @@ pub(super) fn handlers() -> Vec<Handler<Session>> {
         ("kata-get-rules", |session, request| {
             reply(request, kata_rules::write(session.engine.game.rules()))
         }),
-        ("kata-raw-nn", kata_raw::answer),
+        ("kata-raw-nn", |session, request| kata_raw::answer(session, request, Role::Main)),
+        ("kata-raw-human-nn", |session, request| kata_raw::answer(session, request, Role::Human)),
         ("kata-list-params", |_, request| reply(request, joined(kata_params::names(), " "))),
         ("kata-get-param", kata_get_param),
         ("kata-get-params", kata_get_params),

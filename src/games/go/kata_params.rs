@@ -8,14 +8,16 @@ use std::time::Duration;
 use plyboard_core::{Color, OptionRange, OptionSpec};
 use plyboard_go::network_options::{
     ADVANTAGE_PLAYER, ANALYSIS_IGNORES_HISTORY, ANALYSIS_WIDE_ROOT_NOISE, CONSERVATIVE_PASS,
-    PLAYOUT_DOUBLING_ADVANTAGE, PUCT, RANDOM_SYMMETRY, ROOT_FPU_REDUCTION, ROOT_POLICY_TEMPERATURE,
-    WIDE_ROOT_NOISE,
+    HUMAN_MOVE_SHARE, PLAYOUT_DOUBLING_ADVANTAGE, PUCT, RANDOM_SYMMETRY, ROOT_FPU_REDUCTION,
+    ROOT_POLICY_TEMPERATURE, WIDE_ROOT_NOISE,
 };
-use plyboard_go::{GoGame, NETWORK_RESIGN_WIN_RATE};
+use plyboard_go::{GoGame, HumanProfile, KataGo, NETWORK_RESIGN_WIN_RATE};
+use plyboard_nn::katago::Network;
 use plyboard_protocol::Failure;
 use serde_json::Value;
 use thiserror::Error;
 
+use super::kata_models;
 use crate::player::{BadValue, parse_value};
 use crate::util::numbers::{BoundedFloat, BoundedInt, Seconds, Switch, Threads};
 use crate::util::text::{Fixed, quoted};
@@ -40,7 +42,7 @@ pub(crate) enum ParamError {
     Unknown(String),
     #[error("{name} is not supported, except as {value}")]
     Fixed { name: &'static str, value: &'static str },
-    #[error("humanSLProfile needs a human-imitation network, which Plyboard cannot run")]
+    #[error("humanSLProfile needs a human-imitation network, which -human-model names")]
     NeedsHumanModel,
     #[error("{name} = {}: {reason}", quoted(.value))]
     BadValue { name: &'static str, value: String, reason: String },
@@ -58,6 +60,8 @@ enum Meaning {
     Option(OptionSpec),
     /// A setting of the engine, with the functions that read it and set it.
     Setting(fn(&Engine) -> Value, fn(&mut Engine, &str) -> Result<(), BadValue>),
+    /// Whom the human-imitation network imitates.
+    HumanProfile,
     /// Something that the search always does as KataGo's does at this value.
     Fixed(&'static str),
 }
@@ -93,8 +97,14 @@ const PARAMS: &[(&str, Meaning)] = &[
     ("rootPolicyTemperature", Meaning::Option(ROOT_POLICY_TEMPERATURE)),
     ("rootFpuReductionMax", Meaning::Option(ROOT_FPU_REDUCTION)),
     ("nnRandomize", Meaning::Option(RANDOM_SYMMETRY)),
+    (
+        "rootSymmetryPruning",
+        Meaning::Setting(|it| it.player.prunes_symmetric_moves.into(), set_pruning),
+    ),
     ("conservativePass", Meaning::Option(CONSERVATIVE_PASS)),
-    ("humanSLProfile", Meaning::Fixed("")),
+    ("humanSLProfile", Meaning::HumanProfile),
+    ("humanSLChosenMoveProp", Meaning::Option(HUMAN_MOVE_SHARE)),
+    ("humanSLChosenMoveIgnorePass", Meaning::Fixed("true")),
     ("antiMirror", Meaning::Fixed("false")),
     ("genmoveAntiMirror", Meaning::Fixed("false")),
     ("ignorePreRootHistory", Meaning::Fixed("false")),
@@ -122,6 +132,10 @@ pub(super) fn get(engine: &Engine, name: &str) -> Result<Value, ParamError> {
             }
         }
         Meaning::Setting(get, _) => get(engine),
+        Meaning::HumanProfile => {
+            let profile = kata_models::current(engine).and_then(|model| model.human_profile());
+            profile.map(|it| it.to_string()).unwrap_or_default().into()
+        }
         Meaning::Fixed(value) => from_text(value),
     })
 }
@@ -138,10 +152,25 @@ pub(crate) fn set(engine: &mut Engine, name: &str, text: &str) -> Result<(), Par
             set.map_err(|error| bad_value(error.to_string()))
         }
         Meaning::Setting(_, set) => set(engine, text).map_err(|error| bad_value(error.to_string())),
+        Meaning::HumanProfile => {
+            // KataGo takes each of these for no profile.
+            let text = Some(text).filter(|it| !["", "_", "\"\""].contains(it));
+            let profile = text.map(parse_value).transpose();
+            set_human_profile(engine, profile.map_err(|error| bad_value(error.to_string()))?)
+        }
         Meaning::Fixed(value) if is_same(value, text) => Ok(()),
-        Meaning::Fixed(_) if name == "humanSLProfile" => Err(ParamError::NeedsHumanModel),
         Meaning::Fixed(value) => Err(ParamError::Fixed { name, value }),
     }
+}
+
+fn set_human_profile(engine: &mut Engine, profile: Option<HumanProfile>) -> Result<(), ParamError> {
+    let model = kata_models::current(engine);
+    if model.as_ref().and_then(KataGo::human_profile) == profile {
+        return Ok(());
+    }
+    let imitates = model.iter().flat_map(KataGo::networks).any(Network::imitates_humans);
+    let replace = || kata_models::replace(engine, |model| model.with_human_profile(profile));
+    imitates.then(replace).flatten().ok_or(ParamError::NeedsHumanModel)
 }
 
 fn from_text(text: &str) -> Value {
@@ -262,6 +291,10 @@ fn set_pv_length(engine: &mut Engine, text: &str) -> Result<(), BadValue> {
     let length: BoundedInt<1, MAX_PV_LENGTH> = parse_value(text)?;
     engine.reporting.max_pv_length = Some(length.count());
     Ok(())
+}
+
+fn set_pruning(engine: &mut Engine, text: &str) -> Result<(), BadValue> {
+    parse_value(text).map(|Switch(prunes)| engine.player.prunes_symmetric_moves = prunes)
 }
 
 fn set_chat(engine: &mut Engine, text: &str) -> Result<(), BadValue> {

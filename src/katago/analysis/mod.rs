@@ -20,7 +20,6 @@ use std::thread;
 
 use anyhow::Context;
 use parking_lot::Mutex;
-use plyboard_go::KataGo;
 use serde_json::{Map, Value, json};
 
 use self::fields::{FieldError, Fields};
@@ -209,9 +208,6 @@ impl AnalysisEngine {
 
 /// Gives the engine's forks from now on an empty cache to share. `None` if it has no network.
 fn renew_cache(engine: &mut Engine) -> Option<()> {
-    let model = engine.model()?;
     let memory = engine.player.settings().search.memory();
-    let model = KataGo::from_model(&*model)?.with_shared_cache(memory);
-    engine.player.strategy.select_model(KataGo::STRATEGY, Arc::new(model));
-    Some(())
+    kata_models::replace(engine, |model| model.with_shared_cache(memory))
 }

@@ -44,6 +44,8 @@ struct Response<'a> {
     ownership: OwnershipInfo,
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<Vec<f32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    human_policy: Option<Vec<f32>>,
 }
 
 #[derive(Serialize)]
@@ -58,6 +60,10 @@ struct MoveInfo<'a> {
     edge_visits: u64,
     edge_weight: f32,
     prior: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    human_prior: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_symmetry_of: Option<AsText<Action>>,
     lcb: f32,
     utility_lcb: f32,
     play_selection_value: f32,
@@ -88,6 +94,19 @@ struct RootInfo<'a> {
     raw_var_time_left: f32,
     this_hash: &'a str,
     sym_hash: &'a str,
+    #[serde(flatten)]
+    human: Option<HumanInfo>,
+}
+
+/// A human-imitation network's values for the root.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct HumanInfo {
+    human_winrate: f32,
+    human_score_mean: f32,
+    human_score_stdev: f32,
+    human_st_wr_error: f32,
+    human_st_score_error: f32,
 }
 
 /// The fields that the root and the moves share.
@@ -135,10 +154,13 @@ impl<'a> Responder<'a> {
         let mut move_infos: Vec<_> =
             visited.map_while(|(order, line)| self.move_info(order, line, raw)).collect();
         // Moves are ranked by weight, but for the first, which is chosen by its LCB.
-        if let [best, second, ..] = &mut move_infos[..] {
-            best.play_selection_value = best.play_selection_value.max(second.edge_weight.next_up());
+        if let [best, others @ ..] = &mut move_infos[..] {
+            let weights = others.iter().map(|it| it.edge_weight.next_up());
+            best.play_selection_value = weights.fold(best.play_selection_value, f32::max);
         }
-        let policy = || raw.policy.iter().map(|prior| prior.unwrap_or(ILLEGAL_POLICY)).collect();
+        let policy = |raw: &RawEvaluation| {
+            raw.policy.iter().map(|prior| prior.unwrap_or(ILLEGAL_POLICY)).collect()
+        };
         outbox.send(&Response {
             id,
             turn_number: self.turn,
@@ -146,7 +168,8 @@ impl<'a> Responder<'a> {
             move_infos,
             root_info: self.root_info(analysis.mover, root, raw),
             ownership: OwnershipInfo::new(root, includes.ownership, includes.ownership_stdev),
-            policy: includes.policy.then(policy),
+            policy: includes.policy.then(|| policy(raw)),
+            human_policy: raw.human.as_deref().filter(|_| includes.policy).map(policy),
         });
     }
 
@@ -175,6 +198,8 @@ impl<'a> Responder<'a> {
             edge_visits: node.visits,
             edge_weight: node.weight,
             prior: raw.policy[policy_index].unwrap_or_default(),
+            human_prior: raw.human.as_ref().map(|it| it.policy[policy_index].unwrap_or_default()),
+            is_symmetry_of: line.symmetry_of.map(AsText),
             lcb: line.lcb,
             utility_lcb: summary.utility_lcb,
             play_selection_value: node.weight,
@@ -191,8 +216,7 @@ impl<'a> Responder<'a> {
     }
 
     fn root_info(&self, mover: Color, root: &NodeSummary, raw: &RawEvaluation) -> RootInfo<'_> {
-        let errors = raw.errors.map(|it| [it.win_loss, it.score, it.variance_time]);
-        let [win_loss_error, score_error, variance_time] = errors.unwrap_or([UNKNOWN_ERROR; 3]);
+        let [win_rate_error, score_error, variance_time] = errors(raw);
         RootInfo {
             current_player: ["B", "W"][mover],
             node: NodeInfo::new(root),
@@ -201,11 +225,32 @@ impl<'a> Responder<'a> {
             raw_score_selfplay: raw.value.score_mean,
             raw_score_selfplay_stdev: raw.value.score_stdev,
             raw_no_result_prob: raw.no_result,
-            raw_st_wr_error: win_loss_error / 2.0,
+            raw_st_wr_error: win_rate_error,
             raw_st_score_error: score_error,
             raw_var_time_left: variance_time,
             this_hash: &self.hashes.this,
             sym_hash: &self.hashes.symmetric,
+            human: raw.human.as_deref().map(HumanInfo::new),
+        }
+    }
+}
+
+/// The short-term errors of the win rate and of the score, and the variance time.
+fn errors(raw: &RawEvaluation) -> [f32; 3] {
+    let errors = raw.errors.map(|it| [it.win_loss, it.score, it.variance_time]);
+    let [win_loss, score, variance_time] = errors.unwrap_or([UNKNOWN_ERROR; 3]);
+    [win_loss / 2.0, score, variance_time]
+}
+
+impl HumanInfo {
+    fn new(raw: &RawEvaluation) -> Self {
+        let [human_st_wr_error, human_st_score_error, _] = errors(raw);
+        Self {
+            human_winrate: raw.value.win_rate,
+            human_score_mean: raw.value.score_mean,
+            human_score_stdev: raw.value.score_stdev,
+            human_st_wr_error,
+            human_st_score_error,
         }
     }
 }

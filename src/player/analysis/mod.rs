@@ -4,6 +4,7 @@ mod fallback;
 mod reporting;
 mod request;
 mod restriction;
+mod symmetry;
 
 use std::ops::Not;
 
@@ -16,6 +17,7 @@ use plyboard_stats::Estimate;
 pub(crate) use self::reporting::{Extras, Perspective, Reporting};
 pub(crate) use self::request::AnalysisRequest;
 pub(crate) use self::restriction::{FilterKind, MoveFilter, Region, Restriction};
+pub(super) use self::symmetry::RootSymmetries;
 use super::Playable;
 
 /// With playouts, a move's win rate is noise until the move has this many visits.
@@ -48,6 +50,8 @@ pub(crate) struct Line {
     pub pv: Vec<(Color, Action)>,
     /// What else a search on a network knows of the move, if it has visited it.
     pub summary: Option<MoveSummary>,
+    /// The move that was searched in this one's place, on a symmetric board.
+    pub symmetry_of: Option<Action>,
 }
 
 impl Line {
@@ -159,8 +163,9 @@ impl Analysis {
         shown
     }
 
+    /// The visits of the moves that were searched.
     pub fn visits(&self) -> u64 {
-        self.lines().map(|line| line.visits).sum()
+        self.lines().filter(|line| line.symmetry_of.is_none()).map(|line| line.visits).sum()
     }
 
     fn from_estimate(position: &impl Board, mover: Color, mv: Move, estimate: WinEstimate) -> Self {
@@ -178,6 +183,7 @@ impl Analysis {
             is_solved: false,
             pv: vec![(mover, action)],
             summary: None,
+            symmetry_of: None,
         };
         Self { mover, best, others: Vec::new(), depth: None, nodes: 0, ownership: None, root: None }
     }
@@ -187,18 +193,20 @@ impl Analysis {
         let weight = |it: &Candidate| it.prior.unwrap_or(1.0).max(f32::MIN_POSITIVE);
         let weight_sum: f32 = report.candidates.iter().map(weight).sum();
         let summaries = report.network.as_ref().map_or(&[][..], |network| &network.moves);
+        let summary = |mv| summaries.iter().find(|it| it.0 == mv).map(|(_, it)| it);
         let line = |it: &Candidate, is_reliable| Line {
             action: position.action(it.mv),
             visits: it.visits,
             value: it.value,
             win_rate: it.estimate.win_rate(),
-            lcb: lcb(it),
+            lcb: lcb(it, summary(it.mv)),
             lead: lead(position, it.estimate),
             prior: weight(it) / weight_sum,
             is_reliable,
             is_solved: it.value.is_solved(),
             pv: pv_of(position, it),
-            summary: summaries.iter().find(|(mv, _)| *mv == it.mv).map(|(_, it)| it.clone()),
+            summary: summary(it.mv).cloned(),
+            symmetry_of: None,
         };
         Some(Self {
             mover: position.to_move(),
@@ -236,8 +244,9 @@ fn lead(position: &impl Board, estimate: WinEstimate) -> f32 {
     })
 }
 
-fn lcb(candidate: &Candidate) -> f32 {
+fn lcb(candidate: &Candidate, summary: Option<&MoveSummary>) -> f32 {
     match candidate.value {
+        Value::WinRate(rate) if let Some(summary) = summary => summary.win_rate_lcb.min(rate),
         Value::WinRate(rate) => {
             let visits = candidate.visits as f64;
             Estimate::wilson(rate.into(), visits).low.min(rate.into()) as f32

@@ -114,7 +114,7 @@ impl Bench {
 
 fn write_row(out: &mut impl Write, row: [&str; 6]) -> anyhow::Result<()> {
     let [case, unit, rate, speedup, peer, ratio] = row;
-    Ok(writeln!(out, "{case:<24} {unit:<11} {rate:>11} {speedup:>10} {peer:>10} {ratio:>7}")?)
+    Ok(writeln!(out, "{case:<26} {unit:<11} {rate:>11} {speedup:>10} {peer:>10} {ratio:>7}")?)
 }
 
 fn median(mut figures: Vec<f64>) -> Option<f64> {

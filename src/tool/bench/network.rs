@@ -5,10 +5,10 @@ use std::hint::black_box;
 use std::path::Path;
 
 use anyhow::Context;
-use plyboard_core::{Board, Model, Root, Size};
+use plyboard_core::{Board, Model, Rng, Root, Size};
 use plyboard_go::{Go, GoGame, KataGo};
 use plyboard_nn::katago::{Inputs, Network};
-use plyboard_nn::{Instructions, OpenFile};
+use plyboard_nn::{Instructions, OpenFile, Precision};
 
 use super::cases::{Case, Workload, choose, strategy_config};
 use crate::games::SupportedGame;
@@ -29,12 +29,21 @@ pub(super) fn cases(path: Option<&Path>) -> anyhow::Result<Vec<Case>> {
         let name = format!("go-{size}-katago");
         let work = search(model.clone(), start);
         cases.push(Case { name, unit: "evaluations", work, peak: None });
-        cases.extend(sets.iter().map(|&set| Case {
-            name: format!("go-{size}-network-{}", set.bits()),
-            unit: "megaflops",
-            work: network_alone(model.clone(), set, size),
-            peak: Some(Workload::Fixed(Box::new(move |_| megaflops(set.multiply_at_peak())))),
-        }));
+        for (&set, precision) in sets.iter().flat_map(|set| Precision::ALL.map(|it| (set, it))) {
+            // Integers are measured only where a search could gain from them.
+            let suffix = match precision {
+                Precision::Float32 => String::new(),
+                _ if set.fastest_precision() == Precision::Float32 => continue,
+                _ => format!("-{}", precision.name()),
+            };
+            let peak = move |_: &mut Rng| megaflops(set.multiply_at_peak(precision));
+            cases.push(Case {
+                name: format!("go-{size}-network-{}{suffix}", set.bits()),
+                unit: "megaflops",
+                work: network_alone(model.clone(), set, precision, size),
+                peak: Some(Workload::Fixed(Box::new(peak))),
+            });
+        }
     }
     Ok(cases)
 }
@@ -52,15 +61,20 @@ fn search(model: KataGo, start: Go) -> Workload {
 
 /// The network's forward pass alone, on a board as full as in a middle game. All of its time is
 /// counted, but only the arithmetic of its matrix products.
-fn network_alone(model: KataGo, instructions: Instructions, size: Size) -> Workload {
+fn network_alone(
+    model: KataGo,
+    instructions: Instructions,
+    precision: Precision,
+    size: Size,
+) -> Workload {
     let workspace = RefCell::new(model.network().workspace(instructions, size));
     let points = (0..size.area()).map(|point| [0, 0b10, 0b100][point % 3]).collect();
-    let inputs = Inputs { points, ..Inputs::default() };
+    let inputs = [Inputs { points, ..Inputs::default() }];
     Workload::Fixed(Box::new(move |_| {
         let network = model.network();
         let workspace = &mut *workspace.borrow_mut();
-        black_box(network.run(&inputs, workspace, &|| true));
-        megaflops(network.multiplications(workspace))
+        black_box(network.run(&inputs, precision, workspace, &|| true));
+        megaflops(network.multiplications(size))
     }))
 }
 

@@ -6,6 +6,7 @@ mod gogui;
 mod info;
 mod pondering;
 mod streams;
+mod symmetry;
 mod wire;
 
 pub use self::wire::Wire;

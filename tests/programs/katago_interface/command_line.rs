@@ -60,23 +60,22 @@ fn keys_that_are_not_applied_are_named_once_and_those_that_matter_are_told_apart
     let scratch = Scratch::new();
     scratch.write("c", "logDir = logs\ncudaDeviceToUse = 1\nconservativePass = true\nantiMirror = true\nfpuLossProp = 1");
     for mode in ["gtp", "analysis"] {
-        let (status, _, log) = start(&scratch, &format!("{mode} -config c -human-model h"), "");
+        let (status, _, log) = start(&scratch, &format!("{mode} -config c"), "");
         assert_has(&log, "no meaning here: logDir, cudaDeviceToUse\n");
         assert_has(&log, "may differ from KataGo's: antiMirror, fpuLossProp\n");
-        assert_has(&log, "cannot run human-imitation networks");
         assert!(status == Some(0) && !log.to_lowercase().contains("error"), "{log}");
     }
 }
 
 #[test]
-fn a_model_plays_unless_it_is_empty_or_too_new() {
+fn a_model_plays_unless_it_is_empty() {
     let scratch = Scratch::new();
     scratch.write("old.bin.gz", gzipped(&NetworkSpec::of_version(15).bytes()));
-    scratch.write("new.bin.gz", gzipped(&NetworkSpec::of_version(17).bytes()));
+    scratch.write("new.bin.gz", gzipped(&NetworkSpec::transformers()[0].bytes()));
     scratch.write("empty", "");
     for (file, is_built_in, notice) in [
         ("old.bin.gz", false, "Model name"),
-        ("new.bin.gz", true, "error: the built-in network is used in place of new.bin.gz"),
+        ("new.bin.gz", false, "Model name"),
         ("empty", true, "built-in network is used"),
     ] {
         let (_, replies, log) = start(&scratch, &format!("gtp -model {file}"), "kata-get-models");
@@ -98,6 +97,7 @@ fn what_cannot_be_obeyed_stops_the_engine_with_its_cause() {
         ("analysis -config bad.cfg", "bad.cfg: line 2"),
         ("gtp -model missing.bin.gz", "missing.bin.gz"),
         ("gtp -model cut.bin.gz", "truncated"),
+        ("gtp -human-model cut.bin.gz", "truncated"),
         ("gtp -model bad.cfg", "not a KataGo network"),
         ("gtp -override-config maxVisits", "KEY=VALUE"),
         ("gtp -override-config maxVisits=many", "maxVisits = 'many'"),

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod gtp;
+mod human;
 mod queries;
 mod scheduling;
 

@@ -252,3 +252,56 @@ fn what_is_not_applied_gets_a_warning_before_the_result() {
         Analyst::new("-override-config warnUnusedFields=false").ask(json!({ "maxVisit": 5 }));
     assert_eq!(reply["rootInfo"]["visits"], 1);
 }
+
+#[test]
+fn a_symmetric_move_has_the_turned_line_and_ownership_of_the_one_that_was_searched() {
+    let mut analyst = Analyst::new("--threads 1 --seed 1");
+    let mut fields = json!({
+        "moves": [["B", "D3"]], "maxVisits": 80, "includeOwnership": true, "includeMovesOwnership": true,
+        "overrideSettings": { "wideRootNoise": 0.5 },
+    });
+    let reply = analyst.ask(fields.clone());
+    let mirror =
+        |mv: &Value| text(mv).replace(|it| ('A'..='G').contains(&it), &mirrored_column(&text(mv)));
+    let flipped = |all: &Value| -> Vec<f64> {
+        items(all).chunks(7).flat_map(|row| row.iter().rev()).map(number).collect()
+    };
+    let infos = items(&reply["moveInfos"]);
+    let (images, searched): (Vec<_>, Vec<_>) =
+        infos.iter().partition(|it| it["isSymmetryOf"].is_string());
+    assert_eq!(searched.iter().map(|it| number(&it["visits"])).sum::<f64>(), 79.0);
+    assert_eq!(
+        images.len(),
+        searched.iter().filter(|it| mirror(&it["move"]) != it["move"]).count()
+    );
+    assert!(!images.is_empty());
+    for image in images {
+        let source = searched.iter().find(|it| it["move"] == image["isSymmetryOf"]).unwrap();
+        assert!(items(&source["pv"]).iter().map(mirror).eq(items(&image["pv"]).iter().map(text)));
+        assert_eq!(json!(flipped(&source["ownership"])), image["ownership"]);
+        assert_eq!(source["lcb"], image["lcb"]);
+    }
+    assert_eq!(json!(flipped(&reply["ownership"])), reply["ownership"]);
+    fields["overrideSettings"] = json!({ "rootSymmetryPruning": false });
+    assert!(!analyst.ask(fields).to_string().contains("isSymmetryOf"));
+}
+
+/// The letter of a move's mirror image, on a board of seven columns.
+fn mirrored_column(mv: &str) -> String {
+    "ABCDEFG".find(&mv[..1]).map_or(String::new(), |column| "GFEDCBA"[column..=column].to_owned())
+}
+
+#[test]
+fn the_best_move_has_the_highest_bounds_even_when_another_has_more_visits() {
+    let mut analyst = Analyst::new("--threads 1 --seed 1");
+    let mut overtaken = 0;
+    for (column, row) in ('A'..='G').flat_map(|column| (1..=4).map(move |row| (column, row))) {
+        let moves = json!([["B", format!("{column}{row}")], ["W", "E5"]]);
+        let reply = analyst.ask(json!({ "moves": moves, "maxVisits": 80 }));
+        let (best, others) = items(&reply["moveInfos"]).split_first().unwrap();
+        let beats = |key| others.iter().any(|it| number(&it[key]) > number(&best[key]));
+        assert!(!beats("lcb") && !beats("utilityLcb"), "{reply}");
+        overtaken += usize::from(beats("visits"));
+    }
+    assert!(overtaken > 0);
+}

@@ -61,7 +61,9 @@ pub struct AuxiliaryMeans {
 pub struct MoveSummary {
     /// The node that the move leads to.
     pub node: NodeSummary,
-    /// The lower confidence bound (LCB) of the utility.
+    /// The lower confidence bound (LCB) of the win rate. The best move has the highest.
+    pub win_rate_lcb: f32,
+    /// The LCB of the utility.
     pub utility_lcb: f32,
     /// The visits of each move of the principal variation, from this one on.
     pub pv_visits: Vec<u64>,
@@ -82,6 +84,8 @@ pub struct RawEvaluation {
     pub policy: Vec<Option<f32>>,
     /// Who is likely to own each point.
     pub ownership: Ownership,
+    /// What a human-imitation network says of the same position, if one is in use beside this.
+    pub human: Option<Box<Self>>,
 }
 
 /// How far a network expects its values to move in the next few turns.
@@ -117,7 +121,8 @@ impl Not for MoveSummary {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self { node: !self.node, utility_lcb: -self.utility_lcb, ..self }
+        let (win_rate_lcb, utility_lcb) = (1.0 - self.win_rate_lcb, -self.utility_lcb);
+        Self { node: !self.node, win_rate_lcb, utility_lcb, ..self }
     }
 }
 
@@ -125,6 +130,7 @@ impl Not for RawEvaluation {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self { value: !self.value, ownership: !self.ownership, ..self }
+        let human = self.human.map(|it| Box::new(!*it));
+        Self { value: !self.value, ownership: !self.ownership, human, ..self }
     }
 }

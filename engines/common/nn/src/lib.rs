@@ -4,7 +4,7 @@
 //!
 //! - `tensors`, `file`, `error`: weights and checkpoints in the safetensors format.
 //! - `mlp`: a small multi-layer perceptron, for the `neural` strategy.
-//! - `kernel`: SIMD dense and convolution layers (im2col and Winograd), and the backward passes in
+//! - `kernel`: SIMD dense, convolution (im2col and Winograd) and attention layers, and the backward passes in
 //!   [`backprop`].
 //! - [`tower`]: the residual networks of AlphaZero and MuZero.
 //! - [`katago`]: a reader and evaluator for KataGo's network files.
@@ -22,6 +22,6 @@ pub mod tower;
 pub use error::FileError;
 pub use file::{Contents, FileMetadata, OpenFile, TrainedFile};
 pub use kernel::Instructions;
-pub use kernel::wide::backprop;
+pub use kernel::wide::{Precision, backprop};
 pub use mlp::{ForwardCache, Layer, Mlp, MlpActivation};
 pub use tensors::{Element, Tensors};

@@ -28,6 +28,7 @@ impl<'a> SearchThreads<'a> {
         main: impl FnOnce(Rng) -> T,
         helper: impl Fn(Rng) + Sync,
     ) -> T {
+        self.main_finished.store(false, Ordering::Relaxed);
         thread::scope(|scope| {
             // Starting many threads takes time, which a short search may not have.
             for _ in (1..threads.get()).take_while(|_| !self.limits.must_stop()) {

@@ -35,8 +35,7 @@ impl KataGo {
             // patterns. If no thread can be had, they are unpacked when they are needed.
             let _ = std::thread::Builder::new().spawn(|| _ = PatternWeights::built_in());
             let network = Network::read(&include_bytes!("../../weights/network.bin.gz")[..]);
-            let network = Arc::new(network.expect("the built-in network is sound"));
-            KataGo { network, shared_cache: None }
+            KataGo::without_patterns(network.expect("the built-in network is sound"))
         });
         &BUILT_IN
     }

@@ -3,7 +3,7 @@
 //! The indexes and scales are those of `fillRowV7` in KataGo's `nninputs.cpp`.
 
 use plyboard_core::{Board, Color, Key, Move, Position, Size};
-use plyboard_nn::katago::{GLOBAL_FEATURES, Inputs};
+use plyboard_nn::katago::{GLOBAL_FEATURES, Inputs, METADATA_FEATURES};
 
 use super::ladders::{InputLadderReader, LadderResult};
 use super::search_state::{HistoryInputs, PassHandling, SearchState};
@@ -105,6 +105,10 @@ impl InputEncoder {
             into.points[symmetry.nn_index(size, at)] = self.planes[Point::from_vertex(at)];
         });
         into.globals = global_features(search_state, history);
+        if let Some(profile) = search_state.settings.human_profile {
+            let metadata = into.metadata.get_or_insert_with(|| Box::new([0.0; METADATA_FEATURES]));
+            profile.encode(position.to_move(), size.area(), metadata);
+        }
     }
 
     fn mark_ladders(&mut self, position: &Go, ago: usize) {

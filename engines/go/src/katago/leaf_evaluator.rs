@@ -1,12 +1,15 @@
 //! The search's leaf evaluator: a network's value and priors, with KataGo's uncertainty weighting.
 
+use std::num::NonZeroUsize;
+
 use plyboard_core::{Board, Key, Move, Position, Rng};
+use plyboard_nn::Precision;
 use plyboard_nn::katago::{Network, ValueOutput};
-use plyboard_search::mcts::katago::{AuxiliaryOutputs, LeafEvaluator, NodeValue};
+use plyboard_search::mcts::katago::{LeafEvaluator, LeafOutput, NodeValue};
 use plyboard_search::mcts::{MovePrior, normalise};
 
 use super::avoided::AvoidedMoves;
-use super::nn_evaluator::NnEvaluator;
+use super::nn_evaluator::{NnEvaluator, NnOutput};
 use super::ownership_count::OwnershipCount;
 use super::search_state::{InputSettings, PassHandling, SearchState};
 use super::symmetry::NnSymmetry;
@@ -29,90 +32,130 @@ const SCORE_SLOPE: f32 = 0.25;
 /// An ownership logit that leaves no doubt, for the points of a counted board.
 const CERTAIN_LOGIT: f32 = 10.0;
 
+/// How a search evaluates its leaves.
+#[derive(Clone, Copy)]
+pub(super) struct LeafSettings<'a> {
+    pub inputs: InputSettings,
+    pub precision: Precision,
+    pub max_batch_size: NonZeroUsize,
+    pub avoided: Option<&'a AvoidedMoves>,
+}
+
 pub(super) struct NetworkLeafEvaluator<'a> {
-    pub state: SearchState,
     pub nn: NnEvaluator<'a>,
-    avoided: Option<&'a AvoidedMoves>,
-    reports_errors: bool,
+    /// The position in each slot of a batch. The first after the queued ones is the current position.
+    pub states: Vec<SearchState>,
+    /// For each queued position, the symmetry that the network sees. `None` if it need not.
+    queued: Vec<Option<NnSymmetry>>,
+    settings: LeafSettings<'a>,
+    /// The weight of a value that is certain.
+    max_weight: f32,
 }
 
 impl<'a> NetworkLeafEvaluator<'a> {
-    pub fn new(
-        network: &'a Network,
-        root: &Go,
-        settings: InputSettings,
-        avoided: Option<&'a AvoidedMoves>,
-    ) -> Self {
-        let mut state = SearchState::new(root);
-        state.settings = settings;
-        let nn = NnEvaluator::new(network, root.size());
-        Self { state, nn, avoided, reports_errors: network.reports_uncertainty() }
+    pub fn new(network: &'a Network, root: &Go, settings: LeafSettings<'a>) -> Self {
+        let new_state = |_| {
+            let mut state = SearchState::new(root);
+            state.settings = settings.inputs;
+            state
+        };
+        Self {
+            nn: NnEvaluator::new(network, root.size()),
+            states: (0..settings.max_batch_size.get()).map(new_state).collect(),
+            queued: Vec::new(),
+            settings,
+            max_weight: if network.reports_uncertainty() { MAX_UNCERTAINTY_WEIGHT } else { 1.0 },
+        }
     }
 }
 
 impl LeafEvaluator for NetworkLeafEvaluator<'_> {
     fn go_to(&mut self, line: &[Move]) -> Key {
-        self.state.go_to(line);
-        let key = self.state.key();
-        self.avoided.map_or(key, |avoided| avoided.cache_key(key, line.len()))
+        let state = &mut self.states[self.queued.len()];
+        state.go_to(line);
+        let key = state.key();
+        self.settings.avoided.map_or(key, |avoided| avoided.cache_key(key, line.len()))
     }
 
     fn bias_key(&self) -> Option<Key> {
-        self.state.value_bias_key()
+        self.states[self.queued.len()].value_bias_key()
     }
 
-    /// Evaluates the current position. Where the rules remove dead stones, a game that two passes
-    /// have ended is counted if the network is sure of every point, and is otherwise worth what the
-    /// network would expect if play went on.
+    fn enqueue(&mut self, rng: &mut Rng) {
+        let state = &self.states[self.queued.len()];
+        let is_counted = !state.position.rules.removes_dead && state.position.state.passes > 1;
+        let symmetry = (!is_counted).then(|| {
+            let symmetry = NnSymmetry::choose(state.settings.randomizes_symmetry, rng);
+            self.nn.encode(
+                self.queued.iter().flatten().count(),
+                state,
+                PassHandling::Play,
+                symmetry,
+            );
+            symmetry
+        });
+        self.queued.push(symmetry);
+    }
+
     fn evaluate(
         &mut self,
-        choices: &mut Vec<MovePrior>,
-        auxiliary: &mut AuxiliaryOutputs,
-        rng: &mut Rng,
+        outputs: &mut [LeafOutput],
         keep_going: &dyn Fn() -> bool,
-    ) -> Option<NodeValue> {
-        let search_state = &self.state;
-        let position = &*self.state.position;
-        let is_counted = !position.rules.removes_dead;
-        let certain = if self.reports_errors { MAX_UNCERTAINTY_WEIGHT } else { 1.0 };
-        if is_counted && position.state.passes > 1 {
-            let owners = owners(&position.board);
-            let logit = |at| CERTAIN_LOGIT * (sign(position.to_move()) * owners[at]) as f32;
-            auxiliary.set_ownership(Point::all_from_top_left(position.size()).map(logit));
-            return Some(NodeValue::from_margin(tromp_taylor_margin(search_state), certain));
-        }
-        let output = self.nn.evaluate(
-            search_state,
-            PassHandling::Play,
-            NnSymmetry::choose(search_state.settings.randomizes_symmetry, rng),
-            keep_going,
-        )?;
-        let value_output = output.value();
-        auxiliary.set_ownership(output.ownership_logits());
-        auxiliary.no_result = value_output.no_result;
-        let mut value = node_value(position, value_output);
-        if position.state.passes < 2 {
-            let points =
-                position.board.empties().iter().filter(|&&point| search_state.is_legal(point));
-            choices.push(MovePrior::unrated(Move::PASS));
-            choices.extend(points.map(|point| MovePrior::unrated(Point::mv(*point))));
-            output.set_priors(choices, POLICY_OPTIMISM);
-        } else {
-            let analysis = LifeAnalysis::new(position, &output.ownership(), NodeBudget::LEAF);
-            if let Some(lead) = OwnershipCount::new(position, &analysis).final_lead {
-                value = NodeValue::from_margin(margin(search_state, lead), certain);
+    ) -> Option<()> {
+        let count = self.queued.iter().flatten().count();
+        let queued = self.queued.drain(..);
+        let mut predictions = self.nn.run(count, self.settings.precision, keep_going)?.iter();
+        for ((symmetry, state), into) in queued.zip(&self.states).zip(outputs) {
+            let Some(symmetry) = symmetry else {
+                read_count(state, self.max_weight, into);
+                continue;
+            };
+            let position = &*state.position;
+            let output = NnOutput { prediction: predictions.next()?, position, symmetry };
+            read_network(state, &output, self.max_weight, into);
+            if let Some(avoided) = self.settings.avoided {
+                into.priors.retain(|it| avoided.allows(position.to_move(), it.mv, state.ply()));
             }
         }
-        // A network expects dead stones in pass-alive territory to be removed, and may not see this
-        // win.
-        if is_counted && position.state.passes == 1 && tromp_taylor_margin(search_state) > 0.0 {
-            (value.reward, choices[0].prior) = (1.0, 1.0);
-            normalise(choices);
+        Some(())
+    }
+}
+
+/// The output for a game that has ended with every stone alive.
+fn read_count(state: &SearchState, max_weight: f32, into: &mut LeafOutput) {
+    let position = &*state.position;
+    let owners = owners(&position.board);
+    let logit = |at| CERTAIN_LOGIT * (sign(position.to_move()) * owners[at]) as f32;
+    into.auxiliary.set_ownership(Point::all_from_top_left(position.size()).map(logit));
+    into.value = NodeValue::from_margin(tromp_taylor_margin(state), max_weight);
+}
+
+/// The output from a network's. Where the rules remove dead stones, a game that two passes have ended
+/// is counted if the network is sure of every point, and is otherwise worth what the network would
+/// expect if play went on.
+fn read_network(state: &SearchState, output: &NnOutput, max_weight: f32, into: &mut LeafOutput) {
+    let LeafOutput { value, priors, auxiliary } = into;
+    let position = &*state.position;
+    let value_output = output.value();
+    auxiliary.set_ownership(output.ownership_logits());
+    auxiliary.no_result = value_output.no_result;
+    *value = node_value(position, value_output);
+    if position.state.passes < 2 {
+        let points = position.board.empties().iter().filter(|&&point| state.is_legal(point));
+        priors.push(MovePrior::unrated(Move::PASS));
+        priors.extend(points.map(|point| MovePrior::unrated(Point::mv(*point))));
+        output.set_priors(priors, POLICY_OPTIMISM);
+    } else {
+        let analysis = LifeAnalysis::new(position, &output.ownership(), NodeBudget::LEAF);
+        if let Some(lead) = OwnershipCount::new(position, &analysis).final_lead {
+            *value = NodeValue::from_margin(margin(state, lead), max_weight);
         }
-        if let Some(avoided) = self.avoided {
-            choices.retain(|it| avoided.allows(position.to_move(), it.mv, search_state.ply()));
-        }
-        Some(value)
+    }
+    // A network expects dead stones in pass-alive territory to be removed, and may not see this win.
+    let may_end = !position.rules.removes_dead && position.state.passes == 1;
+    if may_end && tromp_taylor_margin(state) > 0.0 {
+        (value.reward, priors[0].prior) = (1.0, 1.0);
+        normalise(priors);
     }
 }
 

@@ -1,8 +1,10 @@
-//! Running a network on one position.
+//! Running a network on positions.
+
+use std::num::NonZeroUsize;
 
 use plyboard_core::{Board, Move, Position, Size};
-use plyboard_nn::Instructions;
 use plyboard_nn::katago::{Inputs, Network, Prediction, ValueOutput, Workspace};
+use plyboard_nn::{Instructions, Precision};
 use plyboard_search::mcts::{MovePrior, softmax};
 
 use super::inputs::InputEncoder;
@@ -16,30 +18,41 @@ use crate::board::scoring::sign;
 /// The weight of the optimistic policy at a root and in `kata-raw-nn`. The value is the default of
 /// KataGo's `rootPolicyOptimism`.
 pub(super) const ROOT_POLICY_OPTIMISM: f32 = 0.2;
+/// A thread joins in one evaluation only for this many of its multiplications: some milliseconds.
+const MULTIPLICATIONS_PER_THREAD: u64 = 100_000_000;
 
 /// One thread's encoder and buffers for running a network on boards of one size.
 pub(super) struct NnEvaluator<'a> {
     network: &'a Network,
+    size: Size,
     encoder: InputEncoder,
-    inputs: Inputs,
+    /// The inputs of a batch, by slot.
+    inputs: Vec<Inputs>,
     workspace: Workspace,
 }
 
 /// A network's output, with the symmetry of its input undone.
 pub(super) struct NnOutput<'a> {
-    prediction: &'a Prediction,
+    pub prediction: &'a Prediction,
     pub position: &'a Go,
-    symmetry: NnSymmetry,
+    pub symmetry: NnSymmetry,
 }
 
 impl<'a> NnEvaluator<'a> {
     pub fn new(network: &'a Network, size: Size) -> Self {
         let encoder = InputEncoder::new(size, network.assumes_suicide());
         let workspace = network.workspace(Instructions::best(), size);
-        Self { network, encoder, inputs: Inputs::default(), workspace }
+        Self { network, size, encoder, inputs: Vec::new(), workspace }
     }
 
-    /// Runs the network. Returns `None` if `keep_going` returned false before it had finished.
+    /// Shares each evaluation among as many of these threads as it is large enough for.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) {
+        let useful = self.network.multiplications(self.size) / MULTIPLICATIONS_PER_THREAD;
+        let useful = NonZeroUsize::new(useful as usize).unwrap_or(NonZeroUsize::MIN);
+        self.workspace.set_threads(threads.min(useful));
+    }
+
+    /// Runs the network exactly. Returns `None` if `keep_going` returned false before it had finished.
     pub fn evaluate<'s>(
         &'s mut self,
         search_state: &'s SearchState,
@@ -47,11 +60,31 @@ impl<'a> NnEvaluator<'a> {
         symmetry: NnSymmetry,
         keep_going: &dyn Fn() -> bool,
     ) -> Option<NnOutput<'s>> {
-        self.encoder.encode(search_state, pass_handling, symmetry, &mut self.inputs);
-        // A root's outputs are reported and decide life and death, so only those need be exact.
-        let run = if search_state.ply() == 0 { Network::run } else { Network::run_quantized };
-        let prediction = run(self.network, &self.inputs, &mut self.workspace, keep_going)?;
+        self.encode(0, search_state, pass_handling, symmetry);
+        let prediction = self.run(1, Precision::Float32, keep_going)?.first()?;
         Some(NnOutput { prediction, position: &search_state.position, symmetry })
+    }
+
+    /// Puts a position in a slot of the next batch.
+    pub fn encode(
+        &mut self,
+        slot: usize,
+        search_state: &SearchState,
+        pass_handling: PassHandling,
+        symmetry: NnSymmetry,
+    ) {
+        self.inputs.resize_with(self.inputs.len().max(slot + 1), Inputs::default);
+        self.encoder.encode(search_state, pass_handling, symmetry, &mut self.inputs[slot]);
+    }
+
+    /// Runs the network on the first `count` slots.
+    pub fn run(
+        &mut self,
+        count: usize,
+        precision: Precision,
+        keep_going: &dyn Fn() -> bool,
+    ) -> Option<&[Prediction]> {
+        self.network.run(&self.inputs[..count], precision, &mut self.workspace, keep_going)
     }
 }
 

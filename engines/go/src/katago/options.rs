@@ -1,6 +1,9 @@
-//! The options of `network` and `katago`. Each is one of KataGo's parameters, which its comment names.
+//! The options of `network` and `katago`. Most are KataGo's parameters, which their comments name.
+
+use std::num::NonZeroUsize;
 
 use plyboard_core::{Color, Goal, OptionRange, OptionSpec, Options};
+use plyboard_nn::{Instructions, Precision};
 use plyboard_search::mcts::katago::KataGoParams;
 
 use super::search_state::InputSettings;
@@ -86,13 +89,37 @@ pub const CONSERVATIVE_PASS: OptionSpec = OptionSpec {
     default: 0.0,
     range: OptionRange::Switch,
 };
+/// KataGo's `humanSLChosenMoveProp`. It needs a second network, so only a config can set it.
+pub const HUMAN_MOVE_SHARE: OptionSpec = OptionSpec {
+    name: "human-move-share",
+    summary: "the share of moves that are drawn from a human-imitation network's policy",
+    default: 0.0,
+    range: OptionRange::Numbers(0.0, 1.0),
+};
+const PRECISION: OptionSpec = OptionSpec {
+    name: "precision",
+    summary: "the numbers that the network computes in below the root",
+    default: 0.0,
+    range: OptionRange::Words(&[
+        "auto",
+        Precision::ALL[0].name(),
+        Precision::ALL[1].name(),
+        Precision::ALL[2].name(),
+    ]),
+};
+const BATCH_SIZE: OptionSpec = OptionSpec {
+    name: "batch-size",
+    summary: "the most positions that a thread evaluates together",
+    default: 1.0,
+    range: OptionRange::WholeNumbers(1, 16),
+};
 
 /// The options of `katago`.
 pub(super) const KATAGO: &[OptionSpec] = &with_cpuct(PUCT);
 /// The options of `network`.
 pub(super) const NETWORK: &[OptionSpec] = &with_cpuct(EXPLORATION);
 
-const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 11] {
+const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 13] {
     [
         cpuct,
         SCORE_UTILITY,
@@ -105,6 +132,8 @@ const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 11] {
         ROOT_FPU_REDUCTION,
         RANDOM_SYMMETRY,
         CONSERVATIVE_PASS,
+        PRECISION,
+        BATCH_SIZE,
     ]
 }
 
@@ -116,7 +145,14 @@ pub(super) fn search_params(options: &Options, goal: Goal) -> KataGoParams {
         score_utility_factor: options.get(&SCORE_UTILITY) as f32,
         root_fpu_reduction: options.get(&ROOT_FPU_REDUCTION) as f32,
         wide_root_noise: options.get(&noise) as f32,
+        max_batch_size: NonZeroUsize::new(options.get(&BATCH_SIZE) as usize)
+            .unwrap_or(NonZeroUsize::MIN),
     }
+}
+
+pub(super) fn precision(options: &Options) -> Precision {
+    let chosen = (options.get(&PRECISION) as usize).checked_sub(1).map(|it| Precision::ALL[it]);
+    chosen.unwrap_or_else(|| Instructions::best().fastest_precision())
 }
 
 /// What the network is told in a search with `to_move` at its root.
@@ -128,5 +164,6 @@ pub(super) fn input_settings(options: &Options, goal: Goal, to_move: Color) -> I
         ignores_pre_root_history: goal == Goal::Analysis
             && options.is_on(&ANALYSIS_IGNORES_HISTORY),
         randomizes_symmetry: options.is_on(&RANDOM_SYMMETRY),
+        human_profile: None,
     }
 }

@@ -1,10 +1,11 @@
 //! Counting a board by a network's ownership.
 
-use plyboard_core::Position;
+use plyboard_core::{Color, Position};
 
 use crate::Go;
-use crate::board::light_board::Cell;
+use crate::board::light_board::{Cell, LightBoard};
 use crate::board::point::{Grid, Point};
+use crate::board::rules::Scoring;
 use crate::board::scoring::{owners, sign};
 use crate::endgame::life::{LifeAnalysis, Status, StoneStatuses, is_dame};
 
@@ -67,9 +68,32 @@ impl OwnershipCount {
         }
         let is_doubtful =
             |at| owners[at] != 0 && owners[at] as f32 * ownership[at] < FINISHED_OWNERSHIP;
-        let misses_any = *must_capture || missed.0.contains(&true);
-        let is_finished = !has_dame && !*must_capture && !board.points().any(is_doubtful);
+        let is_exposed = |color| has_border_in_atari(board, &analysis.statuses, color);
+        // By territory a needless defence would cost a point, so there the search has to decide.
+        let must_defend = position.rules.scoring == Scoring::Area && is_exposed(position.to_move());
+        let misses_any = *must_capture || must_defend || missed.0.contains(&true);
+        let is_finished = !has_dame
+            && !*must_capture
+            && !Color::BOTH.into_iter().any(is_exposed)
+            && !board.points().any(is_doubtful);
         let final_lead = is_finished.then(|| owners.0.iter().sum());
         Self { misses_any, missed, has_dame, is_open, final_lead }
     }
+}
+
+/// Whether a living stone of this `color` touches a living enemy, who could capture it and not be taken
+/// back at once. A network takes it for granted that such a stone is defended.
+fn has_border_in_atari(board: &LightBoard, statuses: &StoneStatuses, color: Color) -> bool {
+    let lives =
+        |at: Point, color| board.cell(at).color() == Some(color) && statuses.is(at, Status::Alive);
+    let is_safe_capture = |at: Point| {
+        let mut after = Box::new(board.clone());
+        after.place(!color, at);
+        !after.is_in_atari(at)
+    };
+    board.points().filter(|&at| lives(at, color) && board.is_in_atari(at)).any(|stone| {
+        let liberty = board.empties().iter().copied().find(|&at| board.is_last_liberty(stone, at));
+        stone.neighbours().into_iter().any(|at| lives(at, !color))
+            && liberty.is_some_and(is_safe_capture)
+    })
 }

@@ -63,7 +63,9 @@ impl KataGo {
         symmetries: &[NnSymmetry],
         mut read: impl FnMut(&SearchState, NnOutput) -> T,
     ) -> Vec<T> {
-        let search_state = &SearchState::new(&game.position_with_history());
+        let mut search_state = SearchState::new(&game.position_with_history());
+        search_state.settings.human_profile = self.input_profile();
+        let search_state = &search_state;
         let mut nn = NnEvaluator::new(&self.network, game.board().size());
         let evaluate = |&it| {
             nn.evaluate(search_state, pass_handling, it, &|| true).map(|it| read(search_state, it))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use plyboard_core::{Color, Key, Move, Position, Size, Vertex};
 
+use super::HumanProfile;
 use crate::Go;
 use crate::board::history::{BoardHistory, RECENT_MOVES, RECENT_POSITIONS};
 use crate::board::light_board::stone_hash;
@@ -42,6 +43,8 @@ pub(super) struct InputSettings {
     pub ignores_pre_root_history: bool,
     /// Whether each evaluation is in a random symmetry, and not the identity.
     pub randomizes_symmetry: bool,
+    /// Whom the network imitates, if it is of that kind.
+    pub human_profile: Option<HumanProfile>,
 }
 
 /// One thread's current position, which it reaches by replaying a path from the root.
@@ -206,7 +209,7 @@ impl SearchState {
             self.position.komi_so_far().to_bits(),
             u64::from(self.advantage().to_bits()) << u32::BITS
                 | u64::from(u32::from_le_bytes(rules)),
-            bans,
+            bans ^ self.settings.human_profile.map_or(0, HumanProfile::id),
         ])
     }
 }

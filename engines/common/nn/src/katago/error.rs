@@ -25,10 +25,6 @@ pub enum NetworkError {
         "it is a KataGo network of version {0}, and only {MIN_VERSION} to {MAX_VERSION} can be run"
     )]
     Version(u32),
-    #[error("it is a transformer network, and only convolutional ones can be run")]
-    Transformer,
-    #[error("it is a human-imitation network, which needs inputs that only KataGo makes")]
-    HumanImitation,
     #[error("it has {0}, which cannot be run")]
     Unsupported(&'static str),
     #[error("{what} is {found}, and must be from {} to {}", .allowed.start(), .allowed.end())]
@@ -37,16 +33,6 @@ pub enum NetworkError {
     TooLarge,
     #[error("there is not enough memory for its weights")]
     NoMemory,
-}
-
-impl NetworkError {
-    /// Whether the file seems to be a sound network, of a kind that is too new to be run.
-    pub fn is_from_later_katago(&self) -> bool {
-        match *self {
-            Self::Version(version) => version > MAX_VERSION,
-            _ => matches!(self, Self::Transformer | Self::Unsupported(_)),
-        }
-    }
 }
 
 impl From<io::Error> for NetworkError {

@@ -1,56 +1,92 @@
 //! The policy head and the value head, which also gives the score and the ownership.
 
+use plyboard_core::Size;
+
 use super::desc::{Linear, PolicyHeadDesc, ValueHeadDesc};
 use super::prediction::Prediction;
-use super::stage::{Scratch, Stage, write_pooled};
-use crate::kernel::wide::{
-    Convolution, FeatureMap, WeightArena, Weights, channel_blocks, mean_and_max,
-};
+use super::stage::{Scratch, Stage};
+use crate::kernel::Vector;
+use crate::kernel::wide::{Convolution, FeatureMap, Operand, WeightArena};
+
+/// What a head reads, and the buffers that it works in.
+pub(super) struct HeadContext<'a> {
+    pub weights: &'a WeightArena,
+    pub trunk: &'a FeatureMap,
+    pub hidden: &'a mut FeatureMap,
+    pub operand: &'a mut Operand,
+    pub scratch: &'a mut Scratch,
+}
+
+impl HeadContext<'_> {
+    fn run_hidden(&mut self, stage: &Stage) {
+        let Self { weights, trunk, hidden, operand, scratch } = self;
+        let product = stage.convolution.prepare(weights, trunk, operand, &mut scratch.workers);
+        stage.finish(&product, scratch, hidden);
+    }
+
+    /// Calls `read` with each position's one block of `output`, the convolution of the hidden layer.
+    fn run_output(&mut self, output: &Convolution, mut read: impl FnMut(usize, &[Vector])) {
+        let workers = &mut self.scratch.workers;
+        let product = output.prepare(self.weights, self.hidden, self.operand, workers);
+        product.compute(0..1, workers.main(), |_, position, sums| read(position, sums));
+    }
+}
 
 #[derive(Debug)]
-pub(super) struct PolicyHead {
-    pub hidden: Stage,
+pub(super) struct Heads {
+    policy: PolicyHead,
+    value: ValueHead,
+}
+
+impl Heads {
+    pub fn pack(policy: PolicyHeadDesc, value: ValueHeadDesc, arena: &mut WeightArena) -> Self {
+        Self { policy: PolicyHead::pack(policy, arena), value: ValueHead::pack(value, arena) }
+    }
+
+    pub fn multiplications(&self, grid: Size) -> u64 {
+        self.policy.hidden.multiplications(grid) + self.value.hidden.multiplications(grid)
+    }
+
+    pub fn run(&self, mut context: HeadContext, predictions: &mut [Prediction]) {
+        self.policy.run(&mut context, predictions);
+        self.value.run(&mut context, predictions);
+    }
+}
+
+#[derive(Debug)]
+struct PolicyHead {
+    hidden: Stage,
     points: Convolution,
     pass: Vec<Linear>,
-    /// The channel with the optimistic policy, or with the ordinary one if there is no other.
     optimistic: usize,
 }
 
 impl PolicyHead {
-    pub fn pack(
-        PolicyHeadDesc { hidden, points, pass }: PolicyHeadDesc,
+    fn pack(
+        PolicyHeadDesc { hidden, points, optimistic, pass }: PolicyHeadDesc,
         arena: &mut WeightArena,
     ) -> Self {
         let hidden = Stage::pack(hidden, arena);
-        let optimistic = usize::from(points.outputs > 1);
         Self { hidden, points: Convolution::pack(&[&points], arena), pass, optimistic }
     }
 
-    pub fn run(
-        &self,
-        weights: Weights,
-        buffers: HeadBuffers,
-        scratch: &mut Scratch,
-        into: &mut Prediction,
-    ) {
-        self.hidden.convolution.multiply(weights, buffers.trunk, &mut scratch.conv);
-        self.hidden.finish(scratch, buffers.hidden);
-        self.points.multiply(weights, buffers.hidden, &mut scratch.conv);
-        let points = self.points.sums(0, &mut scratch.conv).iter().map(|vector| &vector.0[..]);
-        let pass = scratch.dense.run(&self.pass, &scratch.pooled);
-        into.set_logits(points.chain([pass]).map(|it| [it[0], it[self.optimistic]]));
+    fn run(&self, context: &mut HeadContext, predictions: &mut [Prediction]) {
+        let both = |channels: &[f32]| [channels[0], channels[self.optimistic]];
+        context.run_hidden(&self.hidden);
+        context.run_output(&self.points, |position, sums| {
+            predictions[position].set_point_logits(sums.iter().map(|vector| both(&vector.0)));
+        });
+        let Scratch { dense, pooled, .. } = context.scratch;
+        for (pooled, prediction) in pooled.chunks(pooled.len() / predictions.len()).zip(predictions)
+        {
+            prediction.set_pass_logits(both(dense.run(&self.pass, pooled)));
+        }
     }
 }
 
-/// A head's input, and the buffer for its hidden layer.
-pub(super) struct HeadBuffers<'a> {
-    pub trunk: &'a FeatureMap,
-    pub hidden: &'a mut FeatureMap,
-}
-
 #[derive(Debug)]
-pub(super) struct ValueHead {
-    pub hidden: Stage,
+struct ValueHead {
+    hidden: Stage,
     channels: usize,
     hidden_dense: Linear,
     outcome: Linear,
@@ -59,7 +95,7 @@ pub(super) struct ValueHead {
 }
 
 impl ValueHead {
-    pub fn pack(desc: ValueHeadDesc, arena: &mut WeightArena) -> Self {
+    fn pack(desc: ValueHeadDesc, arena: &mut WeightArena) -> Self {
         let ValueHeadDesc { hidden, hidden_dense, outcome, scores, ownership } = desc;
         let channels = hidden.filters.outputs;
         let hidden = Stage::pack(hidden, arena);
@@ -67,29 +103,20 @@ impl ValueHead {
         Self { hidden, channels, hidden_dense, outcome, scores, ownership }
     }
 
-    pub fn run(
-        &self,
-        weights: Weights,
-        buffers: HeadBuffers,
-        scratch: &mut Scratch,
-        into: &mut Prediction,
-    ) {
-        self.hidden.convolution.multiply(weights, buffers.trunk, &mut scratch.conv);
-        self.hidden.finish(scratch, buffers.hidden);
-        let Scratch { conv, dense, pooled, size_factor, .. } = scratch;
+    fn run(&self, context: &mut HeadContext, predictions: &mut [Prediction]) {
+        context.run_hidden(&self.hidden);
+        context.run_output(&self.ownership, |position, sums| {
+            predictions[position].set_ownership(sums.iter().map(|vector| vector.0[0]));
+        });
         // KataGo pools the value head as the mean, scaled by three functions of the board's size.
-        pooled.resize(3 * self.channels, 0.0);
-        for block in 0..channel_blocks(self.channels) {
-            let [mean, _] = mean_and_max(conv.instructions, buffers.hidden.block_mut(block));
-            write_pooled(
-                pooled,
-                block,
-                [1.0, *size_factor, size_factor.powi(2) - 0.1].map(|it| mean.times(it)),
-            );
+        context.scratch.pool(context.hidden, self.channels, |[mean, _], size| {
+            [1.0, size, size.powi(2) - 0.1].map(|it| mean.times(it))
+        });
+        let Scratch { dense, pooled, .. } = context.scratch;
+        for (pooled, prediction) in pooled.chunks(pooled.len() / predictions.len()).zip(predictions)
+        {
+            prediction.set_outcome(dense.run([&self.hidden_dense, &self.outcome], pooled));
+            prediction.set_scores(dense.run([&self.hidden_dense, &self.scores], pooled));
         }
-        into.set_outcome(dense.run([&self.hidden_dense, &self.outcome], pooled));
-        into.set_scores(dense.run([&self.hidden_dense, &self.scores], pooled));
-        self.ownership.multiply(weights, buffers.hidden, conv);
-        into.set_ownership(self.ownership.sums(0, conv).iter().map(|vector| vector.0[0]));
     }
 }

@@ -7,11 +7,11 @@ use super::NetworkError;
 use super::desc::Linear;
 use super::tokens::Tokens;
 use crate::file::MAX_BYTES;
-use crate::kernel::wide::{Activation, Convolution, Filters, Norm};
+use crate::kernel::wide::{Activation, BatchNorm, Convolution, Filters, RmsNorm, RmsScope};
 use crate::kernel::{Dense, LANES};
 
 /// The limit on channels, which is several times the widest network that has been trained.
-const MAX_CHANNELS: usize = 4096;
+pub(super) const MAX_CHANNELS: usize = 4096;
 const MAX_KERNEL_SIZE: usize = 9;
 /// The limit on packed weights. The Winograd transform makes them four times as large as in the
 /// file.
@@ -78,6 +78,10 @@ impl<'a> LayerReader<'a> {
         }
     }
 
+    pub fn switch(&mut self) -> Result<bool> {
+        self.size("switch", 0..=1).map(|it| it == 1)
+    }
+
     pub fn convolution(&mut self, inputs: usize, outputs: Option<usize>) -> Result<Filters> {
         self.name()?;
         let mut side = || self.size("window", 1..=MAX_KERNEL_SIZE);
@@ -90,6 +94,23 @@ impl<'a> LayerReader<'a> {
         if [self.tokens.number::<u32>()?, self.tokens.number()?] != [1, 1] {
             return Err(NetworkError::Unsupported("a dilated convolution"));
         }
+        self.filters(kernel_size, inputs, outputs)
+    }
+
+    /// Reads a dense layer that is applied at every site.
+    pub fn projection(&mut self, inputs: usize, outputs: usize) -> Result<Filters> {
+        self.name()?;
+        self.channels(Some(inputs))?;
+        self.channels(Some(outputs))?;
+        self.filters([1, 1], inputs, outputs)
+    }
+
+    fn filters(
+        &mut self,
+        kernel_size: [usize; 2],
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Filters> {
         let mut filters = Filters { kernel_size, inputs, outputs, weights: Vec::new() };
         self.count_weights(Convolution::packed_weights(&[&filters]))?;
         filters.weights = self.tokens.array(kernel_size[0] * kernel_size[1] * inputs * outputs)?;
@@ -97,17 +118,16 @@ impl<'a> LayerReader<'a> {
     }
 
     /// Reads a batch normalisation, folded into a scale and a shift, and the activation after it.
-    pub fn norm(&mut self, channels: usize) -> Result<Norm> {
+    pub fn batch_norm(&mut self, channels: usize) -> Result<BatchNorm> {
         self.name()?;
         self.channels(Some(channels))?;
         let epsilon = self.tokens.decimal()?;
-        let has_scale = self.size("switch", 0..=1)?;
-        let has_bias = self.size("switch", 0..=1)?;
+        let (has_scale, has_bias) = (self.switch()?, self.switch()?);
         let means = self.tokens.array(channels)?;
         let variances = self.tokens.array(channels)?;
         let mut array_or = |is_present, default| match is_present {
-            0 => Ok(vec![default; channels]),
-            _ => self.tokens.array(channels),
+            false => Ok(vec![default; channels]),
+            true => self.tokens.array(channels),
         };
         let mut scales = array_or(has_scale, 1.0)?;
         let mut shifts = array_or(has_bias, 0.0)?;
@@ -118,7 +138,33 @@ impl<'a> LayerReader<'a> {
         if !shifts.iter().all(|shift| shift.is_finite()) {
             return Err(self.damaged("has a variance that is not positive"));
         }
-        Ok(Norm::new(&scales, &shifts, self.activation()?))
+        Ok(BatchNorm::new(&scales, &shifts, self.activation()?))
+    }
+
+    /// Reads the RMS normalisation that starts a transformer's block. It has no shift or activation.
+    pub fn transformer_norm(&mut self, channels: usize) -> Result<RmsNorm> {
+        let epsilon = self.rms_header(channels)?;
+        let (scales, shifts) = (self.tokens.array(channels)?, vec![0.0; channels]);
+        Ok(RmsNorm::new(&scales, &shifts, epsilon, RmsScope::Site, Activation::Identity))
+    }
+
+    /// Reads an RMS normalisation that ends the trunk, and the activation after it.
+    pub fn trunk_rms_norm(&mut self, channels: usize) -> Result<RmsNorm> {
+        let epsilon = self.rms_header(channels)?;
+        let scope = if self.switch()? { RmsScope::Position } else { RmsScope::Site };
+        if self.tokens.number::<u32>()? != 0 {
+            return Err(NetworkError::Unsupported("a normalisation by groups of channels"));
+        }
+        let (scales, shifts) = (self.tokens.array(channels)?, self.tokens.array(channels)?);
+        Ok(RmsNorm::new(&scales, &shifts, epsilon, scope, self.activation()?))
+    }
+
+    /// Returns the epsilon.
+    fn rms_header(&mut self, channels: usize) -> Result<f32> {
+        self.name()?;
+        self.channels(Some(channels))?;
+        let epsilon = Some(self.tokens.decimal()?).filter(|&it| it > 0.0 && it <= 1.0);
+        epsilon.ok_or_else(|| self.damaged("has an epsilon that is not between 0 and 1"))
     }
 
     pub fn dense(&mut self, inputs: usize, outputs: Option<usize>) -> Result<Matrix> {
@@ -151,12 +197,12 @@ impl<'a> LayerReader<'a> {
     }
 
     /// Adds to the packed size, and fails once that is over the limit.
-    fn count_weights(&mut self, weights: u64) -> Result<()> {
+    pub fn count_weights(&mut self, weights: u64) -> Result<()> {
         self.packed += weights * size_of::<f32>() as u64;
         if self.packed > MAX_PACKED_BYTES { Err(NetworkError::TooLarge) } else { Ok(()) }
     }
 
-    fn damaged(&self, fault: &str) -> NetworkError {
+    pub fn damaged(&self, fault: &str) -> NetworkError {
         NetworkError::Damaged(format!("{} {fault}", self.name))
     }
 }

@@ -12,8 +12,9 @@ const MAX_OUTPUT: f32 = 1e4;
 #[derive(Clone, Debug)]
 pub struct Prediction {
     format: ModelFormat,
-    /// For each point and then the pass, the ordinary policy's logit and the optimistic one's.
+    /// For each point, the ordinary policy's logit and the optimistic one's.
     logits: Vec<[f32; 2]>,
+    pass_logits: [f32; 2],
     outcome: [f32; 3],
     scores: [f32; 6],
     ownership: Vec<f32>,
@@ -71,6 +72,7 @@ impl Prediction {
         Self {
             format,
             logits: Vec::new(),
+            pass_logits: [0.0; 2],
             outcome: [0.0; 3],
             scores: [0.0; 6],
             ownership: Vec::new(),
@@ -81,7 +83,7 @@ impl Prediction {
     /// favours moves which turn out better than expected, if the network has one.
     #[inline]
     pub fn logit(&self, point: Option<usize>, optimism: f32) -> f32 {
-        let [ordinary, optimistic] = self.logits[point.unwrap_or(self.logits.len() - 1)];
+        let [ordinary, optimistic] = point.map_or(self.pass_logits, |it| self.logits[it]);
         ordinary + optimism * (optimistic - ordinary)
     }
 
@@ -149,9 +151,13 @@ impl Prediction {
         })
     }
 
-    pub(super) fn set_logits(&mut self, logits: impl Iterator<Item = [f32; 2]>) {
+    pub(super) fn set_point_logits(&mut self, logits: impl Iterator<Item = [f32; 2]>) {
         self.logits.clear();
         self.logits.extend(logits.map(|pair| pair.map(clamp_output)));
+    }
+
+    pub(super) fn set_pass_logits(&mut self, logits: [f32; 2]) {
+        self.pass_logits = logits.map(clamp_output);
     }
 
     pub(super) fn set_outcome(&mut self, logits: &[f32]) {

@@ -4,49 +4,46 @@
 use std::ops::RangeInclusive;
 
 use super::desc::{
-    GlobalPool, Layer, ModelDesc, ModelFormat, OutputScales, PolicyHeadDesc, SkipConnection, Stem,
-    ValueHeadDesc,
+    GlobalPool, Layer, Linear, ModelDesc, ModelFormat, OutputScales, PolicyHeadDesc,
+    SkipConnection, StemDesc, SublayerDesc, ValueHeadDesc,
 };
 use super::layer_reader::LayerReader;
+use super::stage::{Norm, POOL_STATISTICS};
 use super::tokens::Tokens;
-use super::{GLOBAL_FEATURES, NetworkError, SPATIAL_FEATURES};
-use crate::kernel::wide::{Filters, Norm};
+use super::transformer_reader::{self, TransformerBlock};
+use super::{GLOBAL_FEATURES, METADATA_FEATURES, NetworkError, SPATIAL_FEATURES};
+use crate::kernel::wide::Filters;
 
 pub(super) const MIN_VERSION: u32 = 8;
-pub(super) const MAX_VERSION: u32 = 16;
-/// The version that brought transformers. It is read far enough to say whether it is one.
-const FIRST_TRANSFORMER_VERSION: u32 = 17;
+pub(super) const MAX_VERSION: u32 = 17;
 /// The limit on residual blocks, which is many times what has been trained.
 const MAX_BLOCKS: usize = 1000;
 /// The limit on the nesting of bottleneck blocks, which is many times what has been trained.
 const MAX_NESTING: usize = 8;
-/// The statistics that global pooling computes for each channel.
-const POOL_STATISTICS: usize = 3;
+const LATER_SETTING: NetworkError = NetworkError::Unsupported("a setting from a later KataGo");
 
 type Result<T> = std::result::Result<T, NetworkError>;
 
 pub(super) fn read(mut tokens: Tokens) -> Result<ModelDesc> {
-    let (name, format) = header(&mut tokens)?;
+    let (name, format, imitates_humans) = header(&mut tokens)?;
     let mut trunk = TrunkReader::new(LayerReader::new(tokens, format.version));
-    let (stem, layers, width) = trunk.read()?;
-    if format.version > MAX_VERSION {
-        return Err(NetworkError::Version(format.version));
-    }
+    let (stem, layers, width) = trunk.read(imitates_humans)?;
     let mut reader = trunk.reader;
-    let policy = policy_head(&mut reader, width)?;
+    let policy = policy_head(&mut reader, width, imitates_humans)?;
     let value = value_head(&mut reader, width)?;
     reader.finish()?;
     Ok(ModelDesc { name, format, stem, trunk: layers, policy, value })
 }
 
-fn header(tokens: &mut Tokens) -> Result<(String, ModelFormat)> {
+/// Returns the name, the format, and whether the network has a metadata encoder.
+fn header(tokens: &mut Tokens) -> Result<(String, ModelFormat, bool)> {
     let mut start = || Ok((tokens.word()?, tokens.number()?, [tokens.number()?, tokens.number()?]));
     let (name, version, inputs): (_, u32, [usize; 2]) = start().map_err(|error| match error {
         NetworkError::Damaged(_) => NetworkError::Foreign,
         NetworkError::Truncated if tokens.is_short_gzip => NetworkError::Foreign,
         other => other,
     })?;
-    if !(MIN_VERSION..=FIRST_TRANSFORMER_VERSION).contains(&version) {
+    if !(MIN_VERSION..=MAX_VERSION).contains(&version) {
         return Err(NetworkError::Version(version));
     }
     if inputs != [SPATIAL_FEATURES, GLOBAL_FEATURES] {
@@ -61,30 +58,51 @@ fn header(tokens: &mut Tokens) -> Result<(String, ModelFormat)> {
     }
     let [_, score, stdev, lead, time, win_error, score_error] = scales;
     let scales = OutputScales { score, stdev, lead, time, win_error, score_error };
-    let assumes_suicide = match options::<8>(tokens, version)? {
-        [encoder, ..] if encoder > 0 => return Err(NetworkError::HumanImitation),
-        [0, suicide @ 0..=1, 0, 0, 0, 0, 0, 0] => suicide == 1,
-        _ => return Err(NetworkError::Unsupported("a setting from a later KataGo")),
+    let [encoder @ 0..=1, suicide @ 0..=1, 0, 0, 0, 0, 0, 0] = options(tokens, version >= 15)?
+    else {
+        return Err(LATER_SETTING);
     };
-    Ok((name, ModelFormat { version, scales, assumes_suicide }))
+    Ok((name, ModelFormat { version, scales, assumes_suicide: suicide == 1 }, encoder == 1))
 }
 
-/// Reads option flags, which files have had since version 15. They are zero in earlier ones.
-fn options<const COUNT: usize>(tokens: &mut Tokens, version: u32) -> Result<[u32; COUNT]> {
+/// Reads option flags if the file's version `has_them`. They are zero in earlier ones.
+fn options<const COUNT: usize>(tokens: &mut Tokens, has_them: bool) -> Result<[u32; COUNT]> {
     let mut options = [0; COUNT];
-    for option in options.iter_mut().filter(|_| version >= 15) {
+    for option in options.iter_mut().filter(|_| has_them) {
         *option = tokens.number()?;
     }
     Ok(options)
 }
 
+/// Reads the options of a head, none of which KataGo uses yet.
+fn head_options(reader: &mut LayerReader) -> Result<()> {
+    let options = options(&mut reader.tokens, reader.version >= 17)?;
+    if options == [0; 3] { Ok(()) } else { Err(LATER_SETTING) }
+}
+
 /// A layer without the normalisation that follows it.
-type ConvPart = (Filters, Option<(Filters, GlobalPool)>, SkipConnection);
+struct Sum {
+    sublayer: Option<SublayerDesc>,
+    filters: Filters,
+    pool: Option<(Filters, GlobalPool)>,
+    skip_connection: SkipConnection,
+}
+
+impl Sum {
+    fn new(filters: Filters, skip_connection: SkipConnection) -> Self {
+        Self { sublayer: None, filters, pool: None, skip_connection }
+    }
+
+    fn with_norm(self, norm: Norm) -> Layer {
+        let Self { sublayer, filters, pool, skip_connection } = self;
+        Layer { sublayer, filters, pool, skip_connection, norm }
+    }
+}
 
 /// Collects convolutions and normalisations, which alternate however the blocks are nested.
 struct TrunkReader<'a> {
     reader: LayerReader<'a>,
-    sums: Vec<ConvPart>,
+    sums: Vec<Sum>,
     norms: Vec<Norm>,
     blocks_left: usize,
 }
@@ -95,30 +113,26 @@ impl<'a> TrunkReader<'a> {
     }
 
     /// Reads the trunk, and returns its stem, its layers and its number of channels.
-    fn read(&mut self) -> Result<(Stem, Vec<Layer>, usize)> {
+    fn read(&mut self, imitates_humans: bool) -> Result<(StemDesc, Vec<Layer>, usize)> {
         self.reader.name()?;
         let blocks = self.reader.size("number of blocks", self.allowed_blocks())?;
         let width = self.reader.channels(None)?;
         // Skips the inner widths, which each layer repeats.
         (0..4).try_for_each(|_| self.reader.tokens.number::<i64>().map(drop))?;
-        let [tip, later @ ..] = options::<6>(&mut self.reader.tokens, self.reader.version)?;
+        let options = options(&mut self.reader.tokens, self.reader.version >= 15)?;
+        let [last_norm_is_rms @ 0..=1, 0, 0, 0, 0, 0] = options else { return Err(LATER_SETTING) };
         let filters = self.reader.convolution(SPATIAL_FEATURES, Some(width))?;
         let globals = self.reader.dense(GLOBAL_FEATURES, Some(width))?.unbiased();
+        let metadata_encoder =
+            if imitates_humans { metadata_encoder(&mut self.reader, width)? } else { Vec::new() };
         self.blocks(blocks, 0, width)?;
-        // Checked after the blocks, since a transformer sets these too and has a clearer error.
-        if tip != 0 || later != [0; 5] {
-            return Err(NetworkError::Unsupported("a normalisation from a later KataGo"));
+        match last_norm_is_rms {
+            0 => self.batch_norm(width)?,
+            _ => self.norms.push(Norm::Rms(self.reader.trunk_rms_norm(width)?)),
         }
-        self.norm(width)?;
-        let norm = self.norms.remove(0);
-        let layer = |((filters, pool, skip_connection), norm)| Layer {
-            filters,
-            pool,
-            skip_connection,
-            norm,
-        };
-        let layers = self.sums.drain(..).zip(self.norms.drain(..)).map(layer).collect();
-        Ok((Stem { filters, globals, norm }, layers, width))
+        let stem = StemDesc { filters, globals, metadata_encoder, norm: self.norms.remove(0) };
+        let layers = self.sums.drain(..).zip(self.norms.drain(..));
+        Ok((stem, layers.map(|(sum, norm)| sum.with_norm(norm)).collect(), width))
     }
 
     fn allowed_blocks(&self) -> RangeInclusive<usize> {
@@ -131,62 +145,115 @@ impl<'a> TrunkReader<'a> {
         }
         self.blocks_left -= count;
         for _ in 0..count {
-            let middle = self.first_half(depth, width)?;
-            self.norm(middle)?;
-            let filters = self.reader.convolution(middle, Some(width))?;
-            self.sums.push((filters, None, SkipConnection::Add(depth)));
+            let read_block = match self.reader.tokens.word()?.as_str() {
+                "ordinary_block" => Self::ordinary_block,
+                "gpool_block" => Self::pooling_block,
+                "nested_bottleneck_block" => Self::bottleneck_block,
+                "transformer_attention_block" => Self::attention_block,
+                "transformer_ffn_block" => Self::feed_forward_block,
+                _ => return Err(self.reader.tokens.unexpected("a kind of block")),
+            };
+            self.reader.name()?;
+            read_block(self, depth, width)?;
         }
         Ok(())
     }
 
-    /// Reads a block up to its last normalisation, and returns the width there.
-    fn first_half(&mut self, depth: usize, width: usize) -> Result<usize> {
-        let (has_pool, is_nest) = match self.reader.tokens.word()?.as_str() {
-            "ordinary_block" => (false, false),
-            "gpool_block" => (true, false),
-            "nested_bottleneck_block" => (false, true),
-            kind if kind.starts_with("transformer") => return Err(NetworkError::Transformer),
-            _ => return Err(self.reader.tokens.unexpected("a kind of block")),
-        };
-        self.reader.name()?;
-        let allowed = self.allowed_blocks();
-        let inner = is_nest.then(|| self.reader.size("number of blocks", allowed)).transpose()?;
-        self.norm(width)?;
-        let filters = self.reader.convolution(width, None)?;
-        let middle = filters.outputs;
-        let pool = has_pool.then(|| pool(&mut self.reader, width, middle)).transpose()?;
-        let skip_connection =
-            if is_nest { SkipConnection::Start(depth + 1) } else { SkipConnection::None };
-        self.sums.push((filters, pool, skip_connection));
-        inner.map_or(Ok(()), |count| self.blocks(count, depth + 1, middle))?;
-        Ok(middle)
+    fn ordinary_block(&mut self, depth: usize, width: usize) -> Result<()> {
+        let middle = self.convolution(width, None, SkipConnection::None)?;
+        self.convolution(middle, Some(width), SkipConnection::Add(depth)).map(drop)
     }
 
-    fn norm(&mut self, channels: usize) -> Result<()> {
-        self.reader.norm(channels).map(|norm| self.norms.push(norm))
+    fn pooling_block(&mut self, depth: usize, width: usize) -> Result<()> {
+        self.batch_norm(width)?;
+        let sum = pooled_convolution(&mut self.reader, width)?;
+        let middle = sum.filters.outputs;
+        self.sums.push(sum);
+        self.convolution(middle, Some(width), SkipConnection::Add(depth)).map(drop)
+    }
+
+    fn bottleneck_block(&mut self, depth: usize, width: usize) -> Result<()> {
+        let count = self.reader.size("number of blocks", self.allowed_blocks())?;
+        let middle = self.convolution(width, None, SkipConnection::Start(depth + 1))?;
+        self.blocks(count, depth + 1, middle)?;
+        self.convolution(middle, Some(width), SkipConnection::Add(depth)).map(drop)
+    }
+
+    fn attention_block(&mut self, depth: usize, width: usize) -> Result<()> {
+        transformer_reader::attention(&mut self.reader, width).map(|it| self.push(it, depth))
+    }
+
+    fn feed_forward_block(&mut self, depth: usize, width: usize) -> Result<()> {
+        transformer_reader::feed_forward(&mut self.reader, width).map(|it| self.push(it, depth))
+    }
+
+    fn push(
+        &mut self,
+        TransformerBlock { norm, sublayer, output }: TransformerBlock,
+        depth: usize,
+    ) {
+        self.norms.push(Norm::Rms(norm));
+        self.sums
+            .push(Sum { sublayer: Some(sublayer), ..Sum::new(output, SkipConnection::Add(depth)) });
+    }
+
+    /// Reads a normalisation and the convolution after it, and returns that one's outputs.
+    fn convolution(
+        &mut self,
+        inputs: usize,
+        outputs: Option<usize>,
+        skip_connection: SkipConnection,
+    ) -> Result<usize> {
+        self.batch_norm(inputs)?;
+        let filters = self.reader.convolution(inputs, outputs)?;
+        let outputs = filters.outputs;
+        self.sums.push(Sum::new(filters, skip_connection));
+        Ok(outputs)
+    }
+
+    fn batch_norm(&mut self, channels: usize) -> Result<()> {
+        self.reader.batch_norm(channels).map(|norm| self.norms.push(Norm::Batch(norm)))
     }
 }
 
-fn pool(reader: &mut LayerReader, inputs: usize, biased: usize) -> Result<(Filters, GlobalPool)> {
+fn metadata_encoder(reader: &mut LayerReader, width: usize) -> Result<Vec<Linear>> {
+    reader.name()?;
+    let first =
+        reader.channels(Some(METADATA_FEATURES)).and_then(|it| reader.activated_dense(it))?;
+    let second = reader.activated_dense(first.outputs)?;
+    let third = reader.dense(second.outputs, Some(width))?.unbiased();
+    Ok(vec![first, second, third])
+}
+
+/// Reads a convolution, and the global pooling branch that gives it a bias.
+fn pooled_convolution(reader: &mut LayerReader, inputs: usize) -> Result<Sum> {
     let filters = reader.convolution(inputs, None)?;
-    let channels = filters.outputs;
-    let norm = reader.norm(filters.outputs)?;
-    let to_bias = reader.dense(POOL_STATISTICS * channels, Some(biased))?.unbiased();
-    Ok((filters, GlobalPool { channels, norm, to_bias }))
+    let pooled = reader.convolution(inputs, None)?;
+    let channels = pooled.outputs;
+    let norm = reader.batch_norm(channels)?;
+    let to_bias = reader.dense(POOL_STATISTICS * channels, Some(filters.outputs))?.unbiased();
+    let pool = Some((pooled, GlobalPool { channels, norm, to_bias }));
+    Ok(Sum { pool, ..Sum::new(filters, SkipConnection::None) })
 }
 
-fn policy_head(reader: &mut LayerReader, width: usize) -> Result<PolicyHeadDesc> {
+fn policy_head(
+    reader: &mut LayerReader,
+    width: usize,
+    imitates_humans: bool,
+) -> Result<PolicyHeadDesc> {
+    reader.name()?;
     let policies = match reader.version {
         ..=11 => 1,
         12..=15 => 2,
-        _ => 4,
+        16 => 4,
+        _ => reader.size("number of outputs", 2..=4)?,
     };
-    reader.name()?;
-    let filters = reader.convolution(width, None)?;
-    let pool = pool(reader, width, filters.outputs)?;
-    let pooled = POOL_STATISTICS * pool.1.channels;
-    let norm = reader.norm(filters.outputs)?;
-    let points = reader.convolution(filters.outputs, Some(policies))?;
+    head_options(reader)?;
+    let sum = pooled_convolution(reader, width)?;
+    let channels = sum.filters.outputs;
+    let pooled = sum.pool.iter().map(|(filters, _)| POOL_STATISTICS * filters.outputs).sum();
+    let hidden = sum.with_norm(Norm::Batch(reader.batch_norm(channels)?));
+    let points = reader.convolution(channels, Some(policies))?;
     let pass = if reader.version >= 15 {
         let first = reader.activated_dense(pooled)?;
         let second = reader.dense(first.outputs, Some(policies))?.unbiased();
@@ -194,20 +261,22 @@ fn policy_head(reader: &mut LayerReader, width: usize) -> Result<PolicyHeadDesc>
     } else {
         vec![reader.dense(pooled, Some(policies))?.unbiased()]
     };
-    let hidden = Layer { filters, pool: Some(pool), skip_connection: SkipConnection::None, norm };
-    Ok(PolicyHeadDesc { hidden, points, pass })
+    // KataGo never uses the optimistic policy of a network that imitates humans.
+    let optimistic = usize::from(policies > 1 && !imitates_humans);
+    Ok(PolicyHeadDesc { hidden, points, optimistic, pass })
 }
 
 fn value_head(reader: &mut LayerReader, width: usize) -> Result<ValueHeadDesc> {
     reader.name()?;
+    head_options(reader)?;
     let filters = reader.convolution(width, None)?;
     let channels = filters.outputs;
-    let norm = reader.norm(filters.outputs)?;
+    let norm = Norm::Batch(reader.batch_norm(channels)?);
     let hidden_dense = reader.activated_dense(POOL_STATISTICS * channels)?;
     let outcome = reader.biased_dense(hidden_dense.outputs, Some(3))?;
     let scores = if reader.version >= 9 { 6 } else { 4 };
     let scores = reader.biased_dense(hidden_dense.outputs, Some(scores))?;
     let ownership = reader.convolution(channels, Some(1))?;
-    let hidden = Layer { filters, pool: None, skip_connection: SkipConnection::None, norm };
+    let hidden = Sum::new(filters, SkipConnection::None).with_norm(norm);
     Ok(ValueHeadDesc { hidden, hidden_dense, outcome, scores, ownership })
 }

@@ -3,41 +3,76 @@
 use plyboard_core::Size;
 
 use super::desc::{GlobalPool, Layer, Linear, SkipConnection};
-use crate::Instructions;
+use super::transformer::Sublayer;
 use crate::kernel::wide::{
-    ConvWorkspace, Convolution, FeatureMap, Norm, Skip, WeightArena, mean_and_max,
+    Accuracy, BatchNorm, Convolution, FeatureMap, Product, RmsNorm, Skip, WeightArena, Workers,
+    add_to_stream, channel_blocks, mean_and_max,
 };
 use crate::kernel::{self, Epilogue, LANES, Vector};
+use crate::{Instructions, Precision};
+
+/// The statistics that global pooling computes for each channel.
+pub(super) const POOL_STATISTICS: usize = 3;
 
 /// The buffers that stages work in, besides their input and output.
 #[derive(Debug)]
 pub(super) struct Scratch {
-    pub conv: ConvWorkspace,
+    pub instructions: Instructions,
+    /// The precision of the run that is under way.
+    pub precision: Precision,
+    pub grid: Size,
+    pub workers: Workers,
     pub dense: DenseRunner,
     /// The residual stream at each depth of nesting.
-    pub skips: Vec<FeatureMap>,
-    /// The statistics of the last pooling.
+    pub streams: Vec<FeatureMap>,
+    /// The statistics of the last pooling, position by position.
     pub pooled: Vec<f32>,
-    /// The channel block that is about to be pooled.
-    block: Vec<Vector>,
-    /// (sqrt(area) - 14) / 10. KataGo's global pooling scales the means by this, which tells the
-    /// network the board's size.
-    pub size_factor: f32,
+    /// What is added to every site, by position and channel block.
+    pub biases: Vec<Vector>,
+    site_factors: Vec<f32>,
 }
 
 impl Scratch {
-    pub fn new(instructions: Instructions, grid: Size, skips: Vec<FeatureMap>) -> Self {
+    pub fn new(instructions: Instructions, grid: Size, streams: usize) -> Self {
+        let (workspace, buffers) = Default::default();
         Self {
-            conv: ConvWorkspace::new(instructions, grid),
-            dense: DenseRunner {
-                instructions,
-                workspace: Default::default(),
-                buffers: Default::default(),
-            },
-            skips,
+            instructions,
+            precision: Precision::Float32,
+            grid,
+            workers: Workers::default(),
+            dense: DenseRunner { instructions, workspace, buffers },
+            streams: vec![FeatureMap::new(grid.area()); streams],
             pooled: Vec::new(),
-            block: vec![Vector::ZERO; grid.area()],
-            size_factor: ((grid.area() as f32).sqrt() - 14.0) / 10.0,
+            biases: Vec::new(),
+            site_factors: Vec::new(),
+        }
+    }
+
+    /// How activations are computed.
+    pub fn arithmetic(&self) -> (Instructions, Accuracy) {
+        (self.instructions, Accuracy::of(self.precision))
+    }
+
+    /// Sets `pooled` to the `statistics` of each channel's mean and maximum. They are also given
+    /// (sqrt(area) - 14) / 10, by which KataGo tells a network the board's size. A position has each
+    /// statistic for all the channels in turn.
+    pub fn pool(
+        &mut self,
+        map: &FeatureMap,
+        channels: usize,
+        statistics: impl Fn([Vector; 2], f32) -> [Vector; POOL_STATISTICS],
+    ) {
+        let size_factor = ((map.sites() as f32).sqrt() - 14.0) / 10.0;
+        self.pooled.resize(map.positions() * POOL_STATISTICS * channels, 0.0);
+        for (position, pooled) in self.pooled.chunks_mut(POOL_STATISTICS * channels).enumerate() {
+            for block in 0..channel_blocks(channels) {
+                let found = mean_and_max(self.instructions, map.block(block, position));
+                for (part, vector) in
+                    pooled.chunks_mut(channels).zip(statistics(found, size_factor))
+                {
+                    part[block * LANES..].iter_mut().zip(vector.0).for_each(|it| *it.0 = it.1);
+                }
+            }
         }
     }
 }
@@ -69,64 +104,115 @@ impl DenseRunner {
     }
 }
 
-/// Writes the three pooled `statistics` of a channel block into `pooled`, which holds each
-/// statistic for all the channels in turn.
-pub(super) fn write_pooled(pooled: &mut [f32], block: usize, statistics: [Vector; 3]) {
-    for (part, vector) in pooled.chunks_exact_mut(pooled.len() / 3).zip(statistics) {
-        part[block * LANES..].iter_mut().zip(vector.0).for_each(|(slot, value)| *slot = value);
+/// The normalisation and activation after a layer.
+#[derive(Debug)]
+pub(super) enum Norm {
+    Batch(BatchNorm),
+    /// It reads the residual stream, so its layer has a skip connection.
+    Rms(RmsNorm),
+}
+
+impl Norm {
+    /// Does all that can be done with one block of a layer's `sums`.
+    pub fn finish_block(
+        &self,
+        arithmetic: (Instructions, Accuracy),
+        block: usize,
+        sums: &[Vector],
+        bias: Vector,
+        skip: Skip,
+        output: &mut [Vector],
+    ) {
+        match self {
+            Self::Batch(norm) => norm.finish(arithmetic, block, sums, bias, skip, output),
+            Self::Rms(_) => add_to_stream(arithmetic.0, sums, bias, skip),
+        }
+    }
+
+    /// Does the rest, once every block has reached the residual stream at this `depth`.
+    pub fn finish_layer(&self, depth: usize, scratch: &mut Scratch, output: &mut FeatureMap) {
+        if let Self::Rms(norm) = self {
+            norm.run(
+                scratch.instructions,
+                &scratch.streams[depth],
+                output,
+                &mut scratch.site_factors,
+            );
+        }
     }
 }
 
-/// A convolution with its pooling bias, skip connection, normalisation and activation.
+/// A convolution with its pooling bias, skip connection, normalisation and activation, and the
+/// transformer's sublayer that it ends, if any.
 #[derive(Debug)]
 pub(super) struct Stage {
+    pub sublayer: Option<Sublayer>,
     /// Computes the pooling branch's channel blocks, if there is one, and then the stage's own.
     pub convolution: Convolution,
     pool: Option<GlobalPool>,
     pub skip_connection: SkipConnection,
     norm: Norm,
-    /// The channel blocks of the stage's output, not counting the pooling branch.
-    pub channel_blocks: usize,
 }
 
 impl Stage {
-    pub fn pack(layer: Layer, arena: &mut WeightArena) -> Self {
+    pub fn pack(mut layer: Layer, arena: &mut WeightArena) -> Self {
+        let sublayer = layer.sublayer.take().map(|it| Sublayer::pack(it, arena));
         let convolution = Convolution::pack(&layer.parts(), arena);
-        let Layer { filters, pool, skip_connection, norm } = layer;
-        Self {
-            convolution,
-            pool: pool.map(|it| it.1),
-            skip_connection,
-            norm,
-            channel_blocks: filters.blocks(),
-        }
+        let Layer { pool, skip_connection, norm, .. } = layer;
+        Self { sublayer, convolution, pool: pool.map(|it| it.1), skip_connection, norm }
     }
 
-    /// Completes the layer into `output`. Call [`Convolution::multiply`] first.
-    pub fn finish(&self, scratch: &mut Scratch, output: &mut FeatureMap) {
-        let first = self.convolution.blocks() - self.channel_blocks;
-        let Scratch { conv, dense, skips, pooled, block: spare, size_factor } = scratch;
-        let instructions = conv.instructions;
-        let biases = self.pool.as_ref().map_or(&[][..], |pool| {
-            pooled.resize(3 * pool.channels, 0.0);
-            for block in 0..first {
-                let sums = self.convolution.sums(block, conv);
-                pool.norm.finish(instructions, block, sums, Vector::ZERO, Skip::None, spare);
-                let [mean, max] = mean_and_max(instructions, spare);
-                write_pooled(pooled, block, [mean, mean.times(*size_factor), max]);
-            }
-            dense.run([&pool.to_bias], pooled)
+    pub fn multiplications(&self, grid: Size) -> u64 {
+        let sublayer = self.sublayer.as_ref().map_or(0, |it| it.multiplications(grid));
+        sublayer + self.convolution.multiplications(grid)
+    }
+
+    /// Computes the layer into `output`, from its convolution's prepared `product`.
+    pub fn finish(&self, product: &Product, scratch: &mut Scratch, output: &mut FeatureMap) {
+        scratch.biases.clear();
+        let first = self.pool.as_ref().map_or(0, |pool| pool.run(product, scratch, output));
+        let blocks = self.convolution.blocks() - first;
+        let arithmetic = scratch.arithmetic();
+        let Scratch { instructions, workers, streams, biases, .. } = scratch;
+        let group_size = instructions.group_size(blocks);
+        let depth = self.skip_connection.depth();
+        let mut stream = depth.map(|depth| streams[depth].groups_mut(blocks, group_size));
+        let groups = output.groups_mut(blocks, group_size);
+        let groups = groups.map(move |group| (group, stream.as_mut().and_then(Iterator::next)));
+        workers.for_each(groups, |(mut output, mut stream), scratch| {
+            let start = first + output.first;
+            product.compute(start..start + output.count, scratch, |block, position, sums| {
+                let block = block - first;
+                let skip = match (self.skip_connection, &mut stream) {
+                    (_, None) => Skip::None,
+                    (SkipConnection::Add(_), Some(it)) => Skip::Add(it.block(block, position)),
+                    (_, Some(it)) => Skip::Start(it.block(block, position)),
+                };
+                let bias = biases.get(position * blocks + block).copied().unwrap_or(Vector::ZERO);
+                let output = output.block(block, position);
+                self.norm.finish_block(arithmetic, block, sums, bias, skip, output);
+            });
         });
-        let mut biases = Vector::split(biases);
-        for block in 0..self.channel_blocks {
-            let skip = match self.skip_connection {
-                SkipConnection::None => Skip::None,
-                SkipConnection::Start(depth) => Skip::Start(skips[depth].block_mut(block)),
-                SkipConnection::Add(depth) => Skip::Add(skips[depth].block_mut(block)),
-            };
-            let bias = biases.next().unwrap_or(Vector::ZERO);
-            let sums = self.convolution.sums(first + block, conv);
-            self.norm.finish(instructions, block, sums, bias, skip, output.block_mut(block));
+        self.norm.finish_layer(depth.unwrap_or_default(), scratch, output);
+    }
+}
+
+impl GlobalPool {
+    /// Pools the first blocks of `product` in `buffer`, sets the biases, and returns those blocks' number.
+    fn run(&self, product: &Product, scratch: &mut Scratch, buffer: &mut FeatureMap) -> usize {
+        let (instructions, blocks) = (scratch.instructions, channel_blocks(self.channels));
+        let arithmetic = scratch.arithmetic();
+        let groups = buffer.groups_mut(blocks, instructions.group_size(blocks));
+        scratch.workers.for_each(groups, |mut output, scratch| {
+            product.compute(output.blocks(), scratch, |block, position, sums| {
+                let output = output.block(block, position);
+                self.norm.finish(arithmetic, block, sums, Vector::ZERO, Skip::None, output);
+            });
+        });
+        scratch.pool(buffer, self.channels, |[mean, max], size| [mean, mean.times(size), max]);
+        for pooled in scratch.pooled.chunks(POOL_STATISTICS * self.channels) {
+            scratch.biases.extend(Vector::split(scratch.dense.run([&self.to_bias], pooled)));
         }
+        blocks
     }
 }

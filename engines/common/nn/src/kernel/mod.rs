@@ -6,7 +6,6 @@
 
 mod convolution;
 mod dense;
-mod peak;
 pub(crate) mod wide;
 
 use std::env;
@@ -20,6 +19,9 @@ pub(crate) use self::dense::Dense;
 
 pub(crate) const LANES: usize = 16;
 
+static IS_BASELINE_FORCED: LazyLock<bool> =
+    LazyLock::new(|| env::var_os("PLYBOARD_SIMD").is_some_and(|name| name == "baseline"));
+
 /// A SIMD instruction set for the kernels, which this processor is known to have.
 #[derive(Clone, Copy, Debug)]
 pub struct Instructions(Level);
@@ -28,11 +30,7 @@ impl Instructions {
     /// The best set that this processor has. With `PLYBOARD_SIMD=baseline` it is the set that every
     /// processor of this architecture has, so that a network's rounding is the same on all of them.
     pub fn best() -> Self {
-        static BEST: LazyLock<Level> = LazyLock::new(|| {
-            let is_baseline = env::var_os("PLYBOARD_SIMD").is_some_and(|name| name == "baseline");
-            if is_baseline { Level::baseline() } else { Level::new() }
-        });
-        Self(*BEST)
+        Self(if *IS_BASELINE_FORCED { Level::baseline() } else { Level::new() })
     }
 
     /// Every instruction set that this processor can run, from the best down to the baseline.
@@ -44,12 +42,6 @@ impl Instructions {
         let between = [None];
         let levels = [best].into_iter().chain(between.into_iter().flatten());
         levels.chain([Level::baseline()]).map(Self).collect()
-    }
-
-    /// Whether matrix products are faster in 16-bit integers, as they are with AVX2 and AVX-512. NEON
-    /// has no instruction for them.
-    pub(crate) fn is_faster_quantized(self) -> bool {
-        self.bits() >= 256
     }
 
     /// The width of a vector register, in bits.
@@ -128,6 +120,22 @@ impl Vector {
     #[inline(always)]
     fn store<S: Simd>(&mut self, values: f32x16<S>) {
         values.store_array(&mut self.0);
+    }
+
+    /// The registers that one vector fills.
+    #[inline(always)]
+    fn parts<S: Simd>() -> usize {
+        LANES / S::f32s::LEN
+    }
+
+    #[inline(always)]
+    fn load_part<S: Simd>(&self, simd: S, part: usize) -> S::f32s {
+        S::f32s::from_slice(simd, &self.0[part * S::f32s::LEN..][..S::f32s::LEN])
+    }
+
+    #[inline(always)]
+    fn store_part<S: Simd>(&mut self, part: usize, values: S::f32s) {
+        values.store_slice(&mut self.0[part * S::f32s::LEN..][..S::f32s::LEN]);
     }
 }
 

@@ -6,6 +6,7 @@
 //! select and back up in their own ways on the same tree.
 
 mod amaf;
+mod compaction;
 mod driver;
 mod evaluator;
 pub mod katago;
@@ -138,7 +139,7 @@ impl<P: Position, E: Evaluator<P>> Strategy<P> for Mcts<P, E> {
         let reporter = Reporter::new(tree, E::HAS_PRIORS, search.analysis);
         driver::run(
             search,
-            &SearchThreads::new(limits),
+            (tree, &SearchThreads::new(limits)),
             &mut &root.position,
             || &root.position,
             |rng| Worker::new(tree, &self.evaluator, self.params, rng),

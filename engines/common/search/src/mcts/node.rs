@@ -116,10 +116,6 @@ impl Node {
         self.visits.fetch_add(count, Relaxed);
     }
 
-    pub fn clear_visits(&self) {
-        self.visits.store(0, Relaxed);
-    }
-
     #[inline]
     pub fn add_reward(&self, reward: f32) {
         self.reward.fetch_add(u64::from((reward * REWARD_SCALE) as u32), Relaxed);

@@ -1,26 +1,22 @@
-//! Tree reuse: keeping the new root's subtree for the next search, and compacting the arena in
-//! place.
+//! Tree reuse: keeping the new root's subtree for the next search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use plyboard_core::{Limits, Move, Position, Root};
 
+use super::compaction::compact;
 use super::evaluator::MovePrior;
 use super::node::{Block, Node, NodeSnapshot};
-use super::tree::{NodeData, RESERVED, Tree};
+use super::tree::{NodeData, Tree};
 
 /// The most plies between two roots across which the tree is reused. A run of boxes can be this
 /// long.
 const MAX_GAP_PLIES: usize = 64;
 /// The part of the soft time bound that may go on compaction.
 const TIME_SHARE: f64 = 0.1;
-const BLOCKS_PER_CLOCK_READING: usize = 64;
 /// A subtree with more visits is not reused, since it could not count a long search's on top.
 const MAX_INHERITED_VISITS: u32 = 1 << 30;
-
-/// A block that is still in its old place, and the new index of its parent.
-type Pending = Reverse<(Block, u32)>;
 
 /// Makes `root` the root of the tree, which was grown for `previous`, and keeps what is known
 /// about it. Its children become exactly `moves`, in that order.
@@ -69,8 +65,7 @@ pub(super) fn reroot<P: Position, A: NodeData>(
         }
         return;
     }
-    let used = compact(tree, pending, limits);
-    tree.truncate(used);
+    compact(tree, pending, 0, || limits.must_stop() || limits.has_spent(TIME_SHARE));
 }
 
 /// The node for the root's position, if the last few moves lead to it from `previous`.
@@ -88,34 +83,4 @@ fn find<'t, P: Position>(
         }
         (position.key() == root.position.key()).then_some(node)
     })
-}
-
-/// Slides the pending blocks and their descendants to the front, and returns the slots in use.
-///
-/// Blocks move in the order in which they lie, so none is overwritten before it has moved. That is
-/// also roughly oldest first, so stopping early, for time or to leave half the arena free, loses
-/// only the tips: a node stays a leaf, with its statistics, until its children have moved.
-fn compact(tree: &Tree<impl NodeData>, mut pending: BinaryHeap<Pending>, limits: &Limits) -> usize {
-    let max_pending = tree.spare_bytes() / size_of::<Pending>();
-    let mut used = RESERVED;
-    for moved in 0.. {
-        let Some(Reverse((old, parent))) = pending.pop() else { break };
-        let out_of_time = || limits.must_stop() || limits.has_spent(TIME_SHARE);
-        if used > tree.capacity() / 2 || (moved % BLOCKS_PER_CLOCK_READING == 0 && out_of_time()) {
-            break;
-        }
-        debug_assert!(used <= old.range().start);
-        let new = Block::new(used, old.length.into());
-        for (index, source) in new.range().zip(old.range()) {
-            let children = tree.node(source).children();
-            tree.node(index).reset(tree.node(source).snapshot());
-            tree.data(index).set(tree.data(source).get());
-            if !children.is_empty() && pending.len() < max_pending {
-                pending.push(Reverse((children, index as u32)));
-            }
-        }
-        tree.node(parent as usize).link_children(new);
-        used = new.range().end;
-    }
-    used
 }

@@ -1,11 +1,11 @@
 //! The arena that holds the tree.
 //!
 //! The root is node 0, and the slots up to [`RESERVED`] are kept for its children. Every block lies
-//! after its parent, which is what lets [`reuse`](super::reuse) compact the tree in place.
+//! after its parent, which is what lets [`compaction`](super::compaction) work in place.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use bytemuck::Zeroable;
 use plyboard_core::Move;
@@ -20,7 +20,9 @@ pub(super) const RESERVED: usize = 1 + Move::LIMIT;
 const QUEUE_SHARE: usize = 16;
 /// The nodes that a thread takes at a time, so that threads seldom touch the shared cursor.
 const CHUNK_NODES: usize = 512;
-const MIN_NODES: usize = 2 * RESERVED;
+/// A tree with fewer free slots is full: no chunk is larger.
+const MIN_FREE_NODES: usize = Move::LIMIT;
+const MIN_NODES: usize = RESERVED + 6 * MIN_FREE_NODES;
 
 /// Extra data that a search keeps for each node, in an array parallel to the nodes.
 pub(super) trait NodeData: Zeroable {
@@ -45,6 +47,7 @@ pub(super) struct Tree<D = ()> {
     /// The first free slot. It is written far more often than `nodes`, so it has its own cache
     /// line.
     cursor: OwnCacheLine<AtomicUsize>,
+    pruned_below: AtomicU32,
 }
 
 #[repr(align(128))]
@@ -60,7 +63,8 @@ impl<D: NodeData> Tree<D> {
         let wanted = ((bytes - bytes / QUEUE_SHARE) / each).min(u32::MAX as usize);
         let data = zeroed_table(wanted, MIN_NODES);
         let nodes = zeroed_table(data.len(), MIN_NODES);
-        Self { nodes, data, cursor: OwnCacheLine(AtomicUsize::new(RESERVED)) }
+        let cursor = OwnCacheLine(AtomicUsize::new(RESERVED));
+        Self { nodes, data, cursor, pruned_below: AtomicU32::new(0) }
     }
 
     #[inline]
@@ -93,7 +97,7 @@ impl<D: NodeData> Tree<D> {
         &self.data[block.range()]
     }
 
-    pub fn capacity(&self) -> usize {
+    fn capacity(&self) -> usize {
         self.nodes.len()
     }
 
@@ -108,10 +112,21 @@ impl<D: NodeData> Tree<D> {
         4_u32.pow((self.used() / self.capacity().div_ceil(4)) as u32)
     }
 
-    /// Whether it is worth finding up to `length` children, since there is probably room for them.
+    /// The visits that a node needed to keep its children when the tree was last pruned. A search
+    /// that can gain from a leaf should not expand one with fewer, or it would soon be pruned again.
     #[inline]
-    pub fn has_room(&self, length: usize) -> bool {
-        self.used() + CHUNK_NODES + length <= self.capacity()
+    pub fn pruned_below(&self) -> u32 {
+        self.pruned_below.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.used() + MIN_FREE_NODES > self.capacity()
+    }
+
+    /// The slots that compaction may leave in use.
+    pub fn max_kept(&self) -> usize {
+        self.capacity() / 2
     }
 
     /// The bytes that compaction may use besides the arena.
@@ -119,9 +134,10 @@ impl<D: NodeData> Tree<D> {
         size_of_val::<[Node]>(&self.nodes) / QUEUE_SHARE
     }
 
-    /// Frees every slot from `used` on.
-    pub fn truncate(&mut self, used: usize) {
-        *self.cursor.0.get_mut() = used;
+    /// Frees every slot from `used` on. No thread may be searching.
+    pub fn truncate(&self, used: usize, pruned_below: u32) {
+        self.cursor.0.store(used, Relaxed);
+        self.pruned_below.store(pruned_below, Relaxed);
     }
 
     /// Makes `priors` the children of the leaf `parent`, if there are any and there is room.

@@ -188,9 +188,12 @@ impl<'a, P: Position, E: Evaluator<P>> Worker<'a, P, E> {
             return Some(outcome.reward(Color::Black) * count as f32);
         }
 
-        let delay =
-            if E::HAS_PRIORS { 0 } else { (1 + cursor.siblings / SIBLINGS_PER_VISIT) as u32 };
-        let threshold = (delay * self.expansion_factor).max(self.expansion_factor - 1);
+        let threshold = if E::HAS_PRIORS {
+            self.expansion_factor - 1
+        } else {
+            let delay = (1 + cursor.siblings / SIBLINGS_PER_VISIT) as u32;
+            (delay * self.expansion_factor).max(self.tree.pruned_below())
+        };
         self.priors.clear();
         if node.visits() > threshold && cursor.ply < MAX_PLY {
             self.priors.extend(position.sensible_moves().map(MovePrior::unrated));

@@ -22,6 +22,25 @@ impl Filters {
         channel_blocks(self.outputs)
     }
 
+    /// The same filters with this many `outputs`, each at its `place` and the rest zero.
+    pub fn with_outputs_moved(&self, outputs: usize, place: impl Fn(usize) -> usize) -> Self {
+        let mut weights = vec![0.0; self.weights.len() / self.outputs * outputs];
+        for (from, to) in self.weights.chunks(self.outputs).zip(weights.chunks_mut(outputs)) {
+            from.iter().enumerate().for_each(|(output, &weight)| to[place(output)] = weight);
+        }
+        Self { outputs, weights, ..*self }
+    }
+
+    /// The same filters with this many `inputs`, each at its `place` and the rest unused.
+    pub fn with_inputs_moved(&self, inputs: usize, place: impl Fn(usize) -> usize) -> Self {
+        let mut weights = vec![0.0; self.weights.len() / self.inputs * inputs];
+        for (row, from) in self.weights.chunks(self.outputs).enumerate() {
+            let row = row / self.inputs * inputs + place(row % self.inputs);
+            weights[row * self.outputs..][..self.outputs].copy_from_slice(from);
+        }
+        Self { inputs, weights, ..*self }
+    }
+
     /// The weights from one input channel to a block of outputs, at index `place` of a square of
     /// this `side` around the kernel's centre. They are zero outside the kernel and its channels.
     pub(super) fn vector(&self, side: usize, place: usize, input: usize, block: usize) -> Vector {

@@ -3,25 +3,44 @@
 //! A [`FeatureMap`] has a blocked layout (CHW16c). A *block* is 16 channels: it has one [`Vector`]
 //! for each site, and fits the L1 cache. A [`Convolution`] gives out its sums a block at a time,
 //! and the skip connection, normalisation and activation are applied while that block is still
-//! cached.
+//! cached. Blocks are also what the [`Workers`] of one evaluation share out.
 
+mod activation;
+mod arena;
+mod attention;
 pub mod backprop;
 mod convolution;
+mod dot_product;
+mod feature_map;
 mod filters;
 mod gemm;
+mod integer_gemm;
 mod norm;
-mod quantized;
+mod peak;
+mod quantize;
 mod register_tiles;
+mod rms_norm;
+mod rope;
 mod sparse;
 mod tiling;
 mod winograd;
+mod workers;
 
-pub(crate) use self::convolution::{ConvWorkspace, Convolution, Weights};
+use bytemuck::Zeroable;
+
+pub use self::activation::Activation;
+pub(crate) use self::activation::{Accuracy, swiglu};
+pub(crate) use self::arena::WeightArena;
+pub(crate) use self::attention::{AttentionShape, attend};
+pub(crate) use self::convolution::{Convolution, Operand, Product};
+pub(crate) use self::feature_map::{BlocksMut, FeatureMap};
 pub(crate) use self::filters::Filters;
-pub(crate) use self::gemm::WeightArena;
-pub use self::norm::Activation;
-pub(crate) use self::norm::{Norm, Skip, mean_and_max};
+pub(crate) use self::norm::{BatchNorm, Skip, add_to_stream, mean_and_max};
+pub use self::quantize::Precision;
+pub(crate) use self::rms_norm::{RmsNorm, RmsScope};
+pub(crate) use self::rope::Rope;
 pub(crate) use self::sparse::SparseConvolution;
+pub(crate) use self::workers::Workers;
 use super::{LANES, Vector};
 
 /// The number of blocks that hold `channels`.
@@ -29,28 +48,11 @@ pub(crate) fn channel_blocks(channels: usize) -> usize {
     channels.div_ceil(LANES)
 }
 
-/// The channel blocks of one position. After its sites, each block has one more that is always
-/// zero, which convolutions read as the padding beyond the edge.
-#[derive(Clone, Debug)]
-pub(crate) struct FeatureMap {
-    vectors: Vec<Vector>,
-    sites: usize,
-}
-
-impl FeatureMap {
-    pub fn new(blocks: usize, sites: usize) -> Self {
-        Self { vectors: vec![Vector::ZERO; blocks * (sites + 1)], sites }
+/// The first `length` items of a buffer, which grows to have them.
+#[inline]
+pub(crate) fn grow_to<T: Zeroable + Clone>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    if buffer.len() < length {
+        buffer.resize(length, T::zeroed());
     }
-
-    /// The sites of a channel block.
-    #[inline]
-    pub fn block_mut(&mut self, block: usize) -> &mut [Vector] {
-        &mut self.vectors[block * (self.sites + 1)..][..self.sites]
-    }
-
-    /// The sites of a channel block, and the zero site after them.
-    #[inline]
-    fn padded_block(&self, block: usize) -> &[Vector] {
-        &self.vectors[block * (self.sites + 1)..][..=self.sites]
-    }
+    &mut buffer[..length]
 }

@@ -10,6 +10,9 @@ pub(super) const LONG: usize = 4;
 /// The inputs along a long side, which is also its number of Winograd terms.
 pub(super) const TERMS: usize = LONG + 2;
 
+/// The number of weight matrices: one for each term of a tile that is long both ways.
+pub(super) const MATRIX_COUNT: usize = TERMS * TERMS;
+
 /// The index of each term's weight matrix, by the term's row and column. The terms that short sides
 /// lack come last.
 pub(super) const MATRICES: [[usize; TERMS]; TERMS] = [
@@ -39,6 +42,18 @@ impl Tile {
     pub fn row(&self, across: usize) -> usize {
         self.rows[usize::from(across == TERMS - 1)].into()
     }
+
+    /// For each of the tile's terms, row by row, its row among all the matrices', which start `pitch`
+    /// rows apart.
+    pub fn term_rows<'a>(&self, pitch: usize, into: &'a mut [usize; MATRIX_COUNT]) -> &'a [usize] {
+        let [down, across] = self.is_long.map(|is_long| TERMS - usize::from(!is_long));
+        for (rows, matrices) in into.chunks_exact_mut(across).zip(&MATRICES[..down]) {
+            for (x, (row, matrix)) in rows.iter_mut().zip(matrices).enumerate() {
+                *row = matrix * pitch + self.row(x);
+            }
+        }
+        &into[..down * across]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,12 +61,18 @@ pub(super) struct Tiling {
     pub tiles: Vec<Tile>,
     /// For each matrix, the number of tiles that have its term. Long sides come first, so these
     /// tiles are the first rows.
-    pub rows: [usize; TERMS * TERMS],
+    pub rows: [usize; MATRIX_COUNT],
+    tiles_per_position: usize,
 }
 
 impl Tiling {
-    pub fn new(grid: Size) -> Self {
-        Self::for_batch(grid, 1)
+    /// The terms of all the tiles of one position.
+    pub fn terms(grid: Size) -> usize {
+        let along = |length: u8| {
+            let split = AxisSplit::new(length.into());
+            (0..TERMS).map(|term| split.tiles_with_term(term)).sum::<usize>()
+        };
+        along(grid.width) * along(grid.height)
     }
 
     /// The tiles of several positions in turn. Their rows are interleaved, so that long sides still
@@ -73,16 +94,23 @@ impl Tiling {
                     .map(|tiles| (strip * tiles + x) as u16),
             }
         };
-        let mut rows = [0; TERMS * TERMS];
+        let mut rows = [0; MATRIX_COUNT];
         for (y, matrices) in MATRICES.into_iter().enumerate() {
             for (x, matrix) in matrices.into_iter().enumerate() {
                 rows[matrix] = positions * down.tiles_with_term(y) * across.tiles_with_term(x);
             }
         }
+        let tiles_per_position = down.tile_count * across.tile_count;
         Self {
-            tiles: (0..positions * down.tile_count * across.tile_count).map(tile).collect(),
+            tiles: (0..positions * tiles_per_position).map(tile).collect(),
             rows,
+            tiles_per_position,
         }
+    }
+
+    /// Each position's tiles.
+    pub fn by_position(&self) -> impl Iterator<Item = &[Tile]> {
+        self.tiles.chunks_exact(self.tiles_per_position)
     }
 }
 

@@ -16,19 +16,38 @@ pub(super) fn ranking(shared: &Shared) -> Vec<ChildStats> {
     let by_weight = |a: &ChildStats, b: &ChildStats| a.mean.weight.total_cmp(&b.mean.weight);
     ranked.sort_by(|a, b| by_weight(b, a).then(b.utility.total_cmp(&a.utility)));
     let min_weight = MIN_WEIGHT_PROP_FOR_LCB * ranked.first().map_or(0.0, |it| it.mean.weight);
-    let lcb = |child: &ChildStats| child.utility - confidence_radius(shared, child);
-    let trusted = ranked.iter().take_while(|it| it.mean.weight >= min_weight).map(lcb).enumerate();
+    let trusted = ranked.iter().take_while(|it| it.mean.weight >= min_weight);
+    let trusted = trusted.map(|child| lcb(shared, child)).enumerate();
     if let Some((best, _)) = trusted.reduce(|a, b| if b.1 > a.1 { b } else { a }) {
         ranked[..=best].rotate_right(1);
     }
     ranked
 }
 
+/// The LCBs that are reported for a move: of its win rate, and of its exact utility.
+///
+/// The confidence radius is scaled to a win rate as in KataGo. Each bound is also kept as far behind the
+/// `best` move's as the one that ranks them is, so that the best move always has the highest.
+pub(super) fn reported_lcbs(shared: &Shared, child: &ChildStats, best: &ChildStats) -> [f32; 2] {
+    let to_win_rate = 0.5 / shared.utility.radius();
+    let own = |it: &ChildStats| {
+        let radius = confidence_radius(shared, it);
+        (it.mean.reward - to_win_rate * radius, shared.utility.exact(&it.mean) - radius)
+    };
+    let ((win_rate, utility), (best_win_rate, best_utility)) = (own(child), own(best));
+    let gap = (lcb(shared, best) - lcb(shared, child)).max(0.0);
+    [win_rate.min(best_win_rate - to_win_rate * gap).max(0.0), utility.min(best_utility - gap)]
+}
+
+fn lcb(shared: &Shared, child: &ChildStats) -> f32 {
+    child.utility - confidence_radius(shared, child)
+}
+
 /// How far the LCB of one of the root's moves is below its utility.
-pub(super) fn confidence_radius(shared: &Shared, child: &ChildStats) -> f32 {
+fn confidence_radius(shared: &Shared, child: &ChildStats) -> f32 {
     // A few evaluations that happen to agree are no reason for confidence, so a prior on the
     // variance is added, which fades with the cube of the visits as in KataGo.
-    let visits = root_moves(shared)[child.index].visits() as f32;
+    let visits = child.visits as f32;
     let variance = child.variance + shared.utility.radius().powi(2) / (1.0 + visits.powi(3));
     LCB_STDEVS * (variance / visits).sqrt()
 }

@@ -18,6 +18,7 @@ mod stats;
 mod utility;
 mod worker;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -54,15 +55,23 @@ pub trait LeafEvaluator {
     /// which positions with the same local fight share.
     fn bias_key(&self) -> Option<Key>;
 
-    /// Evaluates the current position, fills in `auxiliary`, and appends its moves to `priors`, or
-    /// none if it is terminal. Gives up, with `None`, once `keep_going` returns false.
-    fn evaluate(
-        &mut self,
-        priors: &mut Vec<MovePrior>,
-        auxiliary: &mut AuxiliaryOutputs,
-        rng: &mut Rng,
-        keep_going: &dyn Fn() -> bool,
-    ) -> Option<NodeValue>;
+    /// Adds the current position to the next batch.
+    fn enqueue(&mut self, rng: &mut Rng);
+
+    /// Evaluates the batch, in order, into `outputs` that start empty. Gives up, with `None`, once
+    /// `keep_going` returns false. Either way the next batch starts empty.
+    fn evaluate(&mut self, outputs: &mut [LeafOutput], keep_going: &dyn Fn() -> bool)
+    -> Option<()>;
+}
+
+/// What a [`LeafEvaluator`] says of one position.
+pub struct LeafOutput {
+    /// The value for the side to move.
+    pub value: NodeValue,
+    /// The position's moves, or none if it is terminal.
+    pub priors: Vec<MovePrior>,
+    /// The outputs that are only reported.
+    pub auxiliary: AuxiliaryOutputs,
 }
 
 /// The caller's evaluation of the root, which counts as the search's first simulation.
@@ -94,6 +103,8 @@ pub struct KataGoParams {
     pub root_fpu_reduction: f32,
     /// How strongly the root's visits are spread over more moves: KataGo's `wideRootNoise`.
     pub wide_root_noise: f32,
+    /// The most leaves that a thread evaluates together.
+    pub max_batch_size: NonZeroUsize,
 }
 
 /// KataGo's search, with the tree and the evaluation cache that it keeps between moves.
@@ -142,7 +153,7 @@ impl<P: Position> KataGoSearch<P> {
         self.previous = None;
     }
 
-    /// Searches until a limit is reached or the tree is full. The calling thread evaluates with
+    /// Searches until a limit is reached. The calling thread evaluates with
     /// `main`, and every other with one made by `new_helper`.
     pub fn search<E: LeafEvaluator>(
         &mut self,
@@ -168,19 +179,15 @@ impl<P: Position> KataGoSearch<P> {
             is_out_of_time(shared.tree, &limits, started, shared.simulations.load(Relaxed))
                 && lcb::is_stable(shared)
         };
-        let report = driver::run(
+        driver::run(
             search,
-            &threads,
+            (shared.tree, &threads),
             main,
             new_helper,
             |rng| Worker::new(shared, rng),
             can_stop,
             |_| report::report(shared, &root_eval.raw, analysis),
-        );
-        if !shared.tree.has_room(MAX_CHILDREN) {
-            log::info!("the tree has filled its memory, which ends the search");
-        }
-        report
+        )
     }
 
     /// Gives the root its value and its priors, and returns what the threads share.

@@ -12,7 +12,7 @@ use super::super::report::{self, MoveValue, RankedMove};
 use super::super::tree::NodeData;
 use super::Shared;
 use super::auxiliary::AuxiliarySums;
-use super::lcb::{confidence_radius, ranking, root_moves};
+use super::lcb::{ranking, reported_lcbs, root_moves};
 use super::stats::{ChildStats, NodeValue};
 
 /// The state of the search. With no visits at all, the likeliest move gets the root's raw value.
@@ -82,13 +82,13 @@ fn network_report(
             Some(sums)
         });
         let node = summary(candidate.visits, &child.mean, sums.as_ref().or(own_sums.as_ref()));
-        let utility_lcb = node.utility - confidence_radius(shared, child);
+        let [win_rate_lcb, utility_lcb] = reported_lcbs(shared, child, &visited[0]);
         let below = candidate.pv.iter().scan(tree.node(index), |node, &mv| {
             *node = tree.children(node).iter().find(|child| child.mv() == mv)?;
             Some(node.visits().into())
         });
         let pv_visits = [candidate.visits].into_iter().chain(below).collect();
-        moves.push((candidate.mv, MoveSummary { node, utility_lcb, pv_visits }));
+        moves.push((candidate.mv, MoveSummary { node, win_rate_lcb, utility_lcb, pv_visits }));
     }
     let visits = 1 + moves.iter().map(|(_, it)| it.node.visits).sum::<u64>();
     NetworkReport { root: summary(visits, &root.mean, root_sums.as_ref()), raw: raw.clone(), moves }

@@ -76,7 +76,7 @@ impl NodeValue {
     }
 
     /// Becomes the weighted mean of itself and `other`, with their total weight.
-    fn merge(&mut self, other: Self) {
+    pub(super) fn merge(&mut self, other: Self) {
         self.weight += other.weight;
         let share = other.weight / self.weight;
         self.reward += share * (other.reward - self.reward);
@@ -140,6 +140,7 @@ impl NodeData for AtomicStats {
 pub(super) struct ChildStats {
     /// The child's index among its siblings.
     pub index: usize,
+    pub visits: u32,
     pub prior: f32,
     pub mean: NodeValue,
     pub utility: f32,
@@ -161,6 +162,7 @@ pub(super) fn visited_children(
         let mean = Some(!mean).filter(|mean| mean.weight > 0.0)?;
         Some(ChildStats {
             index: sibling,
+            visits: node.visits(),
             prior: node.prior(),
             mean,
             utility: utility.of(&mean),

@@ -81,7 +81,7 @@ impl<P: Position> Rave<P> {
         };
         driver::run(
             search,
-            &SearchThreads::new(limits),
+            (tree, &SearchThreads::new(limits)),
             main,
             new_helper,
             |rng| Worker::new(tree, self.exploration, mover, rng),

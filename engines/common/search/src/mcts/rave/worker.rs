@@ -73,6 +73,7 @@ impl<'a> Worker<'a> {
         self.path.clear();
         self.moves.clear();
         let threshold = EXPANSION_THRESHOLD * self.tree.expansion_factor();
+        let threshold = threshold.max(self.tree.pruned_below());
         let mut index = 0;
         loop {
             let node = self.tree.node(index);
@@ -99,7 +100,7 @@ impl<'a> Worker<'a> {
     }
 
     fn expand(&mut self, index: usize, simulator: &mut impl Simulator) {
-        if !self.tree.has_room(MAX_CHILDREN) {
+        if self.tree.is_full() {
             return;
         }
         self.priors.clear();

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f32x16};
 
 use super::{Activation, Batch, LANES, ShapeError, Vector, vectors, vectors_mut};
-use crate::kernel::wide::mean_and_max;
+use crate::kernel::wide::{Accuracy, mean_and_max};
 
 /// `activation(scale * x + bias)`, with a scale for each channel and a bias for each position's.
 #[derive(Clone, Copy, Debug)]
@@ -116,7 +116,7 @@ impl<'a> Affine<'a> {
             let scale = scale.load(simd);
             let bias = bias.load(simd);
             for (x, output) in input.iter().zip(outputs) {
-                output.store(self.activation.apply(x.load(simd).mul_add(scale, bias)));
+                output.store(self.activation.apply(x.load(simd).mul_add(scale, bias), Accuracy::Exact));
             }
         });
     }

@@ -9,7 +9,9 @@ use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f32x16};
 use super::Vector;
 use crate::kernel::Instructions;
 use crate::kernel::wide::tiling::{LONG, MATRICES, TERMS, Tile};
-use crate::kernel::wide::winograd::{FILTER_TRANSFORM, for_shape};
+use crate::kernel::wide::winograd::{
+    FAR, FAR_SQUARED, FILTER_TRANSFORM, NEAR, NEAR_SQUARED, for_shape,
+};
 
 /// The adjoint of the filter transform: from the gradients of 16 filters' terms, indexed by matrix,
 /// to those of the filters.
@@ -134,14 +136,13 @@ fn transform_input_tile<S: Simd, const DOWN: usize, const ACROSS: usize>(
 #[inline(always)]
 fn transform_output_1d<S: Simd, const COUNT: usize>(sums: [f32x16<S>; LONG]) -> [f32x16<S>; TERMS] {
     let [a, b, c, d] = sums;
-    let even = a + c;
-    let far_even = c.mul_add(4.0, a);
+    let (even, far_even) = (c.mul_add(NEAR_SQUARED, a), c.mul_add(FAR_SQUARED, a));
     if COUNT == TERMS {
-        let odd = b + d;
-        let far_odd = d.mul_add(8.0, b + b);
-        [a, even + odd, even - odd, far_even + far_odd, d, far_even - far_odd]
+        let (odd, far_odd) = (d.mul_add(NEAR_SQUARED, b), d.mul_add(FAR_SQUARED, b));
+        let (far, minus_far) = (far_odd.mul_add(FAR, far_even), far_odd.mul_add(-FAR, far_even));
+        [a, odd.mul_add(NEAR, even), odd.mul_add(-NEAR, even), far, d, minus_far]
     } else {
-        [a, even + b, even - b, b.mul_add(2.0, far_even), c, d]
+        [a, b.mul_add(NEAR, even), b.mul_add(-NEAR, even), b.mul_add(FAR, far_even), c, d]
     }
 }
 
@@ -151,29 +152,30 @@ fn transform_output_1d<S: Simd, const COUNT: usize>(sums: [f32x16<S>; LONG]) -> 
 fn transform_input_1d<S: Simd, const COUNT: usize>(
     terms: [f32x16<S>; TERMS],
 ) -> [f32x16<S>; TERMS] {
-    let [zero, one, minus_one, two, infinity, minus_two] = terms;
-    let even = one + minus_one;
+    let [zero, near, minus_near, far, infinity, minus_far] = terms;
     if COUNT == TERMS {
-        let odd = one - minus_one;
-        let far_even = two + minus_two;
-        let far_odd = (two - minus_two) * 2.0;
+        let (even, odd) = (near + minus_near, (near - minus_near) * NEAR);
+        let far_even = zero + far + minus_far;
+        let far_odd = infinity.mul_add(-FAR_SQUARED, (far - minus_far) * FAR);
         [
-            zero * 4.0,
-            (infinity - odd).mul_add(4.0, -far_odd),
-            zero.mul_add(-5.0, even.mul_add(-4.0, -far_even)),
-            infinity.mul_add(-5.0, odd + far_odd),
-            zero + even + far_even,
+            zero,
+            odd.mul_add(-FAR_SQUARED, far_odd * -NEAR_SQUARED),
+            (zero + even).mul_add(-FAR_SQUARED, far_even * -NEAR_SQUARED),
+            infinity.mul_add(-NEAR_SQUARED, odd + far_odd),
+            even + far_even,
             infinity,
         ]
     } else {
-        let rise = two.mul_add(4.0, (zero - infinity) * 2.0);
+        let (near, minus_near) = (near * (FAR + NEAR), minus_near * (FAR - NEAR));
+        let (even, odd) = (near + minus_near, (near - minus_near) * NEAR);
+        let far_odd = far.mul_add(2.0, zero - infinity) * FAR;
         [
-            zero * 4.0,
-            one.mul_add(-6.0, minus_one.mul_add(2.0, -rise)),
-            zero.mul_add(-4.0, even.mul_add(-3.0, -infinity)),
-            one.mul_add(3.0, minus_one + rise),
+            zero,
+            odd.mul_add(-FAR, far_odd * -NEAR_SQUARED),
+            zero.mul_add(-FAR_SQUARED, even.mul_add(-FAR, infinity.mul_add(-NEAR_SQUARED, odd))),
+            even + far_odd,
             infinity,
-            minus_two,
+            minus_far,
         ]
     }
 }

@@ -10,15 +10,13 @@ use super::{
     Affine, AffineGradients, Batch, LANES, ShapeError, Vector, adjoint, vectors, vectors_mut,
     weight_gradient,
 };
-use crate::kernel::wide::convolution::grow_to;
 use crate::kernel::wide::gemm::{GemmShape, multiply};
-use crate::kernel::wide::tiling::{TERMS, Tile, Tiling};
-use crate::kernel::wide::winograd;
+use crate::kernel::wide::tiling::{MATRIX_COUNT, Tile, Tiling};
+use crate::kernel::wide::{grow_to, winograd};
 
 /// Positions are convolved in groups of about this many sites. Smaller groups would wait on the
 /// weights, and larger ones would push their Winograd terms out of the cache.
 const GROUP_SITES: usize = 730;
-const MATRICES: usize = TERMS * TERMS;
 /// The padding between two matrices, in vectors. Without it, a filter's terms would all share a
 /// cache set.
 const GAP: usize = 1;
@@ -102,7 +100,7 @@ impl<'a> Layer<'a> {
         let block = grow_to(&mut workspace.blocks, sites + 1);
         for group in self.groups() {
             // Each matrix's products take the place of the terms of the one before.
-            let slots = grow_to(&mut workspace.terms, (MATRICES + 1) * group.pitch);
+            let slots = grow_to(&mut workspace.terms, (MATRIX_COUNT + 1) * group.pitch);
             let pitch = group.pitch;
             block[sites] = Vector::ZERO;
             for (index, tiles, offset) in group.blocks(depth) {
@@ -184,8 +182,8 @@ impl<'a> Layer<'a> {
         let block = grow_to(&mut workspace.blocks, sites + 1);
         for group in self.groups() {
             let pitch = group.pitch;
-            let terms = grow_to(&mut workspace.terms, MATRICES * pitch);
-            let grad_products = grow_to(&mut workspace.grad_products, MATRICES * pitch);
+            let terms = grow_to(&mut workspace.terms, MATRIX_COUNT * pitch);
+            let grad_products = grow_to(&mut workspace.grad_products, MATRIX_COUNT * pitch);
             block[sites] = Vector::ZERO;
             for (index, tiles, offset) in group.blocks(depth) {
                 activate(index, block, &mut grad_input);
@@ -241,7 +239,7 @@ impl<'a> Layer<'a> {
         (0..positions).step_by(group_size).map(move |first| {
             let positions = group_size.min(positions - first);
             let tiling = Tiling::for_batch(grid, positions);
-            Group { first, positions, pitch: (tiling.tiles.len() * widest) | 1, tiling }
+            Group { first, pitch: (tiling.tiles.len() * widest) | 1, tiling }
         })
     }
 
@@ -269,7 +267,7 @@ impl<'a> Layer<'a> {
     ) -> &'w [Vector] {
         let length = weights.len() / self.places;
         let matrices =
-            grow_to(into, if self.places == 1 { length } else { MATRICES * (length + GAP) });
+            grow_to(into, if self.places == 1 { length } else { MATRIX_COUNT * (length + GAP) });
         for index in 0..length {
             let source = index % (length / blocks) * blocks + index / (length / blocks);
             if self.places == 1 {
@@ -306,7 +304,6 @@ impl<'a> Layer<'a> {
 /// Consecutive positions whose tiles are the rows of the same products.
 struct Group {
     first: usize,
-    positions: usize,
     tiling: Tiling,
     /// The stride in vectors between two matrices' terms. It is odd, to spread them over the
     /// cache's sets.
@@ -318,7 +315,7 @@ impl Group {
     /// tiles, and where its terms start among a matrix's.
     fn blocks(&self, count: usize) -> impl Iterator<Item = (usize, &[Tile], usize)> {
         let stride = self.tiling.tiles.len();
-        let positions = (self.first..).zip(self.tiling.tiles.chunks_exact(stride / self.positions));
+        let positions = (self.first..).zip(self.tiling.by_position());
         positions.flat_map(move |(position, tiles)| {
             (0..count).map(move |block| (position * count + block, tiles, block * stride))
         })

@@ -3,18 +3,46 @@
 //! As each layer is written it is also applied, in the plainest way, to one input. That is what the
 //! loader and the kernels are held to.
 
+mod transformer;
+
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use plyboard_core::{Rng, Size};
-use plyboard_nn::katago::{Inputs, SPATIAL_FEATURES};
+use plyboard_nn::katago::{Inputs, METADATA_FEATURES, SPATIAL_FEATURES};
 
 #[derive(Clone)]
 pub enum Block {
     Ordinary,
     Pooling,
     Nested(Vec<Block>),
+    Attention(Heads),
+    FeedForward,
+}
+
+#[derive(Clone, Copy)]
+pub struct Heads {
+    /// Of queries, and of keys and values.
+    pub counts: [usize; 2],
+    /// Of a key, and of a value.
+    pub widths: [usize; 2],
+    pub rope: Rope,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rope {
+    None,
+    Fixed,
+    Learned,
+}
+
+/// The normalisation that ends the trunk.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LastNorm {
+    Batch,
+    RmsOfPoint,
+    RmsOfBoard,
 }
 
 #[derive(Clone)]
@@ -25,6 +53,8 @@ pub struct NetworkSpec {
     /// Of the first convolution, and of those in the blocks.
     pub windows: [[usize; 2]; 2],
     pub activation: &'static str,
+    pub last_norm: LastNorm,
+    pub imitates_humans: bool,
     pub is_text: bool,
 }
 
@@ -38,8 +68,35 @@ impl NetworkSpec {
             blocks: vec![Block::Ordinary, nest, Block::Pooling],
             windows: [[5, 5], [3, 3]],
             activation: if version < 11 { "RELU" } else { "MISH" },
+            last_norm: LastNorm::Batch,
+            imitates_humans: false,
             is_text: false,
         }
+    }
+
+    /// One for each kind of attention and of last normalisation, with blocks in every company.
+    pub fn transformers() -> [Self; 3] {
+        let attention = |counts, widths, rope| Block::Attention(Heads { counts, widths, rope });
+        let fixed =
+            [attention([2, 2], [32, 32], Rope::Fixed), attention([2, 1], [6, 20], Rope::Fixed)];
+        let learned = vec![attention([6, 2], [18, 5], Rope::Learned), Block::FeedForward];
+        let plain = attention([1, 1], [7, 48], Rope::None);
+        [
+            (LastNorm::RmsOfPoint, [&fixed[..], &[Block::FeedForward]].concat()),
+            (LastNorm::RmsOfBoard, vec![Block::Nested(learned), Block::Ordinary]),
+            (LastNorm::Batch, vec![Block::Pooling, Block::FeedForward, plain]),
+        ]
+        .map(|(last_norm, blocks)| Self {
+            width: 40,
+            blocks,
+            activation: "SILU",
+            last_norm,
+            ..Self::of_version(17)
+        })
+    }
+
+    pub fn human_imitation() -> Self {
+        Self { imitates_humans: true, ..Self::of_version(15) }
     }
 
     /// The file, before it is gzipped.
@@ -82,40 +139,66 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn trunk(&mut self, inputs: &Inputs) -> Map {
-        let NetworkSpec { version, width, blocks, windows, .. } = self.spec;
+        let NetworkSpec { version, width, blocks, windows, last_norm, imitates_humans, .. } =
+            self.spec;
         self.words(&format!("random {version} 22 19"));
         self.words_from(13, "20 20 20 20 40 0.25 30");
-        self.words_from(15, "0 0 0 0 0 0 0 0");
+        self.words_from(15, &format!("{} 0 0 0 0 0 0 0", u8::from(*imitates_humans)));
         self.words(&format!("trunk {} {width} {width} 1 1 1", blocks.len()));
-        self.words_from(15, "0 0 0 0 0 0");
+        self.words_from(15, &format!("{} 0 0 0 0 0", u8::from(*last_norm != LastNorm::Batch)));
         let planes =
             |&bits: &u32| (0..SPATIAL_FEATURES).map(|it| f64::from((bits | 1) >> it & 1)).collect();
         let start = self.convolve(&inputs.points.iter().map(planes).collect(), windows[0], *width);
-        let start = biased(start, &self.dense(&inputs.globals.map(f64::from), *width));
+        let mut start = biased(start, &self.dense(&inputs.globals.map(f64::from), *width));
+        if *imitates_humans {
+            self.words(&format!("metadata {METADATA_FEATURES}"));
+            let metadata = inputs.metadata.as_deref().unwrap_or(&[0.0; METADATA_FEATURES]);
+            let hidden = self.activated_dense(&metadata.map(f64::from), 21);
+            let hidden = self.activated_dense(&hidden, 11);
+            start = biased(start, &self.dense(&hidden, *width));
+        }
         let end = blocks.iter().fold(start, |map, block| self.block(map, block));
-        self.norm(&end)
+        if *last_norm == LastNorm::Batch { self.norm(&end) } else { self.last_rms_norm(&end) }
     }
 
     fn block(&mut self, input: Map, block: &Block) -> Map {
-        let (width, mut window) = (input[0].len(), self.spec.windows[1]);
-        self.words(&match block {
-            Block::Ordinary => "ordinary_block block".to_owned(),
-            Block::Pooling => "gpool_block block".to_owned(),
-            Block::Nested(inner) => format!("nested_bottleneck_block block {}", inner.len()),
-        });
-        let active = self.norm(&input);
-        let middle = match block {
-            Block::Ordinary => self.convolve(&active, window, width),
-            Block::Pooling => self.pooling(&active, window, width - 3).0,
+        let change = match block {
+            Block::Attention(heads) => self.attention(&input, *heads),
+            Block::FeedForward => self.feed_forward(&input),
+            Block::Ordinary => {
+                self.convolutions("ordinary_block block", &input, |it, active, window| {
+                    it.convolve(active, window, active[0].len())
+                })
+            }
+            Block::Pooling => {
+                self.convolutions("gpool_block block", &input, |it, active, window| {
+                    it.pooling(active, window, active[0].len() - 3).0
+                })
+            }
             Block::Nested(inner) => {
-                window = [1, 1];
-                let narrow = self.convolve(&active, window, width - 3);
-                inner.iter().fold(narrow, |map, block| self.block(map, block))
+                self.words(&format!("nested_bottleneck_block block {}", inner.len()));
+                let active = self.norm(&input);
+                let narrow = self.convolve(&active, [1, 1], input[0].len() - 3);
+                let end = inner.iter().fold(narrow, |map, block| self.block(map, block));
+                let active = self.norm(&end);
+                self.convolve(&active, [1, 1], input[0].len())
             }
         };
-        let active = self.norm(&middle);
-        let change = self.convolve(&active, window, width);
         input.into_iter().zip(change).map(|(a, b)| sum(a, &b)).collect()
+    }
+
+    /// A block of two convolutions, of which the `first` is given.
+    fn convolutions(
+        &mut self,
+        header: &str,
+        input: &Map,
+        first: fn(&mut Self, &Map, [usize; 2]) -> Map,
+    ) -> Map {
+        self.words(header);
+        let (active, window) = (self.norm(input), self.spec.windows[1]);
+        let middle = first(self, &active, window);
+        let active = self.norm(&middle);
+        self.convolve(&active, window, input[0].len())
     }
 
     /// Also returns what was pooled.
@@ -136,25 +219,26 @@ impl Writer<'_> {
     }
 
     fn policy(&mut self, trunk: &Map) -> (Map, Vec<f64>) {
-        let policies = [1, 2, 4][[12, 16].iter().filter(|&&it| self.spec.version >= it).count()];
+        let policies =
+            [1, 2, 4, 2][[12, 16, 17].iter().filter(|&&it| self.spec.version >= it).count()];
         self.words("policy");
+        self.words_from(17, &format!("{policies} 0 0 0"));
         let (hidden, mut pooled) = self.pooling(trunk, [1, 1], 6);
         let hidden = self.norm(&hidden);
         let points = self.convolve(&hidden, [1, 1], policies);
         if self.spec.version >= 15 {
-            pooled = self.biased_dense(&pooled, 7);
-            pooled = self.activate(vec![pooled]).remove(0);
+            pooled = self.activated_dense(&pooled, 6);
         }
         (points, self.dense(&pooled, policies))
     }
 
     fn value(&mut self, trunk: &Map) -> [Vec<f64>; 3] {
         self.words("value");
+        self.words_from(17, "0 0 0");
         let hidden = self.convolve(trunk, [1, 1], 18);
         let hidden = self.norm(&hidden);
         let factors: [fn(f64) -> f64; 3] = [|_| 1.0, |k| k, |k| k * k - 0.1];
-        let summary = self.biased_dense(&factors.map(|it| self.means(&hidden, it)).concat(), 9);
-        let summary = self.activate(vec![summary]).remove(0);
+        let summary = self.activated_dense(&factors.map(|it| self.means(&hidden, it)).concat(), 9);
         let scores = if self.spec.version == 8 { 4 } else { 6 };
         let (outcome, scores) =
             (self.biased_dense(&summary, 3), self.biased_dense(&summary, scores));
@@ -217,6 +301,11 @@ impl Writer<'_> {
         let sums = self.dense(input, outputs);
         self.words(&format!("bias {outputs}"));
         sum(sums, &self.array(outputs, 0.0, 0.3))
+    }
+
+    fn activated_dense(&mut self, input: &[f64], outputs: usize) -> Vec<f64> {
+        let sums = self.biased_dense(input, outputs);
+        self.activate(vec![sums]).remove(0)
     }
 
     fn weights(&mut self, inputs: usize, outputs: usize) -> Vec<f64> {
