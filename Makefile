@@ -16,7 +16,7 @@ KATRAIN ?=
 DATA ?=
 REGRESSION ?=
 
-.PHONY: build demo test test-quick fingerprints install dist installs lint bench soak fuzz fuzzer interop weights trainer \
+.PHONY: build demo test test-quick test-neon fingerprints install dist installs lint bench soak fuzz fuzzer interop weights trainer \
 	gonet gonet-check lint-scripts
 
 # The train feature takes minutes to build, and only training by self-play or in batches needs it.
@@ -53,6 +53,13 @@ test-quick:
 	$(CARGO) test --workspace --locked --lib
 	$(CARGO) test --workspace --locked --test library -- conformance:: perft:: layers::
 	$(CARGO) test --workspace --locked --test programs -- transcripts:: fingerprints::
+
+# The networks' kernels on an emulated Arm processor. It needs Rust's library for that target, qemu
+# and a cross-compiler, which on Debian are qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
+test-neon:
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+		$(CARGO) test --locked -p plyboard-nn --lib --tests --target aarch64-unknown-linux-gnu $(NEON_FLAGS)
 
 # Renews tests/data/fingerprints, after a change that is meant to alter play.
 fingerprints:

@@ -110,7 +110,8 @@ impl AnalysisArgs {
     ) -> AnalysisRequest<'a> {
         let multi_pv = self.max_moves.unwrap_or(default_multi_pv.max(self.min_moves));
         let ownership = self.extras.needs_auxiliary_means();
-        let options = AnalysisOptions { multi_pv, interval: self.interval, ownership };
+        let options =
+            AnalysisOptions { multi_pv, interval: self.interval, ownership, human_policy: false };
         AnalysisRequest { options, restriction: &self.restriction, on_update }
     }
 

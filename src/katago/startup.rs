@@ -147,7 +147,7 @@ fn choose_network(
         eprint_line("The -model file is empty, so the built-in network is used");
     }
     match path.filter(|path| !is_empty(path)).map(read_network).transpose()? {
-        Some(network) => strategy.select_model(KataGo::STRATEGY, Arc::new(KataGo::new(network))),
+        Some(network) => strategy.set_model(KataGo::STRATEGY, Arc::new(KataGo::new(network))),
         None if strategy.name() != AUTO || has_weights => {}
         None => strategy.select(Some(KataGo::BUILT_IN_STRATEGY), Go::DEFAULT_SIZE)?,
     }

@@ -61,11 +61,16 @@ impl<G: Playable + Recordable> Searcher<'_, '_, G> {
             if black_lead.is_none() || !game.must_pass() {
                 self.connection
                     .send(format_args!("status Analysing move {}", game.turn_count() + 1));
-                let Analysis { mover, best, .. } = self.analyse(&game, 1, &mut |_| {})?;
+                let analysis = self.analyse(&game, 1, &mut |_| {})?;
+                let Analysis { mover, ref best, .. } = analysis;
+                let mut equal = analysis
+                    .lines()
+                    .filter(|it| it.symmetry_of.unwrap_or(it.action) == best.action);
+                let was_best = equal.any(|it| played == Some(it.action));
                 let sign = [1.0, -1.0][mover];
                 // The move that was played has been looked into further than this search can see.
                 let lead = match black_lead.map(|lead| sign * lead) {
-                    Some(of_played) if played == Some(best.action) => of_played,
+                    Some(of_played) if was_best => of_played,
                     of_played => of_played.map_or(best.lead, |it| it.max(best.lead)),
                 };
                 black_lead = Some(sign * lead);

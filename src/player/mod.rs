@@ -266,7 +266,10 @@ impl<G: Playable> Player<G> {
         let symmetries = prunes.then(|| RootSymmetries::find(root)).flatten();
         let pruned = symmetries.as_ref().map(|it| it.pruned(root));
         let root = pruned.as_deref().unwrap_or(root);
-        let complete = |analysis| symmetries.iter().fold(analysis, |it, all| all.complete(it));
+        let complete = |analysis| match &symmetries {
+            Some(symmetries) => symmetries.complete(analysis),
+            None => analysis,
+        };
 
         let AnalysisRequest { options, restriction, on_update } = request;
         let on_update = &mut |analysis| on_update(complete(analysis));

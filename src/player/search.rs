@@ -25,6 +25,7 @@ pub(super) struct SearchParams<'a> {
     pub analysis: Option<AnalysisOptions>,
     pub threads: NonZeroUsize,
     pub memory: Mebibytes,
+    pub is_portable: bool,
 }
 
 impl<G: Playable> Player<G> {
@@ -85,7 +86,14 @@ impl<G: Playable> Player<G> {
         limits: Limits<'a>,
     ) -> SearchParams<'a> {
         let memory = self.settings.search.memory();
-        SearchParams { goal, limits, analysis: None, threads: self.threads(), memory }
+        SearchParams {
+            goal,
+            limits,
+            analysis: None,
+            threads: self.threads(),
+            memory,
+            is_portable: false,
+        }
     }
 
     /// Also clears the strategy's tables: a level plays the same on every machine only if neither
@@ -102,6 +110,7 @@ impl<G: Playable> Player<G> {
             analysis: Some(LevelParams::ANALYSIS),
             threads: NonZeroUsize::MIN,
             memory: Mebibytes(LevelParams::MEMORY.0.min(self.settings.search.memory().0)),
+            is_portable: true,
         }
     }
 
@@ -112,7 +121,7 @@ impl<G: Playable> Player<G> {
         params: SearchParams,
         mut request: Option<&mut AnalysisRequest>,
     ) -> Report {
-        let SearchParams { goal, limits, analysis, threads, memory } = params;
+        let SearchParams { goal, limits, analysis, threads, memory, is_portable } = params;
         let position = &root.position;
         let kind = self.search_kind(position);
         let restriction = request.as_ref().map_or(Restriction::NONE, |it| it.restriction);
@@ -130,8 +139,15 @@ impl<G: Playable> Player<G> {
                 (request.on_update)(Analysis::evaluate::<G>(root, &report, kind, &limits));
             }
         };
-        let search =
-            SearchContext { limits, goal, analysis, threads, rng: &mut self.rng, progress };
+        let search = SearchContext {
+            limits,
+            goal,
+            analysis,
+            threads,
+            is_portable,
+            rng: &mut self.rng,
+            progress,
+        };
         let report = self.strategy.instance(position.size(), memory).choose(root, search);
         log_report(if goal == Goal::Move { Level::Info } else { Level::Debug }, position, &report);
         restriction.remove_forbidden_pass(root, report)

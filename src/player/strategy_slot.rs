@@ -103,10 +103,10 @@ impl<B: Board> StrategySlot<B> {
         Ok(())
     }
 
-    /// Selects a strategy whose weights serve on every board, with a model that is already loaded.
-    pub fn select_model(&mut self, entry: StrategyEntry<B>, model: Arc<dyn Model<B>>) {
+    /// Gives a strategy whose weights serve on every board a model that is already loaded.
+    pub fn set_model(&mut self, entry: StrategyEntry<B>, model: Arc<dyn Model<B>>) {
         let weights = Weights::from_model(entry, model, B::DEFAULT_SIZE);
-        (self.selected, self.weights, self.built) = (None, Some(weights), None);
+        (self.weights, self.built) = (Some(weights), None);
     }
 
     /// Checks that the selected strategy can play on a board of `size`.

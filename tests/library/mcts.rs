@@ -80,6 +80,7 @@ fn a_full_tree_is_pruned_and_its_best_line_goes_on_growing() {
         assert!(reports[1].depth > reports[0].depth, "{strategy}: {}", reports[0].depth);
     }
     check::<Connect4>("mcts", "7x6", [100_000, 2_000_000]);
+    check::<Go>("rave", "5", [5_000, 100_000]);
 }
 
 #[test]

@@ -51,6 +51,15 @@ fn a_level_is_the_same_whatever_the_machine_or_an_analysis_adds() {
 }
 
 #[test]
+fn a_level_of_go_does_not_use_the_processors_narrow_arithmetic() {
+    let [auto, exact, narrow] = ["auto", "float32", "int8"].map(|precision| {
+        let flags = format!("--size 7 --level 6 --seed 1 --option precision={precision}");
+        self_play(&mut engine(&format!("plyboard-go {flags}")))
+    });
+    assert!(auto == exact && auto != narrow);
+}
+
+#[test]
 fn the_lowest_level_takes_a_win_that_it_sees() {
     let mut engine = engine("plyboard-connect4 --level 1 --seed 1");
     ask(&mut engine, "gogui-play_sequence b 1 w 2 b 1 w 2 b 1 w 3");

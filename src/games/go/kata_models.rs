@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use plyboard_core::{Board, Game, SearchKind};
+use plyboard_core::{Board, Game, SearchKind, StrategyEntry};
+use plyboard_go::network_options::BATCH_SIZE;
 use plyboard_go::{GoGame, KataGo};
 use serde_json::{Value, json};
 
@@ -18,9 +19,11 @@ pub(crate) fn replace(
     engine: &mut Engine<GoGame>,
     change: impl FnOnce(KataGo) -> KataGo,
 ) -> Option<()> {
-    let kind = engine.player.strategy.entry(engine.game.board().size()).search_kind;
-    let model = current(engine).filter(|_| kind == SearchKind::Evaluations)?;
-    engine.player.strategy.select_model(KataGo::STRATEGY, Arc::new(change(model)));
+    let StrategyEntry { name, options, search_kind, .. } =
+        engine.player.strategy.entry(engine.game.board().size());
+    let model = current(engine).filter(|_| search_kind == SearchKind::Evaluations)?;
+    let entry = StrategyEntry { name, options, ..KataGo::STRATEGY };
+    engine.player.strategy.set_model(entry, Arc::new(change(model)));
     Some(())
 }
 
@@ -32,7 +35,7 @@ pub(crate) fn describe(engine: &Engine<GoGame>) -> Value {
             "name": network.name(),
             "internalName": network.name(),
             "version": network.version(),
-            "maxBatchSize": 1,
+            "maxBatchSize": engine.player.strategy.options().get(&BATCH_SIZE) as u32,
             "usesHumanSLProfile": network.imitates_humans(),
             "usingFP16": "false",
         })

@@ -154,9 +154,11 @@ impl<'a> Responder<'a> {
         let mut move_infos: Vec<_> =
             visited.map_while(|(order, line)| self.move_info(order, line, raw)).collect();
         // Moves are ranked by weight, but for the first, which is chosen by its LCB.
-        if let [best, others @ ..] = &mut move_infos[..] {
+        let images = move_infos.iter().skip(1).take_while(|it| it.is_symmetry_of.is_some()).count();
+        if let Some((best, others)) = move_infos.split_at_mut_checked(1 + images) {
             let weights = others.iter().map(|it| it.edge_weight.next_up());
-            best.play_selection_value = weights.fold(best.play_selection_value, f32::max);
+            let value = weights.fold(best[0].play_selection_value, f32::max);
+            best.iter_mut().for_each(|it| it.play_selection_value = value);
         }
         let policy = |raw: &RawEvaluation| {
             raw.policy.iter().map(|prior| prior.unwrap_or(ILLEGAL_POLICY)).collect()

@@ -55,6 +55,7 @@ fn search(engine: &mut Engine, job: &Job<Query>, report: impl Fn(Analysis)) -> O
     let options = AnalysisOptions {
         interval: times.into_iter().flatten().min().unwrap_or_default(),
         ownership: query.includes.needs_auxiliary_means(),
+        human_policy: true,
         ..AnalysisOptions::with_multi_pv(1)
     };
 

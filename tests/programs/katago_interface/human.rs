@@ -21,6 +21,17 @@ fn with_profile(profile: &str, visits: u32) -> Value {
     json!({ "overrideSettings": settings, "includePolicy": true, "maxVisits": visits })
 }
 
+fn without_human_fields(value: &Value) -> Value {
+    match value {
+        Value::Array(all) => all.iter().map(without_human_fields).collect(),
+        Value::Object(fields) => {
+            let kept = fields.iter().filter(|(key, _)| !key.starts_with("human"));
+            kept.map(|(key, value)| (key, without_human_fields(value))).collect()
+        }
+        other => other.clone(),
+    }
+}
+
 /// The recorded values are KataGo 1.17.2's, for the same file and query.
 #[test]
 fn each_kind_of_profile_gives_katagos_values_as_a_second_network_and_as_the_first() {
@@ -53,11 +64,12 @@ fn each_kind_of_profile_gives_katagos_values_as_a_second_network_and_as_the_firs
 #[test]
 fn the_second_network_is_reported_only_with_a_profile_and_changes_no_other_value() {
     let (_scratch, path) = network();
-    let mut analyst = Analyst::new(&format!("-human-model {path}"));
-    let [plain, human] = ["", "preaz_5k"].map(|profile| analyst.ask(with_profile(profile, 5)));
+    let start = || Analyst::new(&format!("-human-model {path} --threads 1"));
+    let [plain, human] = ["", "preaz_5k"].map(|profile| start().ask(with_profile(profile, 5)));
     assert!(!plain.to_string().contains("human"), "{plain}");
-    assert_eq!(plain["policy"], human["policy"]);
     assert!(items(&human["humanPolicy"]).contains(&human["moveInfos"][0]["humanPrior"]));
+    assert_eq!(without_human_fields(&human), plain);
+    let mut analyst = start();
     assert_has(
         &analyst.ask(with_profile("rank_30k", 1))["error"].to_string(),
         "rank_20k to rank_9d",
@@ -70,8 +82,11 @@ fn the_second_network_is_reported_only_with_a_profile_and_changes_no_other_value
 #[test]
 fn a_config_can_have_the_moves_drawn_from_the_human_policy() {
     let (_scratch, path) = network();
-    let line = format!("plyboard-go gtp -human-model {path} --size 9 --nodes 1 --seed 1");
+    let line = format!(
+        "plyboard-go gtp -human-model {path} --size 9 --nodes 1 --seed 1 --option exploration=0.5"
+    );
     let mut wire = Wire::spawn(command(&line).stderr(std::process::Stdio::null()));
+    assert_eq!(wire.ask("plyboard-strategy"), "network");
     wire.ask("gogui-play_sequence b C3 w G7 b E5 w F3");
     let distinct_moves = |wire: &mut Wire| {
         let moves = (0..60).map(|_| wire.ask("reg_genmove b"));

@@ -279,11 +279,27 @@ fn a_symmetric_move_has_the_turned_line_and_ownership_of_the_one_that_was_search
         let source = searched.iter().find(|it| it["move"] == image["isSymmetryOf"]).unwrap();
         assert!(items(&source["pv"]).iter().map(mirror).eq(items(&image["pv"]).iter().map(text)));
         assert_eq!(json!(flipped(&source["ownership"])), image["ownership"]);
-        assert_eq!(source["lcb"], image["lcb"]);
+        assert!(["lcb", "playSelectionValue"].iter().all(|key| source[key] == image[key]));
     }
     assert_eq!(json!(flipped(&reply["ownership"])), reply["ownership"]);
     fields["overrideSettings"] = json!({ "rootSymmetryPruning": false });
     assert!(!analyst.ask(fields).to_string().contains("isSymmetryOf"));
+}
+
+/// The stones are symmetric about the middle column, but Black may retake only one of the two kos.
+#[test]
+fn a_ko_breaks_a_symmetry() {
+    let stones = |color: &str, points: &str| -> Vec<Value> {
+        points.split(' ').map(|point| json!([color, point])).collect()
+    };
+    let has_images = |black: &str| {
+        let setup = [stones("B", black), stones("W", "B2 C1 G1 F2 E1")].concat();
+        let fields = json!({ "initialStones": setup, "moves": [["W", "A1"]], "maxVisits": 20 });
+        let reply = Analyst::new("--threads 1 --seed 1").ask(fields);
+        assert!(reply["moveInfos"].is_array(), "{reply}");
+        reply.to_string().contains("isSymmetryOf")
+    };
+    assert_eq!(["A2 G2", "A2 G2 B1"].map(has_images), [true, false]);
 }
 
 /// The letter of a move's mirror image, on a board of seven columns.

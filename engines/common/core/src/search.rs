@@ -70,12 +70,14 @@ pub struct AnalysisOptions {
     pub interval: Duration,
     /// Whether to say who is likely to own each point.
     pub ownership: bool,
+    /// Whether to run a human-imitation network on the root, if the strategy has one.
+    pub human_policy: bool,
 }
 
 impl AnalysisOptions {
     /// Asks for exact values of `multi_pv` moves, and for no ownership.
     pub const fn with_multi_pv(multi_pv: usize) -> Self {
-        Self { multi_pv, interval: REPORT_INTERVAL, ownership: false }
+        Self { multi_pv, interval: REPORT_INTERVAL, ownership: false, human_policy: false }
     }
 }
 
@@ -89,6 +91,8 @@ pub struct SearchContext<'a> {
     pub analysis: Option<AnalysisOptions>,
     /// The threads to use, the caller's included.
     pub threads: NonZeroUsize,
+    /// Whether the result should be the same on every processor, even at a cost in speed.
+    pub is_portable: bool,
     /// The only source of randomness, so that a seed reproduces the search.
     pub rng: &'a mut Rng,
     /// Called now and then, on the caller's thread, with the state of the search.
@@ -98,7 +102,8 @@ pub struct SearchContext<'a> {
 impl<'a> SearchContext<'a> {
     /// A search for a move, on the caller's thread alone.
     pub fn new(limits: Limits<'a>, rng: &'a mut Rng, progress: &'a mut dyn FnMut(&Report)) -> Self {
-        Self { limits, goal: Goal::Move, analysis: None, threads: NonZeroUsize::MIN, rng, progress }
+        let (goal, threads) = (Goal::Move, NonZeroUsize::MIN);
+        Self { limits, goal, analysis: None, threads, is_portable: false, rng, progress }
     }
 
     /// The time between two calls of `progress`, for a search that can choose.

@@ -113,8 +113,9 @@ fn neither_batches_nor_threads_change_any_output() {
         NetworkSpec { width: 70, windows: [[3, 3], [5, 5]], ..NetworkSpec::human_imitation() };
     for spec in NetworkSpec::transformers().into_iter().chain([wide]) {
         let network = Network::read(&spec.bytes()[..]).unwrap();
-        let workspace = &mut network.workspace(Instructions::best(), grid);
-        for precision in Precision::ALL {
+        let sets = Instructions::all().into_iter();
+        for (instructions, precision) in sets.flat_map(|set| Precision::ALL.map(|it| (set, it))) {
+            let workspace = &mut network.workspace(instructions, grid);
             let mut run = |size: usize, threads: usize| {
                 workspace.set_threads(threads.try_into().unwrap());
                 let run = |part: &[Inputs]| {
@@ -125,7 +126,10 @@ fn neither_batches_nor_threads_change_any_output() {
             };
             let alone = run(1, 1);
             for (size, threads) in [(3, 1), (1, 3), (5, 2)] {
-                assert!(run(size, threads) == alone, "{precision:?} {size} {threads}");
+                assert!(
+                    run(size, threads) == alone,
+                    "{instructions:?} {precision:?} {size} {threads}"
+                );
             }
         }
     }
@@ -200,6 +204,7 @@ fn what_cannot_be_run_is_named() {
         (edited(15, "1 1 1 0 0", "1 1 1 2 0"), "a setting from a later KataGo"),
         (edited(17, "value 0 0", "value 0 1"), "a setting from a later KataGo"),
         (edited(17, "policy 2", "policy 1"), "outputs of policy is 1"),
+        (edited(17, "policy 2", "policy 3"), "3 outputs where 2 or 4 belong"),
         (edited(17, "ffn_block", "moe_block"), "where a kind of block belongs"),
         (edited(17, "block 4 2 2 3", "block 4000 2 2 3"), "heads of block is 4000"),
         (edited(17, "block 4 2 2 3", "block 4 0 2 3"), "key heads of block is 0"),

@@ -174,11 +174,10 @@ impl<'a, 's> RootSearch<'a, 's> {
             ..analysis.unwrap_or(AnalysisOptions::with_multi_pv(1))
         });
         let limits = Limits { nodes: Some(nodes.min(self.nodes_left())), ..limits };
-        let rng = &mut *self.search.rng;
         let progress = &mut |_: &Report| {};
-        let report = self
-            .heuristic
-            .choose(&root, SearchContext { limits, goal, analysis, threads, rng, progress });
+        let search = SearchContext::new(limits, self.search.rng, progress);
+        let report =
+            self.heuristic.choose(&root, SearchContext { goal, analysis, threads, ..search });
         self.root_moves.try_first(report.best);
         self.estimates.update(report, &root.moves);
         self.report_progress();

@@ -66,7 +66,7 @@ impl Chains {
 impl Strategy<Dots> for Chains {
     fn choose(&mut self, root: &Root<Dots>, search: SearchContext<'_>) -> Report {
         let interval = search.report_interval();
-        let SearchContext { limits, goal, analysis, threads, rng, progress } = search;
+        let SearchContext { limits, goal, analysis, threads, rng, progress, .. } = search;
         let position = &root.position;
         let multi_pv = self.multi_pv.max(analysis.map_or(1, |it| it.multi_pv));
         let mut edges = root.moves.clone();

@@ -28,13 +28,13 @@ pub(super) fn evaluate(
     Some(Box::new(raw_evaluation(&state, &output)))
 }
 
-/// Draws one of the root's stones in proportion to the human policy. `None` if there is no such policy.
+/// Draws a move other than a pass, in proportion to the human policy. `None` if there is no such policy.
 ///
 /// Passing is left to the search, since the records that such a network learns from often omit it.
 pub(super) fn sample_move(root: &Go, evaluation: &RootEvaluation, rng: &mut Rng) -> Option<Move> {
     let policy = &evaluation.raw.human.as_ref()?.policy;
-    let stones = evaluation.moves.iter().filter_map(|(it, _)| Point::from_move(it.mv));
-    let with_noise = stones.filter_map(|point| {
+    let points = evaluation.moves.iter().filter_map(|(it, _)| Point::from_move(it.mv));
+    let with_noise = points.filter_map(|point| {
         let prior = policy[NnSymmetry::IDENTITY.nn_index(root.size(), point.vertex())]?;
         Some((prior.ln() + rng.gumbel(), point.mv()))
     });

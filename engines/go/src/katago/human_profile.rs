@@ -36,6 +36,23 @@ enum Feature {
     Source = 151,
 }
 
+/// The offset of a game's clock in [`Feature::Clock`].
+#[derive(Clone, Copy)]
+enum ClockKind {
+    Unknown = 0,
+    ByoYomi = 4,
+}
+
+/// The offset of a game's server or collection in [`Feature::Source`].
+#[derive(Clone, Copy)]
+enum Source {
+    Kgs = 2,
+    GoGoD = 5,
+    Go4Go = 6,
+}
+
+/// January 1970, as [`day_number`] takes it.
+const EPOCH: (u16, i32) = (1969, 13);
 const RANK_FEATURES: usize = 34;
 const DATE_PERIODS: usize = 32;
 /// The longest period of the date's inputs, in weeks.
@@ -105,11 +122,11 @@ impl HumanProfile {
         let (ranks, date, source, clock, unrated, [main, period, periods]) = match self {
             Self::Amateurs { ranks, is_before_alphazero } => {
                 let date = if is_before_alphazero { (2016, 9) } else { (2020, 3) };
-                (ranks, date, 2, 4, 0.5, [1200.0, 30.0, 5.0])
+                (ranks, date, Source::Kgs, ClockKind::ByoYomi, 0.5, [1200.0, 30.0, 5.0])
             }
             Self::Professionals(year) => {
-                let source = if year <= LAST_GOGOD_YEAR { 5 } else { 6 };
-                ([Rank::TOP; 2], (year, 6), source, 0, 0.0, [0.0_f64; 3])
+                let source = if year <= LAST_GOGOD_YEAR { Source::GoGoD } else { Source::Go4Go };
+                ([Rank::TOP; 2], (year, 6), source, ClockKind::Unknown, 0.0, [0.0_f64; 3])
             }
         };
         for (side, Rank(steps)) in [ranks[mover], ranks[!mover]].into_iter().enumerate() {
@@ -118,20 +135,20 @@ impl HumanProfile {
                 .for_each(|step| set(Feature::Ranks, side * RANK_FEATURES + step, 1.0));
         }
         set(Feature::IsUnrated, 0, unrated);
-        set(Feature::Clock, clock, 1.0);
+        set(Feature::Clock, clock as usize, 1.0);
         set(Feature::Times, 0, 0.4 * ((main + 60.0).ln() - 6.5));
         set(Feature::Times, 1, 0.3 * (period.ln_1p() - 3.0));
         set(Feature::Times, 2, 0.5 * ((periods + 2.0).ln() - 1.5));
         set(Feature::Times, 3, 0.25 * (2_f64.ln() - 1.5));
         set(Feature::Area, 0, 0.5 * (area as f64 / 361.0).ln());
-        let weeks = f64::from(day_number(date) - day_number((1969, 13))) / 7.0;
+        let weeks = f64::from(day_number(date) - day_number(EPOCH)) / 7.0;
         for index in 0..DATE_PERIODS {
             let period = MAX_DATE_PERIOD.powf(index as f64 / (DATE_PERIODS - 1) as f64);
             let (sine, cosine) = (TAU * weeks / period).sin_cos();
             set(Feature::Date, 2 * index, cosine);
             set(Feature::Date, 2 * index + 1, sine);
         }
-        set(Feature::Source, source, 1.0);
+        set(Feature::Source, source as usize, 1.0);
     }
 }
 
@@ -187,7 +204,7 @@ mod tests {
 
     #[test]
     fn days_are_counted_from_1970() {
-        let days = |date| day_number(date) - day_number((1969, 13));
+        let days = |date| day_number(date) - day_number(EPOCH);
         assert_eq!([(1970, 3), (2020, 3), (1800, 6)].map(days), [59, 18_322, -61_940]);
     }
 }

@@ -45,7 +45,8 @@ pub(super) struct NetworkLeafEvaluator<'a> {
     pub nn: NnEvaluator<'a>,
     /// The position in each slot of a batch. The first after the queued ones is the current position.
     pub states: Vec<SearchState>,
-    /// For each queued position, the symmetry that the network sees. `None` if it need not.
+    /// For each queued position, the symmetry that the network sees. `None` for a finished game that
+    /// is counted without the network.
     queued: Vec<Option<NnSymmetry>>,
     settings: LeafSettings<'a>,
     /// The weight of a value that is certain.

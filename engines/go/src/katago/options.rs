@@ -6,6 +6,7 @@ use plyboard_core::{Color, Goal, OptionRange, OptionSpec, Options};
 use plyboard_nn::{Instructions, Precision};
 use plyboard_search::mcts::katago::KataGoParams;
 
+use super::HumanProfile;
 use super::search_state::InputSettings;
 use crate::board::scoring::sign;
 use crate::rave;
@@ -107,7 +108,8 @@ const PRECISION: OptionSpec = OptionSpec {
         Precision::ALL[2].name(),
     ]),
 };
-const BATCH_SIZE: OptionSpec = OptionSpec {
+/// KataGo's `nnMaxBatchSize`, but for one thread's own leaves.
+pub const BATCH_SIZE: OptionSpec = OptionSpec {
     name: "batch-size",
     summary: "the most positions that a thread evaluates together",
     default: 1.0,
@@ -150,13 +152,22 @@ pub(super) fn search_params(options: &Options, goal: Goal) -> KataGoParams {
     }
 }
 
-pub(super) fn precision(options: &Options) -> Precision {
+/// Each instruction set has its own fastest precision, and they rank close moves differently, so a
+/// portable search takes the one that all of them have.
+pub(super) fn precision(options: &Options, is_portable: bool) -> Precision {
     let chosen = (options.get(&PRECISION) as usize).checked_sub(1).map(|it| Precision::ALL[it]);
-    chosen.unwrap_or_else(|| Instructions::best().fastest_precision())
+    let auto =
+        if is_portable { Precision::Float32 } else { Instructions::best().fastest_precision() };
+    chosen.unwrap_or(auto)
 }
 
 /// What the network is told in a search with `to_move` at its root.
-pub(super) fn input_settings(options: &Options, goal: Goal, to_move: Color) -> InputSettings {
+pub(super) fn input_settings(
+    options: &Options,
+    goal: Goal,
+    to_move: Color,
+    human_profile: Option<HumanProfile>,
+) -> InputSettings {
     let own_side = if goal == Goal::Ponder { !to_move } else { to_move };
     let player = [own_side, Color::Black, Color::White][options.get(&ADVANTAGE_PLAYER) as usize];
     InputSettings {
@@ -164,6 +175,6 @@ pub(super) fn input_settings(options: &Options, goal: Goal, to_move: Color) -> I
         ignores_pre_root_history: goal == Goal::Analysis
             && options.is_on(&ANALYSIS_IGNORES_HISTORY),
         randomizes_symmetry: options.is_on(&RANDOM_SYMMETRY),
-        human_profile: None,
+        human_profile,
     }
 }

@@ -87,7 +87,7 @@ fn has_border_in_atari(board: &LightBoard, statuses: &StoneStatuses, color: Colo
     let lives =
         |at: Point, color| board.cell(at).color() == Some(color) && statuses.is(at, Status::Alive);
     let is_safe_capture = |at: Point| {
-        let mut after = Box::new(board.clone());
+        let mut after = Box::new(*board);
         after.place(!color, at);
         !after.is_in_atari(at)
     };

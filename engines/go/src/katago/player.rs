@@ -13,7 +13,6 @@ use super::avoided::AvoidedMoves;
 use super::leaf_evaluator::{LeafSettings, NetworkLeafEvaluator};
 use super::options::{self, HUMAN_MOVE_SHARE, ROOT_POLICY_TEMPERATURE};
 use super::root::{evaluate_root, is_sensible};
-use super::search_state::InputSettings;
 use super::{KataGo, human};
 use crate::board::scoring::sign;
 use crate::{Go, Rules, Scoring, rave};
@@ -102,13 +101,17 @@ impl Strategy<Go> for NetworkPlayer {
         // an evaluation fits, so the root's is timed from here.
         limits.started = Instant::now();
         let model = self.model.clone();
-        let settings = options::input_settings(&self.options, goal, root.position.to_move());
-        let settings = InputSettings { human_profile: model.input_profile(), ..settings };
+        let settings = options::input_settings(
+            &self.options,
+            goal,
+            root.position.to_move(),
+            model.input_profile(),
+        );
         let params = options::search_params(&self.options, goal);
         let avoided = AvoidedMoves::new(&root.avoided);
         let leaf_settings = LeafSettings {
             inputs: settings,
-            precision: options::precision(&self.options),
+            precision: options::precision(&self.options, search.is_portable),
             max_batch_size: params.max_batch_size,
             avoided: avoided.as_ref(),
         };
@@ -135,7 +138,8 @@ impl Strategy<Go> for NetworkPlayer {
 
         let share = self.options.get(&HUMAN_MOVE_SHARE) as f32;
         let moves_as_human = goal == Goal::Move && share > 0.0 && search.rng.unit() < share;
-        let human_model = model.human_model().filter(|_| moves_as_human || goal == Goal::Analysis);
+        let reports_human = search.analysis.is_some_and(|it| it.human_policy);
+        let human_model = model.human_model().filter(|_| moves_as_human || reports_human);
         root_evaluation.raw.human = human_model
             .and_then(|it| human::evaluate(&it, &root.position, settings, &limits, &mut search));
         let human_move = moves_as_human

@@ -96,7 +96,7 @@ impl PatternSearch {
 
 impl Strategy<Othello> for PatternSearch {
     fn choose(&mut self, root: &Root<Othello>, search: SearchContext<'_>) -> Report {
-        let SearchContext { limits, goal, analysis, threads, rng, progress } = search;
+        let SearchContext { limits, goal, analysis, threads, rng, progress, .. } = search;
         self.tables.table.new_search();
         let mut moves = self.root_moves(root, goal, rng);
         let multi_pv = self.multi_pv.max(analysis.map_or(1, |analysis| analysis.multi_pv));

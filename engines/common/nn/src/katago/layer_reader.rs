@@ -19,13 +19,18 @@ const MAX_PACKED_BYTES: u64 = 4 * MAX_BYTES;
 
 type Result<T> = std::result::Result<T, NetworkError>;
 
+pub(super) fn check_packed_size(weights: u64) -> Result<()> {
+    let bytes = weights * size_of::<f32>() as u64;
+    if bytes > MAX_PACKED_BYTES { Err(NetworkError::TooLarge) } else { Ok(()) }
+}
+
 pub(super) struct LayerReader<'a> {
     pub tokens: Tokens<'a>,
     pub version: u32,
     /// The name of the layer that is being read, for error messages.
     name: String,
     /// The bytes that the layers so far will take in memory, padding included.
-    packed: u64,
+    packed_weights: u64,
 }
 
 /// A dense layer's weights.
@@ -48,7 +53,7 @@ impl Matrix {
 
 impl<'a> LayerReader<'a> {
     pub fn new(tokens: Tokens<'a>, version: u32) -> Self {
-        Self { tokens, version, name: String::new(), packed: 0 }
+        Self { tokens, version, name: String::new(), packed_weights: 0 }
     }
 
     pub fn finish(self) -> Result<()> {
@@ -198,8 +203,8 @@ impl<'a> LayerReader<'a> {
 
     /// Adds to the packed size, and fails once that is over the limit.
     pub fn count_weights(&mut self, weights: u64) -> Result<()> {
-        self.packed += weights * size_of::<f32>() as u64;
-        if self.packed > MAX_PACKED_BYTES { Err(NetworkError::TooLarge) } else { Ok(()) }
+        self.packed_weights += weights;
+        check_packed_size(self.packed_weights)
     }
 
     pub fn damaged(&self, fault: &str) -> NetworkError {

@@ -7,7 +7,7 @@ use super::desc::{
     GlobalPool, Layer, Linear, ModelDesc, ModelFormat, OutputScales, PolicyHeadDesc,
     SkipConnection, StemDesc, SublayerDesc, ValueHeadDesc,
 };
-use super::layer_reader::LayerReader;
+use super::layer_reader::{LayerReader, check_packed_size};
 use super::stage::{Norm, POOL_STATISTICS};
 use super::tokens::Tokens;
 use super::transformer_reader::{self, TransformerBlock};
@@ -32,7 +32,10 @@ pub(super) fn read(mut tokens: Tokens) -> Result<ModelDesc> {
     let policy = policy_head(&mut reader, width, imitates_humans)?;
     let value = value_head(&mut reader, width)?;
     reader.finish()?;
-    Ok(ModelDesc { name, format, stem, trunk: layers, policy, value })
+    let desc = ModelDesc { name, format, stem, trunk: layers, policy, value };
+    // Layers that are packed together may be padded to more than was counted as each was read.
+    check_packed_size(desc.packed_weights())?;
+    Ok(desc)
 }
 
 /// Returns the name, the format, and whether the network has a metadata encoder.
@@ -248,6 +251,9 @@ fn policy_head(
         16 => 4,
         _ => reader.size("number of outputs", 2..=4)?,
     };
+    if policies == 3 {
+        return Err(reader.damaged("has 3 outputs where 2 or 4 belong"));
+    }
     head_options(reader)?;
     let sum = pooled_convolution(reader, width)?;
     let channels = sum.filters.outputs;

@@ -27,6 +27,8 @@ pub(super) fn prune(tree: &Tree<impl NodeData>, limits: &Limits) {
             pending.push(Reverse((children, index as u32)));
         }
     }
+    // Stopping now would lose most of the tree, which only a clock can make worthwhile.
+    let limits = Limits { interrupt: Limits::none().interrupt, ..*limits };
     compact(tree, pending, min_visits, || limits.must_stop());
     log::debug!("pruned the tree below nodes with fewer than {min_visits} visits");
 }

@@ -12,6 +12,7 @@ impl Instructions {
     /// The precision in which this set multiplies fastest. That is 8 bits with AVX2, AVX-512 VNNI
     /// and NEON's dot product, which do two to four times the work of an `f32` instruction.
     pub fn fastest_precision(self) -> Precision {
+        // An Arm baseline is the same set with or without the dot product, so the flag has to decide.
         let has_bytes = self.bits() >= 256 || has_neon_dot_product();
         if has_bytes && !*IS_BASELINE_FORCED { Precision::Int8 } else { Precision::Float32 }
     }

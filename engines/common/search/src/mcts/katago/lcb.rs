@@ -1,6 +1,5 @@
 //! Choosing the move by its lower confidence bound (LCB), as KataGo does.
 
-use super::super::node::Node;
 use super::Shared;
 use super::stats::ChildStats;
 
@@ -50,10 +49,6 @@ fn confidence_radius(shared: &Shared, child: &ChildStats) -> f32 {
     let visits = child.visits as f32;
     let variance = child.variance + shared.utility.radius().powi(2) / (1.0 + visits.powi(3));
     LCB_STDEVS * (variance / visits).sqrt()
-}
-
-pub(super) fn root_moves<'a>(shared: &Shared<'a>) -> &'a [Node] {
-    shared.tree.children(shared.tree.root())
 }
 
 /// Whether the best move is also the one that has been searched most.

@@ -12,7 +12,7 @@ use super::super::report::{self, MoveValue, RankedMove};
 use super::super::tree::NodeData;
 use super::Shared;
 use super::auxiliary::AuxiliarySums;
-use super::lcb::{ranking, reported_lcbs, root_moves};
+use super::lcb::{ranking, reported_lcbs};
 use super::stats::{ChildStats, NodeValue};
 
 /// The state of the search. With no visits at all, the likeliest move gets the root's raw value.
@@ -22,7 +22,7 @@ pub(super) fn report(
     analysis: Option<AnalysisOptions>,
 ) -> Report {
     let tree = shared.tree;
-    let moves = root_moves(shared);
+    let moves = tree.children(tree.root());
     let visited = ranking(shared);
     let unvisited = (0..moves.len()).filter(|&index| visited.iter().all(|it| it.index != index));
     let to_ranked = |index: usize, value: Option<NodeValue>| {

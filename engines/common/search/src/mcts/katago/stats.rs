@@ -92,6 +92,8 @@ impl NodeValue {
 pub(super) struct NodeStats {
     /// The evaluator's value for the position itself, with no bias correction.
     pub raw: NodeValue,
+    /// The variance of the utility within `raw`, once that stands for a pruned subtree too.
+    pub raw_variance: f32,
     /// The mean of the node's own value and its subtree's, with their total weight.
     pub mean: NodeValue,
     /// The variance of the utilities in the subtree, for the LCB and for scaling cPUCT.
@@ -194,7 +196,7 @@ pub(super) fn recompute_stats(
     mean.merge(subtree);
     let centre = utility.of(&mean);
     let squares = |it: &ChildStats| it.mean.weight * (it.variance + (it.utility - centre).powi(2));
-    let raw_squares = raw.weight * (utility.of(&raw) - centre).powi(2);
+    let raw_squares = raw.weight * (stats.raw_variance + (utility.of(&raw) - centre).powi(2));
     let variance = (raw_squares + buffer.iter().map(squares).sum::<f32>()) / mean.weight;
     tree.data(index).set(NodeStats { mean, variance, ..stats });
 }

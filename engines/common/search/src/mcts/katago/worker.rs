@@ -122,8 +122,8 @@ impl<'a> Worker<'a> {
         (count, true)
     }
 
-    /// Descends to a leaf, adding virtual losses. `None` on a collision: that leaf is being evaluated
-    /// for the first time.
+    /// Descends to a leaf, adding virtual losses. `None` on a collision: another simulation is
+    /// evaluating that leaf.
     fn descend(&mut self, slot: usize) -> Option<()> {
         let tree = self.shared.tree;
         let mut index = 0;
@@ -139,7 +139,7 @@ impl<'a> Worker<'a> {
             self.simulations[slot].path.push(index);
             self.line.push(tree.node(index).mv());
             let others = tree.data(index).virtual_losses.fetch_add(1, Relaxed);
-            if others > 0 && tree.node(index).visits() == 0 {
+            if others > 0 && tree.node(index).children().is_empty() {
                 return None;
             }
         }
@@ -183,8 +183,13 @@ impl<'a> Worker<'a> {
             // The leaf has lost its children. What they found counts as its own value from now on, or
             // the search would spend all its time on growing back what is pruned.
             stats.mean.merge(before.mean);
-            stats =
-                NodeStats { key, variance: before.variance, ..NodeStats::from_leaf(stats.mean) };
+            let NodeStats { variance, .. } = before;
+            stats = NodeStats {
+                key,
+                variance,
+                raw_variance: variance,
+                ..NodeStats::from_leaf(stats.mean)
+            };
         }
         tree.data(leaf).set(stats);
         if !stays_a_leaf {
