@@ -258,6 +258,10 @@ fn katago_itself_gives_the_same_values_at_one_visit() {
         for (rules, settings) in rules.iter().flat_map(|a| settings.iter().map(move |b| (a, b))) {
             let mut query = query(position.clone());
             query["rules"] = rules.clone();
+            // KataGo's default for these rules is 7.5 in 1.16, as ours is, and 7 in 1.17.
+            if rules == "new zealand" && query.get("komi").is_none() {
+                query["komi"] = 7.into();
+            }
             query["overrideSettings"] = settings.clone();
             query["includePolicy"] = true.into();
             query["includeOwnership"] = true.into();
