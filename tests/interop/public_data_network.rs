@@ -162,8 +162,9 @@ fn a_gap_in_a_border_is_closed_even_after_a_pass() {
 #[test]
 #[ignore = "needs the public data"]
 fn a_lost_game_is_resigned_and_a_search_beats_rave() {
-    let engine = &mut engine_with(&trained_network(), "--size 9 --nodes 20 --seed 1");
-    ask(engine, "komi 40");
+    // On a smaller board the game may be finished, with passes, before the engine may resign.
+    let engine = &mut engine_with(&trained_network(), "--size 13 --nodes 20 --seed 1");
+    ask(engine, "komi 80");
     let moves = self_play(engine);
     assert!(moves.len() % 2 == 1 && moves.ends_with(&["resign".to_owned()]), "{moves:?}");
 
