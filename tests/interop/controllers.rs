@@ -44,7 +44,10 @@ fn katrain_analyses_cancels_and_plays_each_opponent() {
 
     let shown =
         [("played on a stone", "Illegal move"), ("ai:antimirror", "antiMirror is not supported")];
-    let one_line_each = steps.replace("\n  ", "\t");
+    // KaTrain gives this warning on any board but 19x19, whatever the engine, and then uses the policy.
+    let on_small_board = "\n  [HumanStyleStrategy] WARNING: Human policy length 82 != 362";
+    assert_eq!(steps.matches(on_small_board).count(), 4, "{steps}");
+    let one_line_each = steps.replace(on_small_board, "").replace("\n  ", "\t");
     for line in one_line_each.lines() {
         let (step, errors) = line.split_once('\t').unwrap_or((line, ""));
         match shown.iter().find(|(name, _)| *name == step) {
