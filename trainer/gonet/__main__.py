@@ -15,7 +15,7 @@ from gonet.dataset import Dataset
 from gonet.hardware import CUDA, NATIVE, TORCH_CPU, Hardware
 from gonet.labels import CLASSES
 from gonet.native_backend import LANES
-from gonet.teacher import Teacher
+from gonet.teacher import POINTS_PER_BATCH, Teacher
 
 _MAX_BLOCKS, _MAX_CHANNELS = 40, 1024
 _HARDWARE = {"cpu": NATIVE, "torch-cpu": TORCH_CPU, "cuda": CUDA}
@@ -65,6 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         cores = min(os.cpu_count() or 1, 4)
         sub.add_argument("--threads", type=_up_to(256), default=cores, help="the cores, up to 4")
         sub.add_argument("--seed", type=_up_to(2**31), default=1)
+        sub.add_argument("--compile", action="store_true", help="use torch.compile, on a GPU")
         return sub.add_argument
 
     add = command(_label)
@@ -88,7 +89,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--batch", type=_up_to(65536), help="in 19x19 boards: 32 on a CPU, 1024 on a GPU")
     add("--mix", type=_mix, default="1,1,6", help="the shares of time for 9x9, 13x13 and 19x19")
     add("--first-mix", type=_mix, help="the shares at the start, which then move towards --mix")
-    add("--compile", action="store_true", help="use torch.compile, on a GPU")
 
     add = command(_judge)
     add("networks", type=Path, nargs="+", help="ours or KataGo's")
@@ -100,7 +100,8 @@ def _hardware(flags: argparse.Namespace) -> Hardware:
     has_gpu = torch.cuda.is_available()
     if flags.device == "cuda" and not has_gpu:
         raise ValueError("PyTorch finds no GPU")
-    return _HARDWARE[flags.device or ("cuda" if has_gpu else "cpu")]
+    hardware = _HARDWARE[flags.device or ("cuda" if has_gpu else "cpu")]
+    return hardware._replace(compiles=flags.compile and not hardware.is_native)
 
 
 def _label(flags: argparse.Namespace) -> None:
@@ -109,9 +110,10 @@ def _label(flags: argparse.Namespace) -> None:
     teacher = Teacher(flags.teacher, hardware)
     actor = None if flags.actor is None else Teacher(flags.actor, hardware)
     # A GPU needs large batches, but each sampler must get well past the start of a game.
-    samplers = max(min(flags.count // (100 * flags.threads), 768) if hardware.is_gpu else 0, 48)
-    shares = zip(CLASSES, flags.mix, strict=True)
-    sides = [side for side, it in shares for _ in range(round(samplers * it / sum(flags.mix)))]
+    shares = [(side, it / sum(flags.mix)) for side, it in zip(CLASSES, flags.mix, strict=True)]
+    most = 5 * POINTS_PER_BATCH / sum(side**2 * share for side, share in shares)
+    samplers = max(min(flags.count / (100 * flags.threads), most) if hardware.is_gpu else 0, 48)
+    sides = [side for side, share in shares for _ in range(round(samplers * share))]
     settings = labelling.Settings(
         flags.out, flags.count, sides, flags.held_out, flags.threads, flags.seed
     )
@@ -134,7 +136,6 @@ def _train(flags: argparse.Namespace) -> None:
         mix=(flags.first_mix or flags.mix, flags.mix),
         threads=1 if hardware.is_gpu else flags.threads,
         hardware=hardware,
-        compiles=flags.compile and not hardware.is_native,
         seed=flags.seed,
     )
     training.Trainer(settings).run()
@@ -155,6 +156,7 @@ def main(arguments: list[str] | None = None) -> None:
     # The threads are the trainer's own, each with a batch to itself.
     torch.set_num_threads(1)
     torch.set_float32_matmul_precision("high" if torch.cuda.is_available() else "highest")
+    torch.backends.cudnn.benchmark = True
     try:
         flags.run(flags)
     except (OSError, EOFError, ValueError, tarfile.TarError) as error:

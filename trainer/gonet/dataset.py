@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from gonet.hardware import Hardware
 from gonet.labels import CLASSES, SIDE, Labels, concatenate, load_shard, shards_in
 
-_PRIORITY_EXPONENT = 1.5
 _UNSEEN_LOSS = 2.0
 """The loss that sets a label's priority until it has been trained on. The mean is about 1."""
 _DRAWS_PER_BUFFER = 16
@@ -42,8 +41,8 @@ def _rearranged(labels: Labels, points: Tensor) -> Labels:
 class ReplayBuffer:
     """Labels of one canvas size, with prioritised replay (Schaul and others, 2015).
 
-    A label is drawn more often the higher its last loss was. Nothing corrects for that, since
-    games are lost by the few positions that a network gets badly wrong.
+    A label is drawn in proportion to its last loss. Nothing corrects for that, since games are lost
+    by the few positions that a network gets badly wrong.
     """
 
     def __init__(self, device: torch.device) -> None:
@@ -68,7 +67,7 @@ class ReplayBuffer:
     def draw(self, count: int) -> Tensor:
         while len(self._drawn) < count:
             # The largest of priority / exponential noise are a draw without replacement.
-            keys = self._losses**_PRIORITY_EXPONENT / torch.empty_like(self._losses).exponential_()
+            keys = self._losses / torch.empty_like(self._losses).exponential_()
             rows = keys.topk(-(-self.rows // _DRAWS_PER_BUFFER), sorted=False).indices
             order = torch.randperm(len(rows), device=rows.device)
             self._drawn = torch.cat([self._drawn, rows[order]])
@@ -76,7 +75,7 @@ class ReplayBuffer:
         return rows
 
     def update_priorities(self, rows: Tensor, losses: Tensor) -> None:
-        self._losses[rows] = losses.clamp(min=0)
+        self._losses[rows] = losses.nan_to_num(0, 0).clamp(min=0)
 
 
 class Batch(NamedTuple):
@@ -106,7 +105,7 @@ class Dataset:
         for path in (path for folder in self._folders for path in shards_in(folder)):
             if path not in self._loaded:
                 self._loaded.add(path)
-                self._add(load_shard(path))
+                self._add(load_shard(path).to(self.hardware.device))
 
     def rows(self, side: int) -> int:
         return sum(buffer.rows for buffer in self._class(side).values())
@@ -134,15 +133,14 @@ class Dataset:
         return {size: buffer for size, buffer in self._buffers.items() if _class_of(size) == side}
 
     def _add(self, labels: Labels) -> None:
-        sizes = labels.sizes()
-        for rows, columns in sizes.unique(dim=0).tolist():
-            chosen = labels.select((sizes[:, 0] == rows) & (sizes[:, 1] == columns))
-            side = _class_of((rows, columns))
-            canvas = (rows, columns) if self.hardware.is_native else (side, side)
-            device = self.hardware.device
-            self._buffers.setdefault(canvas, ReplayBuffer(device)).add(
-                crop(chosen, *canvas).to(device)
-            )
+        canvases = labels.sizes()
+        if not self.hardware.is_native:
+            sides = canvases.new_tensor(CLASSES)
+            canvases = sides[torch.bucketize(canvases.amax(1), sides)][:, None].expand(-1, 2)
+        for rows, columns in canvases.unique(dim=0).tolist():
+            chosen = labels.select((canvases[:, 0] == rows) & (canvases[:, 1] == columns))
+            buffer = self._buffers.setdefault((rows, columns), ReplayBuffer(self.hardware.device))
+            buffer.add(crop(chosen, rows, columns))
 
 
 def _class_of(size: tuple[int, int]) -> int:

@@ -93,8 +93,8 @@ class _Writer:
 
     def _convolution(self, weight: Tensor) -> None:
         self._words("convolution", *weight.shape, 1, 1)
-        # Rounding to half precision leaves zero bits, which compress well.
-        self._array(weight.half())
+        # Rounding to bfloat16, in which a GPU trains, leaves zero bytes, which compress well.
+        self._array(weight.bfloat16())
 
     def _norm(self, norm: Norm) -> None:
         self._words("norm", len(norm.scale), "1e-20", 1, 1)
@@ -117,4 +117,5 @@ class _Writer:
         self.data += "".join(f"{word}\n" for word in words).encode()
 
     def _array(self, values: Tensor) -> None:
-        self.data += b"@BIN@" + values.detach().cpu().numpy().astype("<f4").tobytes() + b"\n"
+        floats = values.detach().float().cpu().numpy().astype("<f4")
+        self.data += b"@BIN@" + floats.tobytes() + b"\n"

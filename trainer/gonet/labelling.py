@@ -13,12 +13,12 @@ from torch import Tensor
 
 from gonet import native
 from gonet.files import atomic_write
-from gonet.labels import LEAD, SIDE, Labels, concatenate, load_shard, save_shard, shards_in
+from gonet.labels import CLASSES, LEAD, SIDE, Labels, concatenate, load_shard, save_shard, shards_in
 from gonet.model import GLOBAL_FEATURES
 from gonet.teacher import Teacher
 
 _SECONDS_PER_SHARD = 30
-_ADVANTAGE_SHARE = 0.25
+_ADVANTAGE_SHARE = 0.1
 """The share of the labels in which one side is said to be the stronger."""
 _MAX_DOUBLINGS = 3
 _HAS_ADVANTAGE, _HALF_ADVANTAGE = 15, 16
@@ -72,6 +72,8 @@ class Labeller:
         self._began = time.monotonic()
 
     def run(self) -> None:
+        for network in filter(None, [self._teacher, self._actor]):
+            network.warm_up(set(self._settings.sides))
         with ThreadPoolExecutor(self._settings.threads) as pool:
             try:
                 threads = range(self._settings.threads)
@@ -110,19 +112,23 @@ class Labeller:
     def _step(self, samplers: native.Samplers, generator: torch.Generator) -> Labels:
         points, globals_, is_label = (torch.from_numpy(it) for it in samplers.positions())
         points, globals_ = points.view(-1, SIDE, SIDE), globals_.view(-1, GLOBAL_FEATURES)
-        varied = _with_advantages(globals_[is_label], generator)
-        labels = evaluations = self._teacher.label(points[is_label], varied)
         if self._actor is not None:
-            others = self._actor.label(points[~is_label], globals_[~is_label])
-            order = (~is_label).argsort(stable=True).argsort()
-            evaluations = concatenate([labels, others]).select(order)
-        samplers.advance(
-            evaluations.logits[:, 0].float().nan_to_num().contiguous().numpy(),
-            evaluations.values[:, LEAD].nan_to_num().tolist(),
-            _certainty(evaluations).tolist(),
-        )
+            rows = (~is_label).nonzero()[:, 0]
+            _advance(samplers, rows, self._actor.label(points[rows], globals_[rows]))
+        rows = self._whole_batches(is_label)
+        labels = self._teacher.label(points[rows], _with_advantages(globals_[rows], generator))
+        _advance(samplers, rows, labels)
         # Half precision on a GPU can overflow.
         return labels.select(labels.values.isfinite().all(1) & labels.logits.isfinite().all((1, 2)))
+
+    def _whole_batches(self, is_label: Tensor) -> Tensor:
+        """The samplers to label now. Those that would leave a further batch part empty wait."""
+        sides, chosen = torch.tensor(self._settings.sides), []
+        for side in CLASSES:
+            rows = (is_label & (sides == side)).nonzero()[:, 0]
+            size = self._teacher.batch_size(side) or 1
+            chosen.append(rows[: max(len(rows) // size, 1) * size])
+        return torch.cat(chosen)
 
     def _save(self, labels: Labels) -> None:
         with self._lock:
@@ -132,6 +138,15 @@ class Labeller:
             print(
                 f"{self._count} of {self._settings.count} labels, {rate:.0f} a second", flush=True
             )
+
+
+def _advance(samplers: native.Samplers, rows: Tensor, evaluations: Labels) -> None:
+    samplers.advance(
+        rows.tolist(),
+        evaluations.logits[:, 0].float().nan_to_num().contiguous().numpy(),
+        evaluations.values[:, LEAD].nan_to_num().tolist(),
+        _certainty(evaluations).tolist(),
+    )
 
 
 def _with_advantages(globals_: Tensor, generator: torch.Generator) -> Tensor:

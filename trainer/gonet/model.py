@@ -25,10 +25,16 @@ class Activation(Enum):
 
     def apply(self, x: Tensor) -> Tensor:
         if self is Activation.MISH:
-            return nn.functional.mish(x)
+            return _fused_mish(x) if torch.compiler.is_compiling() else nn.functional.mish(x)
         if self is Activation.SILU:
             return nn.functional.silu(x)
         return x.relu() if self is Activation.RELU else x
+
+
+def _fused_mish(x: Tensor) -> Tensor:
+    """Mish with one exponential. Compiled from its definition, it is bound by arithmetic."""
+    exponential = x.float().clamp(max=20).exp()
+    return (x * (1 - 2 / (exponential * (exponential + 2) + 2))).to(x.dtype)
 
 
 class Norm(nn.Module):

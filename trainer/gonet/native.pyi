@@ -24,7 +24,11 @@ class Samplers:
     ) -> None: ...
     def positions(self) -> tuple[NDArray[np.int32], _Floats, NDArray[np.bool_]]: ...
     def advance(
-        self, logits: _Floats, leads: Sequence[float], certainties: Sequence[float]
+        self,
+        rows: Sequence[int],
+        logits: _Floats,
+        leads: Sequence[float],
+        certainties: Sequence[float],
     ) -> None: ...
 
 def layer_forward(

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 _MOMENTUM, _VARIANCE_DECAY, _FACTOR_DECAY = 0.9, 0.99, 0.99
-_STEPS_PER_BASIS = {"cpu": 20, "cuda": 100}
+_STEPS_PER_BASIS = {"cpu": 20, "cuda": 200}
 """The preconditioning interval. A GPU steps much faster, but finds eigenvectors no faster."""
 _FIRST_STEPS = 10
 """This many first steps each get a new basis, since the factors are far from full rank."""

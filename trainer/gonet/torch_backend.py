@@ -11,8 +11,16 @@ def input_planes(points: Tensor, count: int) -> Tensor:
     return (points[..., None] >> torch.arange(count, device=points.device, dtype=points.dtype)) & 1
 
 
+def stored_as_filters(weight: Tensor, dtype: torch.dtype) -> Tensor:
+    """The same weight, laid out in memory so that a convolution need not copy it."""
+    return weight.permute(3, 0, 1, 2).to(dtype).contiguous().permute(1, 2, 3, 0)
+
+
 class TorchBackend:
-    """Maps are [positions, channels, rows, columns], with the channels last in memory."""
+    """Maps are [positions, channels, rows, columns], with the channels last in memory.
+
+    Convolutions are padded to a multiple of 8 channels, which tensor cores need.
+    """
 
     def __init__(self, points: Tensor, dtype: torch.dtype = torch.float32) -> None:
         self._points, self._dtype = points, dtype
@@ -20,7 +28,6 @@ class TorchBackend:
         self.area = self._mask.sum((2, 3), dtype=torch.float32)
 
     def stem(self, weight: Tensor, offset: Tensor) -> Tensor:
-        # Tensor cores need a multiple of 8 channels.
         weight = nn.functional.pad(weight, (0, 0, 0, -weight.shape[2] % 8))
         planes = input_planes(self._points, weight.shape[2]).to(self._dtype).permute(0, 3, 1, 2)
         return self._convolve(planes, weight) + offset.to(self._dtype)[:, :, None, None]
@@ -47,6 +54,10 @@ class TorchBackend:
         return norm.activation.apply(y) * self._mask
 
     def _convolve(self, x: Tensor, weight: Tensor) -> Tensor:
-        filters = weight.permute(3, 2, 0, 1).to(self._dtype, memory_format=torch.channels_last)
+        outputs = weight.shape[3]
+        if outputs % 8:
+            weight = nn.functional.pad(weight, (0, -outputs % 8))
+        filters = stored_as_filters(weight, self._dtype).permute(3, 2, 0, 1)
+        x = x.contiguous(memory_format=torch.channels_last)
         padding = weight.shape[0] // 2, weight.shape[1] // 2
-        return nn.functional.conv2d(x, filters, padding=padding)
+        return nn.functional.conv2d(x, filters, padding=padding)[:, :outputs]

@@ -1,15 +1,15 @@
 """Fits a student to labels for a given time, and goes on from its checkpoint if it was stopped."""
 
 import copy
+import math
 import re
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from gonet import katago_reader, katago_writer, losses, student
 from gonet.dataset import Batch, Dataset
@@ -49,7 +49,6 @@ class Settings:
     """The share of the batches that each class of board has, at the start and at the end."""
     threads: int
     hardware: Hardware
-    compiles: bool
     seed: int
 
     @property
@@ -86,16 +85,16 @@ class Trainer:
         self._held_out = (
             Dataset(settings.held_out, settings.hardware) if settings.held_out else None
         )
-        self._loss: Callable[[Labels], Tensor] = self._loss_of
-        if settings.compiles:
-            self._loss = torch.compile(self._loss_of, dynamic=False)
+        self._losses = settings.hardware.compiled(self._losses_of)
+        self._backward = settings.hardware.replayed(self._losses_and_gradient)
 
     def run(self) -> None:
         settings = self._settings
         checkpoints = 0
+        began = monotonic() - self._progress.seconds
         with ThreadPoolExecutor(settings.threads) as pool:
             while self._fraction_done() < 1:
-                self._run_to_checkpoint(pool)
+                self._run_to_checkpoint(pool, began)
                 checkpoints += 1
                 if self._held_out is not None and (
                     checkpoints % _CHECKPOINTS_PER_VALIDATION == 0 or self._fraction_done() >= 1
@@ -116,19 +115,18 @@ class Trainer:
     def _fraction_done(self) -> float:
         return self._progress.seconds / (60 * self._settings.minutes)
 
-    def _run_to_checkpoint(self, pool: ThreadPoolExecutor) -> None:
+    def _run_to_checkpoint(self, pool: ThreadPoolExecutor, began: float) -> None:
         progress = self._progress
         before = copy.copy(progress)
-        began = monotonic()
         recent = []
         while (
             self._fraction_done() < 1
             and progress.seconds < before.seconds + _SECONDS_PER_CHECKPOINT
         ):
             recent.append(self._step(pool))
-            progress.seconds = before.seconds + monotonic() - began
-        loss = float(torch.stack(recent).mean())
-        if not all(parameter.isfinite().all() for parameter in self._parameters):
+            progress.seconds = monotonic() - began
+        loss = float(torch.stack(recent).nan_to_num(math.inf, math.inf).median())
+        if not math.isfinite(loss):
             raise ValueError("training has diverged: go on from the checkpoint with a lower --rate")
         self._save()
         rate = (progress.samples - before.samples) / (progress.seconds - before.seconds)
@@ -147,13 +145,11 @@ class Trainer:
         points = settings.batch * SIDE * SIDE // count
         parts = [self._data.batch(side, points) for side in self._draw_classes(count, done)]
         run = map if settings.threads == 1 else pool.map
-        (loss, gradients), *others = run(self._gradients, parts)
-        for other_loss, other_gradients in others:
-            loss = loss + other_loss
-            torch._foreach_add_(gradients, other_gradients)
+        loss, gradient = (torch.stack(it) for it in zip(*run(self._gradient, parts), strict=True))
         # With gradients of unit length, an odd batch counts for no more than any other.
-        length = torch.linalg.vector_norm(torch.stack(torch._foreach_norm(gradients)))
-        torch._foreach_div_(gradients, length + 1e-12)
+        gradient = nn.functional.normalize(gradient.sum(0), dim=0).nan_to_num()
+        pieces = gradient.split([parameter.numel() for parameter in self._parameters])
+        gradients = [it.view_as(like) for it, like in zip(pieces, self._parameters, strict=True)]
 
         progress.steps += 1
         progress.samples += sum(part.labels.rows for part in parts)
@@ -162,7 +158,7 @@ class Trainer:
         with torch.no_grad():
             weight = 1 / min(1 + progress.steps / 10, _EMA_STEPS)
             torch._foreach_lerp_(list(self._average.parameters()), self._parameters, weight)
-        return loss / count
+        return loss.mean()
 
     def _draw_classes(self, count: int, done: float) -> list[int]:
         first, last = (torch.tensor(mix) / sum(mix) for mix in self._settings.mix)
@@ -170,14 +166,18 @@ class Trainer:
         weights = (first.lerp(last, done) + 1e-9) * is_there
         return [CLASSES[index] for index in weights.multinomial(count, replacement=True).tolist()]
 
-    def _gradients(self, batch: Batch) -> tuple[Tensor, list[Tensor]]:
-        each = self._loss(batch.labels)
-        batch.buffer.update_priorities(batch.rows, each.detach())
-        loss = each.mean()
-        gradients = torch.autograd.grad(loss, self._parameters)
-        return loss.detach(), [gradient.contiguous() for gradient in gradients]
+    def _gradient(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        each, gradient = self._backward(*batch.labels)
+        batch.buffer.update_priorities(batch.rows, each)
+        return each.mean(), gradient
 
-    def _loss_of(self, labels: Labels) -> Tensor:
+    def _losses_and_gradient(self, *columns: Tensor) -> tuple[Tensor, Tensor]:
+        """Each position's loss, and the gradient of their mean as one vector."""
+        each = self._losses(Labels(*columns))
+        gradients = torch.autograd.grad(each.mean(), self._parameters)
+        return each.detach(), torch.cat([gradient.flatten() for gradient in gradients])
+
+    def _losses_of(self, labels: Labels) -> Tensor:
         outputs = self._network(labels.globals, self._settings.hardware.backend(labels.points))
         return losses.total(losses.measure(outputs, labels, self._network.header))
 

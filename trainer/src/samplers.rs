@@ -84,22 +84,26 @@ impl Samplers {
         )
     }
 
-    /// Gives each sampler the evaluation of its position.
+    /// Gives the samplers numbered `rows` the evaluations of their positions.
     fn advance(
         &mut self,
         py: Python,
+        rows: Vec<usize>,
         logits: PyReadonlyArrayDyn<f32>,
         leads: Vec<f32>,
         certainties: Vec<f32>,
     ) -> PyResult<()> {
         let logits = logits.as_slice()?;
-        let count = self.0.len();
-        if [logits.len(), leads.len(), certainties.len()] != [count * (AREA + 1), count, count] {
-            return Err(PyValueError::new_err("each sampler needs one evaluation"));
+        let count = rows.len();
+        if [logits.len(), leads.len(), certainties.len()] != [count * (AREA + 1), count, count]
+            || rows.iter().any(|&row| row >= self.0.len())
+        {
+            return Err(PyValueError::new_err("each row needs a sampler and one evaluation"));
         }
         py.detach(|| {
             let evaluations = logits.chunks_exact(AREA + 1).zip(leads).zip(certainties);
-            for (sampler, ((logits, lead), certainty)) in self.0.iter_mut().zip(evaluations) {
+            for (row, ((logits, lead), certainty)) in rows.into_iter().zip(evaluations) {
+                let sampler = &mut self.0[row];
                 let indexes = canvas::indexes(sampler.size()).chain([AREA]);
                 let logits = &indexes.map(|at| logits[at]).collect::<Vec<_>>();
                 sampler.advance(SamplerEvaluation { logits, lead, certainty });
