@@ -10,6 +10,7 @@ KATAGO ?= $(shell command -v katago)
 TWOGTP ?= $(shell command -v gogui-twogtp)
 RINGMASTER ?= $(shell command -v ringmaster)
 PYTHON ?= $(shell command -v python3)
+CHROMIUM ?= $(shell command -v chromium)
 NODE_MODULES ?=
 SABAKI ?=
 KATRAIN ?=
@@ -17,7 +18,7 @@ DATA ?=
 REGRESSION ?=
 
 .PHONY: build demo test test-quick test-neon fingerprints install dist installs lint bench soak fuzz fuzzer interop weights trainer \
-	gonet gonet-check lint-scripts
+	gonet gonet-check lint-scripts page-check
 
 # The train feature takes minutes to build, and only training by self-play or in batches needs it.
 # `make build` and `make install` leave it out unless FEATURES=train is given.
@@ -190,12 +191,21 @@ gonet-check: gonet
 	"$(PYTHON)" -m mypy --config-file trainer/pyproject.toml trainer/gonet
 	"$(PYTHON)" -m pytest -q trainer
 
-# KaTrain has no types, and need not be installed for this.
-SCRIPTS := tests/peers/katrain_session.py tests/measure/whole_game.py
+# KaTrain and BitBully have no types, and need not be installed for this.
+SCRIPTS := tests/peers/katrain_session.py $(addprefix tests/measure/,calibration.py gtp.py review.py whole_game.py)
 lint-scripts:
 	"$(PYTHON)" -m ruff format --check --config trainer/pyproject.toml $(SCRIPTS)
 	"$(PYTHON)" -m ruff check --config trainer/pyproject.toml $(SCRIPTS)
 	"$(PYTHON)" -m mypy --strict --no-site-packages --ignore-missing-imports $(SCRIPTS)
+
+# The review's page: its format, lint and types, and then how it works in a browser. The programs
+# must have been built, as by `make test`. .ci/run shows what NODE_MODULES has to hold.
+page-check: export NODE_PATH = $(NODE_MODULES)
+page-check:
+	"$(NODE_MODULES)/.bin/prettier" --print-width 100 --check 'templates/review/*.{js,css}' tests/page
+	"$(NODE_MODULES)/.bin/eslint" --config tests/page/eslint.config.js templates tests/page
+	"$(NODE_MODULES)/.bin/tsc" --project tests/page
+	PROGRAMS="$(TARGET)/debug" CHROMIUM="$(CHROMIUM)" node --test tests/page/page.test.js
 
 # Runs the tests whose names contain $(2), if the variable $(1) says where their peer is.
 # $(3) is any other setting that they need.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use clap::ValueEnum;
-use plyboard_core::{Action, Board, Position, Size};
+use plyboard_core::{Action, Board, Color, Position, Size};
 use plyboard_go::{ExpertGame, Go, Komi, Rules};
 use plyboard_learn::zero::load_games;
 use plyboard_nn::TrainedFile;
@@ -15,7 +15,9 @@ use plyboard_stats::Sprt;
 
 use super::{InputFolder, any_game};
 use crate::games::{ForGame, SupportedGame};
-use crate::rules::records::{ExportFormat, GameRecord, MoveNumber, Overrides, RecordFile, sgf_of};
+use crate::rules::records::{
+    ExportFormat, GameRecord, MoveNumber, Note, Overrides, RecordFile, Variation, sgf_of,
+};
 use crate::tool::arena::{GameState, MatchConfig, OpeningFiles, PlayerSpec};
 use crate::tool::results::{PlayerIdentity, Shard, merge, write_reports};
 use crate::tool::solve::problems;
@@ -27,7 +29,7 @@ fn default_start<B: Board>() -> B {
 }
 
 /// Fuzzes game records in every format. A game that loads is saved in each format that can hold it,
-/// and must load again as the same position.
+/// and as a review would save it, and must load again as the same position.
 pub(super) fn records(input: &[u8]) -> bool {
     let Ok(file) = RecordFile::from_bytes(input) else { return false };
     if let RecordFile::Tagged(text) = &file {
@@ -53,7 +55,12 @@ impl ForGame for &RecordFile {
             let record = GameRecord::new(record, &default, Overrides::default()).ok()?;
             let game = end(&record).ok()?;
             let exports = ExportFormat::value_variants().iter().flat_map(|&it| record.export(it));
-            for saved in exports.chain([sgf_of(&game)]) {
+            let variation =
+                Variation { moves: vec![(Color::Black, Action::Pass)], ..Default::default() };
+            let note = Note { comment: "A note".to_owned(), variation, ..Note::default() };
+            let notes = (1..=record.move_count()).map(|it| (MoveNumber(it), note.clone()));
+            _ = record.comments();
+            for saved in exports.chain([sgf_of(&game), record.annotated(notes.collect())]) {
                 let again = GameRecord::parse(&saved, &default).and_then(|it| end(&it));
                 let again = again.unwrap_or_else(|error| panic!("{error:#}: {saved}"));
                 assert!(again.board().key() == game.board().key(), "another position: {saved}");

@@ -1,11 +1,11 @@
 //! Connect 4 in the programs.
 
-use plyboard_core::{Board, Game, StrictGame, Value, Vertex};
+use plyboard_core::{Action, Board, Color, Game, Position, StrictGame, Value, Vertex};
 use plyboard_protocol::{CommandResult, Handler, Request};
 
-use super::{SupportedGame, Theme};
+use super::{ScoreScale, SupportedGame, Theme};
 use crate::gtp::{Dialect, Session, gfx, gogui, non_go};
-use crate::player::analysis::Line;
+use crate::player::analysis::{Calibration, Line};
 use crate::player::{NoFlags, Playable};
 use crate::rules::records::Recordable;
 use crate::util::text::{Fixed, joined};
@@ -23,6 +23,9 @@ impl Recordable for Connect4Game {
 
 impl Playable for Connect4Game {
     type Flags = NoFlags;
+
+    const CALIBRATION: Option<Calibration> =
+        Some(Calibration { strategy: "perfect", log_scale: 0.61, log_scale_slope: -0.36 });
 }
 
 impl Dialect for Connect4Game {
@@ -35,7 +38,33 @@ impl Dialect for Connect4Game {
 
 impl SupportedGame for Connect4Game {
     const THEME: Theme = Theme::new(32, 234, 226, "discs");
+    const SCORE_SCALE: ScoreScale = ScoreScale {
+        thresholds: [3.0, 6.0, 12.0],
+        bin_edges: &[1.0, 2.0, 3.0, 6.0, 12.0],
+        ..ScoreScale::SOLVER
+    };
     const BENCH_PERFT_DEPTH: u8 = 9;
+
+    /// On 7x6 that is from the eighth move on. More columns make a search much larger.
+    fn is_quick_to_solve(position: &Self::Board) -> bool {
+        position.empties() <= if position.size().width <= 7 { 35 } else { 28 }
+    }
+
+    fn final_score(position: &Self::Board, color: Color) -> Option<i32> {
+        Some(position.outcome()?.margin(color) as i32 * (position.empties() as i32 / 2 + 1))
+    }
+
+    fn usual_notation(action: Action) -> String {
+        action.vertex().map_or_else(|| action.to_string(), |at| Self::column_label(at.column))
+    }
+
+    fn column_label(column: u8) -> String {
+        (column + 1).to_string()
+    }
+
+    fn row_label(_: u8) -> String {
+        String::new()
+    }
 }
 
 /// For GoGui: labels every column with its value.

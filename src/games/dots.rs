@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use plyboard_core::{Game, Size, StrictGame};
+use plyboard_core::{Action, Board, Game, Position, Size, StrictGame, Vertex};
 use plyboard_dots::{Run, RunKind, TRAINED_SIZE, built_in_zero_net};
 use plyboard_protocol::Handler;
 use plyboard_search::zero::{Method, ZeroNet};
 
-use super::{SupportedGame, Theme};
+use super::{ScoreScale, SupportedGame, Theme};
 use crate::gtp::{Dialect, Session, gfx, non_go, reply};
+use crate::player::analysis::Calibration;
 use crate::player::{NoFlags, Playable};
 use crate::rules::records::Recordable;
 use crate::util::text::{counted, joined};
@@ -29,6 +30,9 @@ impl Recordable for DotsGame {}
 
 impl Playable for DotsGame {
     type Flags = NoFlags;
+
+    const CALIBRATION: Option<Calibration> =
+        Some(Calibration { strategy: "chains", log_scale: -0.1, log_scale_slope: 2.17 });
 }
 
 impl Dialect for DotsGame {
@@ -48,11 +52,45 @@ impl Dialect for DotsGame {
 
 impl SupportedGame for DotsGame {
     const THEME: Theme = Theme::new(109, 239, 124, "boxes");
+    const SCORE_SCALE: ScoreScale = ScoreScale {
+        title: "Boxes",
+        unit: ["box", "boxes"],
+        thresholds: [2.0, 4.0, 8.0],
+        bin_edges: &[1.0, 2.0, 4.0, 8.0],
+        ..ScoreScale::SOLVER
+    };
     const BENCH_SIZES: &[Size] = &[Size::square(3), Size::square(5)];
     const BENCH_PERFT_DEPTH: u8 = 4;
 
     fn bench_network(size: Size) -> Option<Arc<ZeroNet>> {
         (size == TRAINED_SIZE).then(|| built_in_zero_net(Method::AlphaZero))
+    }
+
+    fn is_quick_to_solve(position: &Self::Board) -> bool {
+        position.empties() <= 28
+    }
+
+    fn banked_margin(position: &Self::Board) -> i32 {
+        position.stones().map(|(owner, _)| if owner == position.to_move() { 1 } else { -1 }).sum()
+    }
+
+    /// The dots at the ends of an edge, as in `a1-b1`.
+    fn usual_notation(action: Action) -> String {
+        let is_edge = |at: &Vertex| at.column % 2 != at.row % 2;
+        let Some(Vertex { column, row }) = action.vertex().filter(is_edge) else {
+            return action.to_string();
+        };
+        let from = Vertex::new(column / 2, row / 2);
+        format!("{from}-{}", Vertex::new(column.div_ceil(2), row.div_ceil(2))).to_lowercase()
+    }
+
+    fn column_label(column: u8) -> String {
+        let letter = Vertex::column_letter(column / 2).to_ascii_lowercase();
+        if column.is_multiple_of(2) { letter.into() } else { String::new() }
+    }
+
+    fn row_label(row: u8) -> String {
+        if row.is_multiple_of(2) { (row / 2 + 1).to_string() } else { String::new() }
     }
 }
 

@@ -7,18 +7,20 @@ mod connect4;
 mod dots;
 pub(crate) mod go;
 mod othello;
+mod score_scale;
 mod theme;
 mod tictactoe;
 
 use std::sync::Arc;
 
-use plyboard_core::{Board, Encode, Size};
+use plyboard_core::{Action, Board, Color, Encode, Position, Size, Vertex};
 pub use plyboard_go::GoGame;
 use plyboard_search::zero::ZeroNet;
 
 pub use self::connect4::Connect4Game;
 pub use self::dots::DotsGame;
 pub use self::othello::OthelloGame;
+pub(crate) use self::score_scale::ScoreScale;
 pub(crate) use self::theme::Theme;
 pub use self::tictactoe::TicTacToeGame;
 use crate::gtp::Dialect;
@@ -27,6 +29,8 @@ use crate::gtp::Dialect;
 pub(crate) trait SupportedGame: Dialect<Board: Encode> {
     /// How `plyboard play` draws the board.
     const THEME: Theme;
+    /// How `plyboard review` measures moves.
+    const SCORE_SCALE: ScoreScale = ScoreScale::SOLVER;
     /// What Quarry's settings call the game, if Quarry has it.
     const QUARRY_GAME: Option<&str> = None;
     /// The sizes that `plyboard bench` measures.
@@ -37,6 +41,41 @@ pub(crate) trait SupportedGame: Dialect<Board: Encode> {
     /// The built-in `alphazero` network for a board, if `plyboard bench` has one to measure.
     fn bench_network(_size: Size) -> Option<Arc<ZeroNet>> {
         None
+    }
+
+    /// Whether the solver can be given a position with no limit, and will take seconds at most.
+    fn is_quick_to_solve(_position: &Self::Board) -> bool {
+        false
+    }
+
+    /// The score of a finished game for `color`: its margin, or else what the solver gave it.
+    fn final_score(position: &Self::Board, color: Color) -> Option<i32> {
+        Some(position.outcome()?.margin(color) as i32)
+    }
+
+    /// The part of the mover's final margin that the solver's score leaves out.
+    fn banked_margin(_position: &Self::Board) -> i32 {
+        0
+    }
+
+    /// A move as the game's players write it. [`Board::parse_action`] reads it.
+    fn usual_notation(action: Action) -> String {
+        action.to_string()
+    }
+
+    /// What the usual notation calls a column of the grid, if anything.
+    fn column_label(column: u8) -> String {
+        Vertex::column_letter(column).into()
+    }
+
+    /// What the usual notation calls a row of the grid, if anything.
+    fn row_label(row: u8) -> String {
+        (row + 1).to_string()
+    }
+
+    /// The points that are marked on an empty board.
+    fn star_points(_size: Size) -> Vec<Vertex> {
+        Vec::new()
     }
 }
 

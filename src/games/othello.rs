@@ -3,8 +3,9 @@
 use plyboard_core::{Action, Board, Game, Position, StrictGame, Vertex};
 use plyboard_protocol::{CommandResult, Handler, Request, parse};
 
-use super::{SupportedGame, Theme};
+use super::{ScoreScale, SupportedGame, Theme};
 use crate::gtp::{Dialect, Session, gfx, non_go, quarry, refusal};
+use crate::player::analysis::Calibration;
 use crate::player::{NoFlags, Playable};
 use crate::rules::records::{Recordable, Records, transcript};
 use crate::util::text::{counted, joined};
@@ -30,6 +31,9 @@ impl Recordable for OthelloGame {
 
 impl Playable for OthelloGame {
     type Flags = NoFlags;
+
+    const CALIBRATION: Option<Calibration> =
+        Some(Calibration { strategy: "patterns", log_scale: 0.48, log_scale_slope: 1.41 });
 }
 
 impl Dialect for OthelloGame {
@@ -42,8 +46,19 @@ impl Dialect for OthelloGame {
 
 impl SupportedGame for OthelloGame {
     const THEME: Theme = Theme::new(28, 234, 226, "discs");
+    const SCORE_SCALE: ScoreScale = ScoreScale {
+        title: "Discs",
+        unit: ["disc", "discs"],
+        thresholds: [2.0, 6.0, 12.0],
+        bin_edges: &[1.0, 2.0, 4.0, 6.0, 12.0],
+        ..ScoreScale::SOLVER
+    };
     const QUARRY_GAME: Option<&str> = Some("Reversi");
     const BENCH_PERFT_DEPTH: u8 = 11;
+
+    fn is_quick_to_solve(position: &Self::Board) -> bool {
+        position.empties() <= 20
+    }
 }
 
 /// For GoGui: marks a move, and the discs that it would flip.

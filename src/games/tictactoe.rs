@@ -26,4 +26,8 @@ impl Dialect for TicTacToeGame {
 impl SupportedGame for TicTacToeGame {
     const THEME: Theme = Theme { pieces: ['X', 'O'], ..Theme::new(109, 239, 124, "marks") };
     const BENCH_PERFT_DEPTH: u8 = 9;
+
+    fn is_quick_to_solve(_: &Self::Board) -> bool {
+        true
+    }
 }

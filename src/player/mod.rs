@@ -155,7 +155,12 @@ impl<G: Playable> Player<G> {
     pub fn make_room_to_solve(&mut self) -> SolverConfig {
         self.strategy.clear();
         let memory = self.settings.search.memory();
-        SolverConfig { memory, threads: self.threads(), uses_book: true }
+        SolverConfig {
+            memory,
+            threads: self.threads(),
+            uses_book: true,
+            has_related_positions: false,
+        }
     }
 
     pub fn threads(&self) -> NonZeroUsize {
@@ -225,7 +230,8 @@ impl<G: Playable> Player<G> {
             _ => self.search(root, params, request.as_mut()),
         };
         if let Some(request) = request {
-            (request.on_update)(Analysis::evaluate::<G>(root, &report, kind, &params.limits));
+            let strategy = self.strategy.entry(position.size());
+            (request.on_update)(Analysis::evaluate::<G>(root, &report, &strategy, &params.limits));
         }
 
         let level = level.filter(|_| !is_ending);
@@ -261,8 +267,8 @@ impl<G: Playable> Player<G> {
     ) -> Analysis {
         let adapted = self.adapt_root(game, root, request.restriction);
         let root = adapted.as_deref().unwrap_or(root);
-        let kind = self.search_kind(&root.position);
-        let prunes = self.prunes_symmetric_moves && kind != SearchKind::NoSearch;
+        let strategy = self.strategy.entry(root.position.size());
+        let prunes = self.prunes_symmetric_moves && strategy.search_kind != SearchKind::NoSearch;
         let symmetries = prunes.then(|| RootSymmetries::find(root)).flatten();
         let pruned = symmetries.as_ref().map(|it| it.pruned(root));
         let root = pruned.as_deref().unwrap_or(root);
@@ -279,7 +285,7 @@ impl<G: Playable> Player<G> {
             params,
             Some(&mut AnalysisRequest { options, restriction, on_update }),
         );
-        complete(Analysis::evaluate::<G>(root, &report, kind, &limits))
+        complete(Analysis::evaluate::<G>(root, &report, &strategy, &limits))
     }
 
     /// Searches the opponent's position until `stop`, if pondering is on and the next search could

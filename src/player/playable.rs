@@ -7,6 +7,7 @@ use plyboard_core::{
     Board, Encode, Limits, Model, Options, Ownership, Report, Root, SearchKind, Size, StrategyEntry,
 };
 
+use super::analysis::Calibration;
 use super::{BadValue, Engine};
 use crate::rules::Rulebook;
 
@@ -21,6 +22,8 @@ pub trait Playable: Rulebook<Board: Encode> {
     const DEFAULT_MAX_MOVE_TIME: Option<Duration> = None;
     /// Without `--threads`, a search uses the machine's cores up to this number.
     const MAX_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::MIN;
+    /// The correction of the strongest strategy's win rates, if it needs one.
+    const CALIBRATION: Option<Calibration> = None;
 
     /// Applies the game's own flags.
     fn apply_flags(_engine: &mut Engine<Self>, _flags: Self::Flags) {}

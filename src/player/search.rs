@@ -123,7 +123,7 @@ impl<G: Playable> Player<G> {
     ) -> Report {
         let SearchParams { goal, limits, analysis, threads, memory, is_portable } = params;
         let position = &root.position;
-        let kind = self.search_kind(position);
+        let strategy = self.strategy.entry(position.size());
         let restriction = request.as_ref().map_or(Restriction::NONE, |it| it.restriction);
         let analysis = match (analysis, &request) {
             // A level keeps its own MultiPV, so that being watched does not change its play.
@@ -136,7 +136,7 @@ impl<G: Playable> Player<G> {
             log_report(Level::Debug, position, report);
             if let Some(request) = &mut request {
                 let report = restriction.remove_forbidden_pass(root, report.clone());
-                (request.on_update)(Analysis::evaluate::<G>(root, &report, kind, &limits));
+                (request.on_update)(Analysis::evaluate::<G>(root, &report, &strategy, &limits));
             }
         };
         let search = SearchContext {

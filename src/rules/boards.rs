@@ -15,6 +15,12 @@ pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
     B::start(size).ok_or(BadSize { title: B::TITLE, size, sizes: B::SIZES })
 }
 
+/// How far a game has gone, from 0 at its start to 1 when no cell is empty.
+pub(crate) fn filled_share<B: Board>(board: &B) -> f32 {
+    let at_start = B::start(board.size()).map_or(0, |start| start.empties());
+    at_start.saturating_sub(board.empties()) as f32 / at_start.max(1) as f32
+}
+
 #[derive(Debug, Error)]
 #[error("{0} has no solver")]
 pub(crate) struct NoSolver(&'static str);

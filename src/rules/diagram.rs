@@ -38,7 +38,7 @@ pub(crate) fn diagram<B: Board>(board: &B) -> String {
     format!("{letters}\n{}\n{letters}", rows.join("\n"))
 }
 
-fn symbol(mark: Mark) -> char {
+pub(crate) fn symbol(mark: Mark) -> char {
     match mark {
         Mark::Empty => '.',
         Mark::Stone(color) => stone_letter(color),

@@ -60,6 +60,11 @@ pub trait Rulebook: Game {
     /// Plays on under this komi and these rules.
     fn set_conditions(&mut self, _conditions: Conditions) {}
 
+    /// The komi and the rules, in a game that has them.
+    fn komi_and_rules(&self) -> Option<Conditions> {
+        None
+    }
+
     /// Starts a game that has had no moves from `setup`.
     fn set_up_position(&mut self, setup: &Setup) -> anyhow::Result<()> {
         let usual = Setup::of(self.board());

@@ -9,6 +9,7 @@ use crate::util::text::joined;
 const EXAMPLES: &[&str] = &[
     r#"plyboard play othello --white "auto --level 3""#,
     r#"plyboard play go --size 9 --black "cmd:gnugo --mode gtp" --white human"#,
+    "plyboard play go --load game.sgf",
     "plyboard match connect4 alphabeta mcts --games 20 --move-time 0.1 --out results",
     r#"plyboard match go auto "cmd:gnugo --mode gtp --chinese-rules" --assume-rules --size 9 --games 10 --out gnugo"#,
     "plyboard report results",
@@ -16,6 +17,10 @@ const EXAMPLES: &[&str] = &[
     "plyboard review go game.sgf --move-time 2",
     "plyboard review othello transcript.txt --out reviews",
     "plyboard review othello tournament.pgn --game 12",
+    "plyboard review go games --player Ann --out reviews",
+    "plyboard analyze connect4 44536257",
+    "plyboard analyze othello f5d6c3 --json",
+    "plyboard analyze go game.sgf --move 57",
     "plyboard convert go tygem.gib > game.sgf",
     "plyboard convert othello WTH_2021.wtb --to transcript",
     "echo 4453 | plyboard solve connect4",

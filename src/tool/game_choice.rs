@@ -10,7 +10,7 @@ use plyboard_core::Expected;
 use plyboard_sgf::SgfRecord;
 
 use crate::games::SupportedGame;
-use crate::rules::records::{GameRecord, MoveNumber, Overrides, RecordFile};
+use crate::rules::records::{GameRecord, MoveNumber, Overrides, RecordFile, RecordWarning};
 use crate::util::exit::{BadUsage, eprint_line};
 use crate::util::text::{counted, sanitized};
 
@@ -104,4 +104,18 @@ impl<G: SupportedGame> ChosenGames<G> {
         ensure!(refused == 0, "{} whole: {} left out", self.error_prefix, counted(refused, "game"));
         Ok(())
     }
+}
+
+/// A sentence for each thing that had to be assumed about a record, with the flag that changes it.
+pub(super) fn assumptions<G: SupportedGame>(
+    record: &GameRecord<G>,
+) -> impl Iterator<Item = String> {
+    record.warnings.iter().map(|&warning| {
+        let remedy = match warning {
+            RecordWarning::AssumedKomi => " --komi gives another.",
+            RecordWarning::AssumedRules => " --rules gives others.",
+            RecordWarning::ApproximateRules => "",
+        };
+        format!("{}.{remedy}", record.explain(warning))
+    })
 }

@@ -4,18 +4,21 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `output` | Tables, CSV files, plots and progress bars |
+//! | `output` | Tables, CSV files, boards, plots and progress bars |
 //! | `results` | Result folders: the schedule, the games, the standings and their reports |
 //! | `arena` | The referee, its players, the opening book and the match runner |
 //! | `train` | `plyboard train`: checkpoints, learning curves and opponents for the learners |
 //! | `study` | `plyboard study`: published experiments, run again |
 //!
-//! The other subcommands have a module each on top of these. `matches` has `match` and `report`.
+//! The other subcommands have a module each on top of these. `matches` has `match` and `report`, and
+//! `evaluation` values moves for `review` and `analyze`.
 
+mod analyze;
 pub(crate) mod arena;
 mod bench;
 mod completions;
 mod convert;
+mod evaluation;
 mod examples;
 mod game_choice;
 mod gui_config;
@@ -45,8 +48,10 @@ enum Tool {
     Match(Box<matches::Match>),
     /// Give tables, ratings and plots for one or more result folders
     Report(matches::report::Report),
-    /// Go through a recorded game: its worst mistakes, an annotated SGF and a graph
+    /// Go through a recorded game: its worst mistakes, a page with its board, and an annotated SGF
     Review(Box<review::flags::Review>),
+    /// Give the value of every legal move in a position
+    Analyze(Box<analyze::Analyze>),
     /// Print the games of a file as SGF, GGF or transcripts
     Convert(convert::Convert),
     /// Find the exact score and a best move of each position in a file
@@ -74,6 +79,7 @@ pub fn main() -> ExitCode {
         Tool::Match(matches) => matches.run(out),
         Tool::Report(report) => report.run(out),
         Tool::Review(review) => review.run(out),
+        Tool::Analyze(analyze) => analyze.run(),
         Tool::Convert(convert) => convert.run(out),
         Tool::Solve(solve) => solve.run(out),
         Tool::Train(train) => train.run(out),

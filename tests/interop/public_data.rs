@@ -1,12 +1,14 @@
 //! Rules and search against public game records and solved positions.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use plyboard::games::{Connect4Game, OthelloGame};
 use plyboard_core::{Action, Board, Color, Game, Position, Vertex};
+use serde_json::Value;
 
 use crate::setting;
-use crate::support::{ask, command, engine, run};
+use crate::support::{ask, command, engine, output_of, run};
 
 const WTHOR_HEADER_BYTES: usize = 16;
 const WTHOR_GAME_BYTES: usize = 68;
@@ -115,5 +117,22 @@ fn solve_gives_the_scores_and_best_moves_of_the_ffo_problems() {
             let found = (fields[1], fields[0].parse().unwrap());
             assert!(found.1 == answers[0].1 && answers.contains(&found), "{line} {flags}: {row}");
         }
+    }
+}
+
+/// The first file's problems have 14 to 16 empties, and a score for every move.
+#[test]
+#[ignore = "needs the data folder"]
+fn analyze_gives_every_moves_score_in_the_ffo_problems() {
+    let path = format!("{}/othello/fforum-1-19.obf", setting("DATA"));
+    for (number, line) in (1..).zip(fs::read_to_string(&path).unwrap().lines()) {
+        let mut analyze = command(&format!("plyboard analyze othello --json --game {number}"));
+        let found: Value = serde_json::from_str(&output_of(analyze.arg(&path))).unwrap();
+        let entry = |it: &Value| {
+            format!("{}:{:+}", it["move"].as_str().unwrap(), it["score"].as_i64().unwrap())
+        };
+        let found: BTreeSet<_> = found["moves"].as_array().unwrap().iter().map(entry).collect();
+        let given = line.split(';').skip(1).map(|it| it.trim().to_owned());
+        assert_eq!(found, given.filter(|it| !it.is_empty()).collect());
     }
 }

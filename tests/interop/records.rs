@@ -65,6 +65,7 @@ fn reviewed() -> Scratch {
     let note = |color| Note {
         comment: AWKWARD_TEXT.to_owned(),
         black_win_rate: Some(0.25),
+        black_lead: Some(-1.5),
         annotation: Some(MoveAnnotation::Bad),
         variation: Variation {
             moves: vec![(color, "E5".parse().expect("a move"))],

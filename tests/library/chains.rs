@@ -18,8 +18,13 @@ use crate::support::{
 
 fn solver(threads: usize) -> Box<dyn Solver<Dots>> {
     let threads = NonZeroUsize::new(threads).expect("some threads");
-    Dots::solver(SolverConfig { memory: Mebibytes(16), threads, uses_book: false })
-        .expect("a solver")
+    Dots::solver(SolverConfig {
+        memory: Mebibytes(16),
+        threads,
+        uses_book: false,
+        has_related_positions: false,
+    })
+    .expect("a solver")
 }
 
 fn analyst(lines: usize) -> Searcher<Dots> {

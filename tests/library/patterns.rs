@@ -14,8 +14,13 @@ use crate::support::{Searcher, after, depth, nodes, random_game, start};
 
 fn solver(threads: usize) -> Box<dyn Solver<Othello>> {
     let threads = NonZeroUsize::new(threads).expect("some threads");
-    Othello::solver(SolverConfig { memory: Mebibytes(4), threads, uses_book: false })
-        .expect("a solver")
+    Othello::solver(SolverConfig {
+        memory: Mebibytes(4),
+        threads,
+        uses_book: false,
+        has_related_positions: false,
+    })
+    .expect("a solver")
 }
 
 fn analyst(lines: usize) -> Searcher<Othello> {

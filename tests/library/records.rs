@@ -103,6 +103,7 @@ fn notes_land_on_their_moves_among_the_passes_that_are_added() {
     let blunder = Note {
         comment: "a]b\\\n;B[aa]".to_owned(),
         black_win_rate: Some(0.5),
+        black_lead: Some(-2.0),
         annotation: Some(MoveAnnotation::VeryBad),
         variation: Variation {
             moves: vec![white("E2"), white("E4")],
@@ -110,11 +111,11 @@ fn notes_land_on_their_moves_among_the_passes_that_are_added() {
         },
     };
     let doubt = Note { annotation: Some(MoveAnnotation::Doubtful), ..blunder.clone() };
-    let doubt = Note { comment: String::new(), black_win_rate: None, ..doubt };
+    let doubt = Note { comment: String::new(), black_win_rate: None, black_lead: None, ..doubt };
     let written = record.annotated([(MoveNumber(2), doubt), (MoveNumber(5), blunder)].into());
     let side_line = "(;W[ed]C[Better];B[];W[eb])";
     let tree = format!(
-        ";B[be](;W[ad]DO[]\n;B[bc];W[cd];B[](;W[de]BM[2]SBKV[50.00]C[a\\]b\\\\\n;B[aa\\]]\n)\n\
+        ";B[be](;W[ad]DO[]\n;B[bc];W[cd];B[](;W[de]BM[2]SBKV[50.00]SBKS[-2.00]C[a\\]b\\\\\n;B[aa\\]]\n)\n\
          {side_line})\n{side_line})\n"
     );
     assert!(written.ends_with(&tree), "{written}");
@@ -140,4 +141,67 @@ fn the_facts_of_other_formats_are_written_as_sgf_has_them() {
     let written = fox.annotated(BTreeMap::new());
     assert!(written.ends_with("RU[JPN]\nKM[7.5]\nHA[2]\nAB[dp][pd]PL[W];W[cc])\n"), "{written}");
     assert_eq!(fox.start().history().last(), Some(&Step::Turn(Color::White)));
+}
+
+/// The SGF after the root's game information, on one line, with a note on move `number`.
+fn with_note<G: Recordable>(text: &str, number: usize) -> String {
+    let record = GameRecord::parse(text, &usual::<G>()).expect("a record");
+    let mover = [Color::White, Color::Black][number % 2];
+    let note = Note {
+        comment: "Ours".to_owned(),
+        black_win_rate: Some(0.5),
+        black_lead: None,
+        annotation: Some(MoveAnnotation::Bad),
+        variation: Variation { moves: vec![(mover, Action::Pass)], comment: String::new() },
+    };
+    let written = record.annotated([(MoveNumber(number), note)].into());
+    let again = GameRecord::parse(&written, &usual::<G>()).expect("our own record");
+    assert_eq!(again.start().history(), record.start().history());
+    let (_, tree) = written.split_once("AP[").and_then(|it| it.1.split_once(']')).expect("a root");
+    tree.replace('\n', "")
+}
+
+#[test]
+fn a_records_comments_markup_and_variations_are_kept_beside_the_notes() {
+    const OURS: &str = "SBKV[50.00]";
+    for (text, number, expected) in [
+        // Ours joins the fork that is already there, and replaces only an earlier evaluation.
+        (
+            "(;SZ[9]ST[2];B[aa]C[a\\]b](;W[bb]C[mine]SBKV[1]TE[1]LB[cc:x][dd:y];B[ee])(;W[cc](;B[dd])(;B[ff]C[z])))",
+            2,
+            format!(
+                "ST[2];B[aa]C[a\\]b](;W[bb]{OURS}TE[1]LB[cc:x][dd:y]C[mineOurs];B[ee])\
+                 (;W[cc](;B[dd])(;B[ff]C[z]))(;W[]))"
+            ),
+        ),
+        // Forks at two depths, a node without a move, and parentheses that hold no choice.
+        (
+            "(;SZ[9](;B[aa];C[alone](;W[bb](;B[cc]))(;W[dd]))(;B[ee]))",
+            3,
+            format!("(;B[aa];C[alone](;W[bb](;B[cc]BM[1]{OURS}C[Ours])(;B[]))(;W[dd]))(;B[ee]))"),
+        ),
+        // A variation does not inherit the main line's setup.
+        (
+            "(;SZ[9](;AB[aa:ab]AW[cc]C[one];B[dd])(;AB[ee]C[two]))",
+            1,
+            format!("(;AB[ab][aa]AW[cc]C[one](;B[dd]BM[1]{OURS}C[Ours])(;B[]))(;AB[ee]C[two]))"),
+        ),
+    ] {
+        assert_eq!(with_note::<GoGame>(text, number), expected);
+    }
+    // A handicap that is only implied, an unescaped bracket, and a file that is cut short.
+    let faulty = "(;HA[2]ST[2](;W[aa]C[ann[3d] said];B[bb])(;W[cc];B[dd]";
+    assert_eq!(
+        with_note::<GoGame>(faulty, 9),
+        "HA[2]AB[dp][pd]PL[W]ST[2](;W[aa]C[ann[3d\\] said];B[bb])(;W[cc];B[dd]))"
+    );
+}
+
+#[test]
+fn commentary_keeps_its_points_where_the_rows_are_written_the_other_way_up() {
+    let text = "(;GM[2](;B[fe]TR[aa:ab]LB[ba:a]AR[aa:hh])(;B[dc];W[tt]))";
+    assert_eq!(
+        with_note::<OthelloGame>(text, 9),
+        "(;B[fd]TR[ah][ag]LB[bh:a]AR[ah:ha])(;B[df];W[]))"
+    );
 }

@@ -2,6 +2,7 @@
 #![cfg_attr(not(unix), allow(unused, reason = "the tests that need a shell are left out"))]
 
 mod analysis;
+mod analyze;
 mod arena;
 mod bad_input;
 mod built_in_network;

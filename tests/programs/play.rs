@@ -1,5 +1,7 @@
 //! `plyboard play`.
 
+use std::fs;
+
 use crate::arena::{Scratch, assert_has, program};
 use crate::support::{GAMES, run};
 
@@ -45,9 +47,10 @@ fn dots_and_boxes_is_drawn_as_dots_and_lines() {
     let shown = screen(&format!("dots --size 2x1 {PEOPLE}"), "b1;a2;b3;c2");
     assert_has(
         last_reply(&shown),
-        " 3  •─────•     •  3\n 2  │  O  ║        2\n 1  •─────•     •  1",
+        " 2  •─────•     •  2\n    │  O  ║\n 1  •─────•     •  1\n    a     b     c",
     );
-    assert_has(last_reply(&shown), "White to move again");
+    assert_has(last_reply(&shown), "White to move again. Legal: b1-c1 c1-c2 b2-c2");
+    assert_eq!(screen(&format!("dots --size 2x1 {PEOPLE}"), "a1-b1;A2-A1;a2-b2;b1-b2"), shown);
 }
 
 #[test]
@@ -96,7 +99,7 @@ fn bad_input_is_explained_and_changes_nothing() {
 #[test]
 fn people_can_correct_the_dead_stones_and_save_the_game() {
     let scratch = Scratch::new();
-    let arguments = format!("go --size 3 --komi 0 {PEOPLE}");
+    let arguments = format!("go --size 3 --komi 0 --no-review {PEOPLE}");
     let input = "b1;pass;b2;pass;b3;a2;pass;pass;dead a2;save game.sgf;save game.sgf";
     let shown = screen_in(&scratch, &arguments, input, "NO_COLOR");
     for part in ["[O]", "(B+9)", "(B+5)", "Saved game.sgf", "Cannot write game.sgf"] {
@@ -116,4 +119,66 @@ fn two_engines_play_to_the_end_in_colour_unless_it_is_refused() {
             assert_eq!(shown.contains('\u{1b}'), is_colored);
         }
     }
+}
+
+#[test]
+fn connect4_numbers_its_columns_and_go_has_star_points() {
+    let shown = screen(&format!("connect4 {PEOPLE}"), "2;2;9");
+    for part in
+        ["    1  2  3  4  5  6  7\n", "Last: White 2", "Legal: 1 2 3 4 5 6 7", "9 is not legal"]
+    {
+        assert_has(&shown, part);
+    }
+    for (size, stars) in [(5, 0), (9, 5), (10, 4), (19, 9)] {
+        assert_eq!(screen(&format!("go --size {size} {PEOPLE}"), "").matches(" + ").count(), stars);
+    }
+}
+
+#[test]
+fn redo_brings_back_the_engines_replies_until_another_move_is_made() {
+    let shown = screen("connect4 --white random --no-review", "4;4;board;undo;undo;redo;redo");
+    let replies: Vec<_> = shown.split("> ").collect();
+    assert_eq!(replies[3], replies[7]);
+    assert_ne!(replies[3], replies[6]);
+    for input in ["redo", "4;undo;3;redo", "4;undo;new;redo"] {
+        assert_has(&screen("connect4 --white random", input), "nothing to redo");
+    }
+    assert_has(last_reply(&screen("connect4 --white random", "resign;undo;redo")), "Game over");
+}
+
+#[test]
+fn a_loaded_game_goes_on_under_its_own_conditions() {
+    let scratch = Scratch::new();
+    scratch.write("in.sgf", "(;SZ[7]KM[3.5]RU[Japanese]HA[2];W[dd])");
+    scratch.write("bad.sgf", "(;SZ[5];B[aa];W[aa])");
+    for (flags, input) in [("--load in.sgf", ""), ("--size 9", "e5;load in.sgf;")] {
+        let input = format!("{input}load bad.sgf;load none;a1;save out.sgf;undo;undo;undo");
+        let shown = screen_in(&scratch, &format!("go {PEOPLE} {flags}"), &input, "NO_COLOR");
+        for part in ["Cannot load bad.sgf: move 2", "Cannot load none", "no move of yours"] {
+            assert_has(&shown, part);
+        }
+        let saved = scratch.read("out.sgf");
+        for part in ["SZ[7]", "RU[Japanese]\nKM[3.5]\nHA[2]", "PL[W];W[dd];B[ag])"] {
+            assert_has(&saved, part);
+        }
+        fs::remove_file(scratch.path("out.sgf")).unwrap();
+    }
+    assert_has(&scratch.refusal("play go --load bad.sgf"), "cannot load bad.sgf");
+    scratch.write("moves", "445");
+    let shown = screen_in(&scratch, "connect4 --load moves --white random", "", "NO_COLOR");
+    assert_has(&shown, "White is thinking");
+}
+
+#[test]
+fn a_game_is_reviewed_once_when_it_ends_and_again_if_asked() {
+    let scratch = Scratch::new();
+    let input = "a1;b1;a2;b2;a3;board;review;review;review mine;review mine";
+    let shown = screen_in(&scratch, &format!("tictactoe {PEOPLE}"), input, "NO_COLOR");
+    assert_eq!(shown.matches("A quick review").count(), 1);
+    assert_eq!(shown.matches("\n2     White  B1      B2").count(), 4);
+    assert_has(last_reply(&shown), "already a review");
+    for name in ["tictactoe-1", "tictactoe-2", "mine"] {
+        assert_has(&scratch.read(&format!("{name}-review.sgf")), "BM[2]");
+    }
+    assert!(!screen(&format!("tictactoe {PEOPLE} --no-review"), "a1;resign").contains("review"));
 }

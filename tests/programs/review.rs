@@ -1,12 +1,15 @@
 //! `plyboard review`.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::ops::Range;
 use std::process::Output;
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::arena::{Scratch, assert_has};
-use crate::support::{ask, command, engine, games_on, run, self_play};
+use crate::support::{ask, command, engine, games_on, output_of, run, self_play};
 
 struct Reviewed {
     folder: TempDir,
@@ -29,6 +32,11 @@ impl Reviewed {
         rows.map(|row| row.split_whitespace().collect()).collect()
     }
 
+    fn json(&self) -> Value {
+        assert!(self.output.status.success(), "{:?}", self.output);
+        serde_json::from_slice(&self.output.stdout).expect("one JSON object")
+    }
+
     fn file(&self, extension: &str) -> String {
         let path = self.folder.path().join(format!("my game.v2-review.{extension}"));
         fs::read_to_string(path).expect("the review's file")
@@ -49,30 +57,150 @@ fn exactly_the_moves_that_change_a_solved_result_are_mistakes() {
     assert_eq!(reviewed.file("sgf").matches("BM[2]").count(), 2);
 }
 
-/// Black is lost before move 43 and after it. At some limits only the move played is solved.
+/// The losses are Edax's. Black is far ahead, and none of these moves changes who wins.
 #[test]
-fn a_lost_ending_in_othello_has_no_mistakes_however_much_of_it_is_proven() {
+fn late_moves_in_othello_have_their_exact_losses_whatever_the_limits() {
+    let record = "c4e3f6c5c6b4c3d6c7c2b6e6f5a6d7f7d3b5e7c8b3f3a3d2a4f4c1e8d1b7g6d8a8g4h4g3g5b8h3a2\
+        a1h6f8f2e2h5a7a5h7f1e1g1h1h2g2h8b2g8g7b1";
+    let review = Reviewed::of(record, "othello --nodes 100 --top 60 --json").json();
+    let late = &review["moves"].as_array().unwrap()[40..];
+    let losses: Vec<_> = late.iter().map(|it| it["loss"].as_i64().unwrap()).collect();
+    assert_eq!(losses, [0, 0, 0, 0, 2, 0, 4, 0, 0, 4, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0]);
+    assert!(late.iter().all(|it| it["exact"] == true && it["win_rate_loss"] == 0.0));
+    assert_eq!(review["moves"][20]["exact"], false);
+    assert!(review["mistakes"].as_array().unwrap().contains(&json!(47)));
+    assert_eq!(review["black"]["mean_loss_by_phase"]["endgame"], 0.6);
+}
+
+/// The losses are BitBully's.
+#[test]
+fn moves_in_connect4_have_their_exact_losses_from_the_eighth() {
+    let review = Reviewed::of("444443533552266117", "connect4 --nodes 100 --json").json();
+    let late = &review["moves"].as_array().unwrap()[7..];
+    let losses: Vec<_> = late.iter().map(|it| it["loss"].as_i64().unwrap()).collect();
+    assert_eq!(losses, [0, 2, 0, 1, 7, 0, 13, 1, 0, 1, 0]);
+}
+
+/// With exact losses, the result is the game's value less each side's losses.
+#[test]
+fn the_losses_in_dots_add_up_to_the_result_and_the_statistics_to_the_losses() {
+    let mut engine = engine("plyboard-dots --size 3x2 --strategy random --seed 5");
+    self_play(&mut engine);
+    let review = Reviewed::of(&ask(&mut engine, "printsgf"), "dots --json").json();
+    let moves = review["moves"].as_array().unwrap();
+    let [black, white] = ["black", "white"].map(|color| {
+        let own = moves.iter().filter(|it| it["color"] == color);
+        let losses: Vec<_> = own.map(|it| it["loss"].as_i64().unwrap()).collect();
+        let count = |range: Range<i64>| losses.iter().filter(|it| range.contains(it)).count();
+        let bins = review[color]["histogram"].as_array().unwrap();
+        let counts: Vec<_> = bins.iter().map(|it| it["count"].as_u64().unwrap() as usize).collect();
+        assert_eq!(counts, [0..1, 1..2, 2..4, 4..8, 8..99].map(count));
+        let rate = review[color]["best_move_rate"].as_f64().unwrap();
+        assert!((rate - count(0..1) as f64 / losses.len() as f64).abs() < 1e-3);
+        losses.iter().sum::<i64>()
+    });
+    let result = ask(&mut engine, "final_score").replace("B", "").replace("W+", "-");
+    assert!(black > 0 && white > 0);
+    assert_eq!(
+        moves[0]["best_score"].as_i64().unwrap() - black + white,
+        result.parse::<i64>().unwrap()
+    );
+}
+
+/// White's three stones at the centre are in atari.
+const ATARI: &str = "AB[bc][cb][db][eb][cd][dd][ed]AW[cc][dc][ec][fd][fe][ee][de][ce][fb][be]";
+
+#[test]
+fn a_blunder_is_listed_even_if_it_costs_no_win_rate() {
+    let record = format!("(;SZ[7]KM[60]{ATARI};B[ag];W[fc])");
+    let review = Reviewed::of(&record, "go --nodes 100 --json").json();
+    let blunder = &review["moves"][0];
+    assert_eq!((&review["mistakes"][0], &blunder["best"]), (&json!(1), &json!("F5")));
+    assert!(blunder["loss"].as_f64().unwrap() > 5.0, "{blunder}");
+    assert!(blunder["win_rate_loss"].as_f64().unwrap() < 0.05, "{blunder}");
+}
+
+/// Each side could win at once for three turns, and White's miss at move 6 is of another kind.
+#[test]
+fn a_move_that_is_missed_again_gives_way_to_other_mistakes() {
+    let listed = |top| {
+        let flags = format!("connect4 --size 6x4 --top {top} --json");
+        let review = Reviewed::of("121212345634", &flags).json();
+        let numbers = review["mistakes"].as_array().unwrap().iter();
+        numbers.map(|it| it.as_u64().unwrap()).collect::<BTreeSet<_>>()
+    };
+    let all = listed(99);
+    assert!(all.is_superset(&(7..=12).collect()), "{all:?}");
+    let few = listed(all.len() - 4);
+    assert_eq!(&all - &few, (9..=12).collect());
+}
+
+#[test]
+fn stones_that_are_added_in_mid_game_are_there_for_the_moves_after_them_only() {
+    let record = format!("(;SZ[7]KM[-8];B[gg];{ATARI};B[ag];W[fc])");
+    let review = Reviewed::of(&record, "go --nodes 100 --json").json();
+    assert_eq!(review["moves"][1]["best"], "F5");
+    assert_eq!(review["moves"][0]["best"], "D4");
+}
+
+#[test]
+fn the_users_comments_and_variations_stay_in_the_record_and_reach_the_page() {
     let record =
-        "E6F6F5D6C6E3D7F4G5E7F8G4F7E8H3H6H5H4H7B6C5C7D8G6C8C4A6B5A5B4A3B7F3G2B3C3C2A4D3D2B8C1E2";
-    for nodes in [100_000, 200_000] {
-        let reviewed = Reviewed::of(record, &format!("othello --nodes {nodes} --top 60"));
-        let rows = reviewed.rows();
-        assert!(!rows.is_empty() && rows.iter().all(|row| row[0] != "43"), "{rows:?}");
+        "(;SZ[3]C[Before <i>];B[bb]C[Centre </script>](;W[bc]C[Risky];B[aa])(;W[aa]C[Safe]))";
+    let reviewed = Reviewed::of(record, "tictactoe");
+    let sgf = reviewed.file("sgf");
+    for part in [
+        "C[Before <i>]",
+        "SBKS[0.00]C[Centre </script>\n\n",
+        "C[Risky\n\nA blunder",
+        "(;W[aa]C[Safe])",
+    ] {
+        assert_has(&sgf, part);
     }
+    let page = reviewed.file("html");
+    assert!(page.contains("Risky") && !page.contains("<i>") && !page.contains("Centre </"));
+}
+
+#[test]
+fn a_players_games_in_a_folder_are_summed_up() {
+    let scratch = Scratch::new();
+    let game =
+        |black: &str, white: &str| format!("(;SZ[3]PB[{black}]PW[{white}];B[bb];W[bc];B[aa])");
+    fs::create_dir(scratch.path("games")).unwrap();
+    scratch.write("games/a.sgf", game("Ann", "Bob") + &game("Bob", " ANN") + &game("Bob", "Cy"));
+    scratch.write("games/a-1.SGF", game("Cy", "ann"));
+    // The second time, the folder has reviews too.
+    for _ in 0..2 {
+        let text =
+            output_of(&mut scratch.tool("review tictactoe games --player Ann --out games --json"));
+        let lines: Vec<Value> = text.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+        let [games @ .., total] = &lines[..] else { panic!("{text}") };
+        let pages: BTreeSet<_> =
+            games.iter().map(|it| it["outputs"][2].as_str().unwrap()).collect();
+        assert!(pages.len() == 3 && pages.iter().all(|it| scratch.path(it).exists()), "{pages:?}");
+        // Only White's edge loses anything: a draw.
+        assert_eq!([&total["games"], &total["move_count"], &total["mistake_count"]], [3, 4, 2]);
+        assert_eq!(total["mean_loss"], 0.5);
+    }
+    assert_has(&scratch.refusal("review tictactoe games --player Dee"), "no game has a player");
+
+    scratch.write("games/0.sgf", "(;SZ[3]PB[Ann];B[bb];W[bb])");
+    let output = scratch.run("review tictactoe games --player Ann --out other");
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(&String::from_utf8_lossy(&output.stderr), "0.sgf: move 2");
+    assert_has(&String::from_utf8_lossy(&output.stdout), "Ann in 3 games: 4 moves, 2 mistakes");
 }
 
 #[test]
 fn a_blunder_in_go_is_found_and_graphed_for_sabaki() {
-    // White's three stones at the centre are in atari, and Black plays in the corner.
-    let record = "(;SZ[7]KM[-8]PB[<b>&\"\\]]AB[bc][cb][db][eb][cd][dd][ed]AW[cc][dc][ec][fd][fe][ee][de][ce][fb][be]\
-        ;B[ag];W[fc])";
-    let reviewed = Reviewed::of(record, "go --nodes 200");
+    let record = format!("(;SZ[7]KM[-8]PB[<b>&\"\\]]{ATARI};B[ag];W[fc])");
+    let reviewed = Reviewed::of(&record, "go --nodes 200");
     assert_eq!(reviewed.rows()[0][..4], ["1", "Black", "A1", "F5"]);
     let sgf = reviewed.file("sgf");
     let rates = sgf.split("SBKV[").skip(1).map(|it| it.split(']').next().unwrap().parse().unwrap());
     let rates: Vec<f64> = rates.collect();
     assert!(rates.len() == 2 && rates.iter().all(|rate| (0.0..40.0).contains(rate)), "{sgf}");
-    assert!(sgf.contains("(;B[fc]"), "{sgf}");
+    assert!(sgf.contains("(;B[fc]") && sgf.matches("SBKS[-").count() == 2, "{sgf}");
 
     let svg = reviewed.file("svg");
     let svg = roxmltree::Document::parse(&svg).unwrap();
@@ -128,7 +256,7 @@ fn a_file_of_several_games_is_reviewed_as_the_user_chooses() {
             Reviewed::of("b2\ta1\nb2 a2 a1\n", &format!("tictactoe {flags}"));
         assert_has(&String::from_utf8_lossy(&output.stdout), said);
         assert!(names.iter().all(|it| folder.path().join(format!("my game.v2{it}.sgf")).exists()));
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1 + 2 * names.len());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1 + 3 * names.len());
     }
 }
 
@@ -140,7 +268,8 @@ fn a_review_replaces_only_an_earlier_review() {
         assert!(scratch.run("review tictactoe game").status.success());
     }
     let resaved = scratch.read("game-review.sgf").replace("AP[Plyboard", "AP[Sabaki");
-    for (name, text) in [("game-review.sgf", &resaved[..]), ("game-review.svg", "<svg/>")] {
+    let others = [("game-review.svg", "<svg/>"), ("game-review.html", "<!doctype html>")];
+    for (name, text) in [("game-review.sgf", &resaved[..])].into_iter().chain(others) {
         scratch.write(name, text);
         assert_has(&scratch.refusal("review tictactoe game"), "give --force");
         assert_eq!(scratch.read(name), text);

@@ -9,12 +9,12 @@ mod playable;
 mod records;
 mod rulebook;
 
-use plyboard_core::Size;
-use plyboard_go::{GoGame, Rules};
+use plyboard_core::{Size, Vertex};
+use plyboard_go::{GoGame, Rules, fixed_handicap};
 use plyboard_protocol::Handler;
 
 use self::playable::CUSTOM_RULES;
-use super::{SupportedGame, Theme};
+use super::{ScoreScale, SupportedGame, Theme};
 use crate::gtp::gogui::text_field;
 use crate::gtp::{Dialect, Session};
 use crate::player::Engine;
@@ -47,7 +47,20 @@ impl Dialect for GoGame {
 
 impl SupportedGame for GoGame {
     const THEME: Theme = Theme::new(179, 94, 124, "captures");
+    const SCORE_SCALE: ScoreScale = ScoreScale {
+        title: "Points",
+        unit: ["point", "points"],
+        thresholds: [2.5, 5.0, 10.0],
+        bin_edges: &[0.5, 1.0, 2.5, 5.0, 10.0],
+        phase_starts: [0.15, 0.4],
+    };
     const QUARRY_GAME: Option<&str> = Some("Go");
     const BENCH_SIZES: &[Size] = &[Size::square(9), Size::square(19)];
     const BENCH_PERFT_DEPTH: u8 = 3;
+
+    /// The handicap points, of which only a large board has those on its sides marked.
+    fn star_points(size: Size) -> Vec<Vertex> {
+        let count = if size.width.min(size.height) >= 15 { 9 } else { 5 };
+        fixed_handicap(size, count).or_else(|| fixed_handicap(size, 4)).unwrap_or_default()
+    }
 }

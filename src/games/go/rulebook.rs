@@ -13,6 +13,10 @@ impl Rulebook for GoGame {
         self.set_komi(conditions.komi);
     }
 
+    fn komi_and_rules(&self) -> Option<Conditions> {
+        Some(Conditions { komi: self.komi(), rules: self.rules() })
+    }
+
     fn set_up_position(&mut self, setup: &Setup) -> anyhow::Result<()> {
         match setup.handicap() {
             Some(stones) => self.set_up_handicap(&stones)?,

@@ -2,7 +2,7 @@
 
 use plyboard_core::{
     AnalysisOptions, Board, Goal, Limits, Mebibytes, Options, Position, Report, Rng, Root,
-    SearchContext, SearchKind, StrategyConfig,
+    SearchContext, SearchKind, StrategyConfig, StrategyEntry,
 };
 
 use crate::player::Playable;
@@ -15,7 +15,10 @@ const MEMORY: Mebibytes = Mebibytes(1);
 
 /// Searches `root` briefly, within the time of `limits`. It has a random generator of its own, so
 /// asking for analysis does not change how a seeded game goes.
-pub(super) fn search<G: Playable>(root: &Root<G::Board>, limits: &Limits) -> (Report, SearchKind) {
+pub(super) fn search<G: Playable>(
+    root: &Root<G::Board>,
+    limits: &Limits,
+) -> (Report, StrategyEntry<G::Board>) {
     let entry = G::fallback_evaluator(root.position.size());
     let kind = entry.search_kind;
     let nodes = if kind == SearchKind::Simulations { MAX_SIMULATIONS } else { MAX_NODES };
@@ -28,5 +31,5 @@ pub(super) fn search<G: Playable>(root: &Root<G::Board>, limits: &Limits) -> (Re
         ..SearchContext::new(limits, rng, progress)
     };
     let config = StrategyConfig { memory: MEMORY, options: Options::default() };
-    ((entry.build)(&config).choose(root, search), kind)
+    ((entry.build)(&config).choose(root, search), entry)
 }

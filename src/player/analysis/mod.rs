@@ -1,5 +1,6 @@
 //! A search's report in terms that are the same for every game and strategy.
 
+mod calibration;
 mod fallback;
 mod reporting;
 mod request;
@@ -10,10 +11,11 @@ use std::ops::Not;
 
 use plyboard_core::{
     Action, Board, Bound, Candidate, Color, Limits, Move, MoveSummary, NodeSummary, Ownership,
-    Position, RawEvaluation, Report, Root, SearchKind, Value, WinEstimate,
+    Position, RawEvaluation, Report, Root, SearchKind, StrategyEntry, Value, WinEstimate,
 };
 use plyboard_stats::Estimate;
 
+pub use self::calibration::Calibration;
 pub(crate) use self::reporting::{Extras, Perspective, Reporting};
 pub(crate) use self::request::AnalysisRequest;
 pub(crate) use self::restriction::{FilterKind, MoveFilter, Region, Restriction};
@@ -85,19 +87,19 @@ impl Analysis {
     pub fn evaluate<G: Playable>(
         root: &Root<G::Board>,
         report: &Report,
-        kind: SearchKind,
+        strategy: &StrategyEntry<G::Board>,
         limits: &Limits,
     ) -> Self {
         let position = &root.position;
-        Self::from_candidates(position, report, kind).unwrap_or_else(|| {
+        Self::from_candidates::<G>(position, report, strategy).unwrap_or_else(|| {
             let mv = report.best;
             let mut report = report.clone();
             let only_move = Root { moves: vec![mv], ..root.clone() };
-            let (fallback, kind) = fallback::search::<G>(&only_move, limits);
+            let (fallback, strategy) = fallback::search::<G>(&only_move, limits);
             report.depth = fallback.depth;
             report.candidates.extend(fallback.candidates.into_iter().find(|it| it.mv == mv));
             let even = || Self::from_estimate(position, position.to_move(), mv, WinEstimate::EVEN);
-            Self::from_candidates(position, &report, kind).unwrap_or_else(even)
+            Self::from_candidates::<G>(position, &report, &strategy).unwrap_or_else(even)
         })
     }
 
@@ -111,8 +113,8 @@ impl Analysis {
             return analysis;
         }
         let root = Root::new(position.clone());
-        let (report, kind) = fallback::search::<G>(&root, limits);
-        let reply = Self::evaluate::<G>(&root, &report, kind, limits).best;
+        let (report, strategy) = fallback::search::<G>(&root, limits);
+        let reply = Self::evaluate::<G>(&root, &report, &strategy, limits).best;
         let win_rate = 1.0 - reply.win_rate;
         let best = Line {
             action: Action::Pass,
@@ -188,7 +190,17 @@ impl Analysis {
         Self { mover, best, others: Vec::new(), depth: None, nodes: 0, ownership: None, root: None }
     }
 
-    fn from_candidates<B: Board>(position: &B, report: &Report, kind: SearchKind) -> Option<Self> {
+    fn from_candidates<G: Playable>(
+        position: &G::Board,
+        report: &Report,
+        strategy: &StrategyEntry<G::Board>,
+    ) -> Option<Self> {
+        let kind = strategy.search_kind;
+        let factor = calibration::factor::<G>(strategy, position);
+        let estimate = |it: &Candidate| match it.value {
+            Value::Estimate(..) => it.estimate.scaled(factor),
+            _ => it.estimate,
+        };
         let (best, others) = report.candidates.split_first()?;
         let weight = |it: &Candidate| it.prior.unwrap_or(1.0).max(f32::MIN_POSITIVE);
         let weight_sum: f32 = report.candidates.iter().map(weight).sum();
@@ -198,9 +210,9 @@ impl Analysis {
             action: position.action(it.mv),
             visits: it.visits,
             value: it.value,
-            win_rate: it.estimate.win_rate(),
-            lcb: lcb(it, summary(it.mv)),
-            lead: lead(position, it.estimate),
+            win_rate: estimate(it).win_rate(),
+            lcb: lcb(it, estimate(it), summary(it.mv)),
+            lead: lead(position, estimate(it)),
             prior: weight(it) / weight_sum,
             is_reliable,
             is_solved: it.value.is_solved(),
@@ -244,7 +256,7 @@ fn lead(position: &impl Board, estimate: WinEstimate) -> f32 {
     })
 }
 
-fn lcb(candidate: &Candidate, summary: Option<&MoveSummary>) -> f32 {
+fn lcb(candidate: &Candidate, estimate: WinEstimate, summary: Option<&MoveSummary>) -> f32 {
     match candidate.value {
         Value::WinRate(rate) if let Some(summary) = summary => summary.win_rate_lcb.min(rate),
         Value::WinRate(rate) => {
@@ -252,7 +264,7 @@ fn lcb(candidate: &Candidate, summary: Option<&MoveSummary>) -> f32 {
             Estimate::wilson(rate.into(), visits).low.min(rate.into()) as f32
         }
         Value::Margin(1.., Bound::Lower) => 1.0,
-        value if value.is_exact() => candidate.estimate.win_rate(),
+        value if value.is_exact() => estimate.win_rate(),
         _ => 0.0,
     }
 }

@@ -1,6 +1,5 @@
 //! Writing a game in a format that the user chooses.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::{Context, ensure};
@@ -48,7 +47,7 @@ impl<G: Recordable> GameRecord<G> {
         let mut replay = self.replay()?;
         replay.advance_to(MoveNumber::END)?;
         match format {
-            ExportFormat::Sgf => Ok(self.annotated(BTreeMap::new())),
+            ExportFormat::Sgf => Ok(self.main_line_sgf()),
             ExportFormat::Ggf => self.ggf(replay.game()),
             ExportFormat::Transcript => self.transcript(),
         }

@@ -35,8 +35,8 @@ use std::num::NonZeroUsize;
 
 use plyboard_core::Step;
 use plyboard_go::{Komi, Rules};
-use plyboard_sgf::SgfRecord;
 pub use plyboard_sgf::{InfoField, MoveAnnotation, Note, Variation};
+use plyboard_sgf::{SgfRecord, Source};
 
 pub(crate) use self::export::{ExportFormat, ggf_move, ggf_start};
 pub use self::file::Records;
@@ -89,8 +89,12 @@ pub struct GameRecord<G> {
     pub warnings: Vec<RecordWarning>,
     /// The game before its first move, with its setup stones.
     start: G,
+    /// The steps before the first move.
+    setup: Vec<Step>,
     /// The steps from the first move on, including any later setup.
     steps: Vec<Step>,
+    /// The SGF that has the game's comments and variations.
+    source: Option<Source>,
 }
 
 impl<G: Recordable> GameRecord<G> {
@@ -114,8 +118,9 @@ impl<G: Recordable> GameRecord<G> {
         G::add_implied_steps(&mut record);
         let warnings = start.apply_conditions(&mut record, overrides)?;
         let start = Replay::new(start, &record.steps)?.into_game();
-        let moves = record.steps.into_iter().skip_while(|step| step.as_move().is_none());
-        Ok(Self { info: record.info, warnings, start, steps: moves.collect() })
+        let SgfRecord { info, steps: mut setup, source, .. } = record;
+        let steps = setup.split_off(setup.iter().take_while(|it| it.as_move().is_none()).count());
+        Ok(Self { info, warnings, start, setup, steps, source })
     }
 
     /// The record of a game in progress.
@@ -136,11 +141,6 @@ impl<G: Recordable> GameRecord<G> {
     /// Steps through the game from its start.
     pub fn replay(&self) -> anyhow::Result<Replay<'_, G>> {
         Replay::new(self.start.clone(), &self.steps)
-    }
-
-    /// The game as SGF, with its [`info`](Self::info) and these notes on its moves.
-    pub fn annotated(&self, notes: BTreeMap<MoveNumber, Note>) -> String {
-        write::annotated(&self.start, &self.info, &self.steps, notes)
     }
 
     /// A warning about this record, as a sentence without its full stop.

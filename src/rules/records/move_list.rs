@@ -20,7 +20,7 @@ use super::{Info, Recordable};
 use crate::rules::boards::start_position;
 use crate::util::text::{quoted, sanitized};
 
-const START_POSITION: &str = "-";
+pub(crate) const START_POSITION: &str = "-";
 const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 /// Comes before the moves in a link to a position of Connect 4.
 const LINK_KEY: &str = "pos=";
@@ -205,7 +205,7 @@ pub(crate) fn records<'a, G: Recordable>(
             let (game, steps) = list.play(default, max_moves)?;
             let kind = game_type::<G>(game.board());
             let grid = shown_grid::<G>(game.board());
-            Ok(SgfRecord { kind, grid, info: Info::new(), steps })
+            Ok(SgfRecord { kind, grid, info: Info::new(), steps, source: None })
         });
         Some((number, record.with_context(|| format!("line {number}"))))
     })

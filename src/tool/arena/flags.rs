@@ -59,7 +59,7 @@ fn check_has<G: SupportedGame>(flag: &str, value: Option<impl Sized>) -> anyhow:
 #[derive(Args)]
 pub(crate) struct GameFlags {
     #[command(flatten)]
-    board: BoardFlags,
+    pub board: BoardFlags,
 
     /// Go only: stones for Black, on the usual points; the default komi is then 0.5
     #[arg(long, value_name = "N")]

@@ -21,7 +21,7 @@ mod suspend;
 pub(crate) use self::config::MatchConfig;
 pub(crate) use self::game_end::GameEnd;
 pub(crate) use self::game_state::GameState;
-pub(crate) use self::openings::{Opening, OpeningBook, OpeningFiles};
+pub(crate) use self::openings::{Opening, OpeningBook, OpeningFiles, replayed};
 pub(crate) use self::players::{MatchContext, MatchPlayer, PlayerDigest, PlayerError, PlayerSpec};
 pub(crate) use self::record::sgf_record;
 pub(crate) use self::referee::{Referee, apply_decision};

@@ -31,6 +31,11 @@ impl Bar {
         self.0.set_length(total);
     }
 
+    /// Changes the total to what is done and `count` more.
+    pub fn set_remaining(&self, count: u64) {
+        self.resize(self.0.position() + count);
+    }
+
     /// Counts one more as done.
     pub fn step(&self) {
         self.0.inc(1);

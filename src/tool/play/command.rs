@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 
 pub(super) const HELP: &str = "\
-MOVE          play it: a vertex such as D3, or in Connect 4 a column
+MOVE          play it: D3, a column such as 4 in Connect 4, or an edge such as a1-b1
 flips MOVE    show what a move would flip or capture, without playing it
 hint          ask for a good move
 undo          take back your last move
+redo          play again what undo took back
 new           start again
 pass          in Go
 dead VERTEX   at the end in Go, mark a chain as dead, or as alive again
 resign        give the game up
 save FILE     write the game as SGF
+load FILE     go on with the game in a record
+review [NAME] find the game's mistakes, and write NAME-review.html
 quit          leave";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +23,11 @@ pub(super) enum Command<'a> {
     Preview(&'a str),
     Dead(&'a str),
     Save(PathBuf),
+    Load(PathBuf),
+    Review(Option<PathBuf>),
     Hint,
     Undo,
+    Redo,
     New,
     Resign,
     Help,
@@ -36,12 +42,17 @@ impl<'a> Command<'a> {
         let line = line.trim_start_matches('\u{feff}').trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match (word.to_ascii_lowercase().as_str(), rest.trim()) {
-            ("flips" | "flip" | "preview" | "dead" | "save", "") | ("help" | "?", _) => Self::Help,
+            ("flips" | "flip" | "preview" | "dead" | "save" | "load", "") | ("help" | "?", _) => {
+                Self::Help
+            }
             ("flips" | "flip" | "preview", rest) => Self::Preview(rest),
             ("dead", rest) => Self::Dead(rest),
             ("save", path) => Self::Save(typed_path(path)),
+            ("load", path) => Self::Load(typed_path(path)),
+            ("review", name) => Self::Review((!name.is_empty()).then(|| typed_path(name))),
             ("hint", "") => Self::Hint,
             ("undo", "") => Self::Undo,
+            ("redo", "") => Self::Redo,
             ("new", rest) if rest.is_empty() || rest.eq_ignore_ascii_case("game") => Self::New,
             ("resign", "") => Self::Resign,
             ("" | "board", "") => Self::Show,

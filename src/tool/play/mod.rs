@@ -1,11 +1,14 @@
 //! `plyboard play`: a game in the terminal.
 
-mod board;
 mod command;
 pub(super) mod flags;
+mod input;
+mod participant;
+mod records;
 mod screen;
 mod session;
 
-use self::board::ColorMode;
+use self::input::Input;
+use self::participant::{HUMAN, Participants, Side};
 use self::screen::Screen;
-use self::session::{HUMAN, Participant, PlaySession};
+use self::session::PlaySession;

@@ -1,20 +1,20 @@
 //! What is written to the terminal: the board, and the lines about it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use plyboard_core::{Action, Board, Color, Mark, Vertex};
 
-use super::board::{BoardRenderer, ColorMode, Highlight};
 use crate::games::SupportedGame;
 use crate::rules::Setup;
 use crate::rules::diagram::title;
 use crate::tool::arena::{GameEnd, GameState};
+use crate::tool::output::board::{BoardRenderer, ColorMode, Highlight, terminal};
 use crate::util::text::joined;
 
 /// More legal moves than this are wrapped, or given by their exceptions.
-const MOVES_PER_LINE: usize = 16;
+const MOVES_PER_LINE: usize = 12;
 
 pub(super) struct Screen {
     out: Box<dyn Write>,
@@ -22,7 +22,8 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(out: impl Write + 'static, color_mode: ColorMode) -> Self {
+    pub fn open() -> Self {
+        let (out, color_mode) = terminal();
         Self { out: Box::new(out), color_mode }
     }
 
@@ -31,7 +32,7 @@ impl Screen {
     }
 
     pub(super) fn prompt(&mut self, text: impl Display) -> io::Result<()> {
-        write!(self.out, "{text}> ")?;
+        write!(self.out, "{text}")?;
         self.out.flush()
     }
 
@@ -39,7 +40,7 @@ impl Screen {
     pub(super) fn position<G: SupportedGame>(
         &mut self,
         state: &GameState<G>,
-        names: [&str; 2],
+        names: &[String; 2],
     ) -> io::Result<()> {
         let board = state.board();
         let color = state.to_move();
@@ -51,9 +52,10 @@ impl Screen {
         let marked = if is_wide_open { &[] } else { &legal[..] };
         self.board(state, names, |at| marked.contains(&at).then_some(Highlight::Legal))?;
         let mut choices = match (is_wide_open, &barred[..]) {
-            (false, _) => {
-                joined(legal.chunks(MOVES_PER_LINE).map(|line| joined(line, " ")), "\n  ")
-            }
+            (false, _) => joined(
+                sorted_names::<G>(&legal).chunks(MOVES_PER_LINE).map(|line| line.join(" ")),
+                "\n  ",
+            ),
             (true, []) => "any empty point".to_owned(),
             (true, _) => format!("any empty point but {}", joined(&barred, " ")),
         };
@@ -68,7 +70,7 @@ impl Screen {
     pub(super) fn result<G: SupportedGame>(
         &mut self,
         state: &GameState<G>,
-        names: [&str; 2],
+        names: &[String; 2],
         ending: &GameEnd,
     ) -> io::Result<()> {
         self.board(state, names, |at| ending.is_dead(at).then_some(Highlight::Taken))?;
@@ -91,11 +93,19 @@ impl Screen {
         let taken: BTreeSet<_> = before.grid().vertices().filter(changes).collect();
         let highlight = |at| {
             (at == vertex)
-                .then_some(Highlight::Last)
+                .then_some(Highlight::Chosen)
                 .or(taken.contains(&at).then_some(Highlight::Taken))
         };
-        let picture = self.renderer::<G>().board(after, highlight);
-        let list = if taken.is_empty() { "nothing".to_owned() } else { joined(&taken, " ") };
+        let picture = self.renderer::<G>().board::<G>(after, &BTreeMap::new(), highlight);
+        let list = match taken.len() {
+            0 => "nothing".to_owned(),
+            // A box has no name in the usual notation.
+            count if !taken.iter().all(|&at| before.stone(at).is_some()) => {
+                format!("{count} {}", G::SCORE_SCALE.unit[usize::from(count > 1)])
+            }
+            _ => joined(&taken, " "),
+        };
+        let vertex = G::usual_notation(Action::Place(vertex));
         self.say(format_args!(
             "\n{picture}\nPreview: {vertex} would take {list}. It has not been played."
         ))
@@ -104,7 +114,7 @@ impl Screen {
     fn board<G: SupportedGame>(
         &mut self,
         state: &GameState<G>,
-        names: [&str; 2],
+        names: &[String; 2],
         highlight: impl Fn(Vertex) -> Option<Highlight>,
     ) -> io::Result<()> {
         // A turn may be several moves.
@@ -112,8 +122,9 @@ impl Screen {
         let last_turn = turns.next_back().unwrap_or_default();
         let is_last = |at| last_turn.iter().any(|&(_, action)| action == Action::Place(at));
         let renderer = self.renderer::<G>();
-        let picture = renderer
-            .board(state.board(), |at| highlight(at).or(is_last(at).then_some(Highlight::Last)));
+        let picture = renderer.board::<G>(state.board(), &BTreeMap::new(), |at| {
+            highlight(at).or(is_last(at).then_some(Highlight::Chosen))
+        });
         self.say(format_args!("\n{picture}"))?;
 
         let captures = state.game().captures();
@@ -129,11 +140,21 @@ impl Screen {
             ))?;
         }
         let Some(&(mover, _)) = last_turn.first() else { return Ok(()) };
-        let moves = joined(last_turn.iter().map(|(_, action)| action), " ");
+        let moves = joined(last_turn.iter().map(|&(_, action)| G::usual_notation(action)), " ");
         self.say(format_args!("Last: {} {moves}", title(mover)))
     }
 
     fn renderer<G: SupportedGame>(&self) -> BoardRenderer {
-        BoardRenderer { theme: G::THEME, color_mode: self.color_mode }
+        BoardRenderer::new(G::THEME, self.color_mode)
     }
+}
+
+/// The usual names of some moves: row by row, or in order if they name only a column.
+fn sorted_names<G: SupportedGame>(vertices: &[Vertex]) -> Vec<String> {
+    let mut names: Vec<_> =
+        vertices.iter().map(|&at| G::usual_notation(Action::Place(at))).collect();
+    if names.iter().all(|name| name.len() == 1) {
+        names.sort();
+    }
+    names
 }

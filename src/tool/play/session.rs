@@ -1,50 +1,38 @@
 //! The interactive loop: it reads commands, lets the engines move, and shows the board.
 
-use std::fs::File;
-use std::io::{BufRead, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, anyhow, ensure};
 use plyboard_core::{Action, Board, Color};
 use plyboard_protocol::quoted;
+use plyboard_sgf::SgfRecord;
 
-use super::Screen;
 use super::command::{Command, HELP};
+use super::flags::Play;
+use super::records::{self, LoadedGame};
+use super::{Input, Participants, Screen};
 use crate::games::SupportedGame;
 use crate::player::{AUTO, Decision};
 use crate::rules::diagram::title;
 use crate::tool::arena::{
-    GameEnd, GameState, MatchContext, MatchPlayer, PlayerError, PlayerSpec, Referee,
-    apply_decision, sgf_record,
+    GameEnd, GameState, MatchContext, PlayerError, PlayerSpec, Referee, apply_decision, sgf_record,
 };
-use crate::util::line_reader::LineReader;
 use crate::util::text::sanitized;
 
-/// The player that stands for a person.
-pub(super) const HUMAN: &str = "human";
-
-/// Who plays one colour.
-pub(super) struct Participant<'a, G> {
-    name: String,
-    /// The engine, or `None` for a person.
-    engine: Option<Box<dyn MatchPlayer<G> + 'a>>,
-}
-
-impl<'a, G: SupportedGame> Participant<'a, G> {
-    pub fn new(spec: Option<&PlayerSpec>, context: MatchContext<'a>) -> anyhow::Result<Self> {
-        let name = spec.map_or(HUMAN.to_owned(), |spec| sanitized(&spec.to_string()));
-        Ok(Self { name, engine: spec.map(|spec| spec.start(context, None)).transpose()? })
-    }
-}
-
+/// One game with its players. Loading another replaces the session.
 pub(super) struct PlaySession<'a, G> {
-    context: MatchContext<'a>,
-    start: GameState<G>,
+    flags: &'a Play,
+    context: MatchContext<'static>,
+    participants: Participants<'static, G>,
     state: GameState<G>,
-    names: [String; 2],
-    engines: [Option<Box<dyn MatchPlayer<G> + 'a>>; 2],
     ending: Option<GameEnd>,
-    screen: Screen,
+    /// What each undo since the last move took back, the latest last.
+    undone: Vec<(GameState<G>, Option<GameEnd>)>,
+    /// What had to be assumed of a record, until it has been said.
+    assumptions: Vec<String>,
+    /// Whether a move or a resignation has been made since the last review.
+    is_review_due: bool,
 }
 
 /// What is to be shown after a command.
@@ -55,100 +43,130 @@ enum Next {
 }
 
 impl<'a, G: SupportedGame> PlaySession<'a, G> {
-    pub fn new(
-        context: MatchContext<'a>,
-        start: GameState<G>,
-        participants: [Participant<'a, G>; 2],
-        screen: Screen,
-    ) -> Self {
-        let names = participants.each_ref().map(|participant| participant.name.clone());
-        let state = start.clone();
-        let engines = participants.map(|participant| participant.engine);
-        Self { context, start, state, names, engines, ending: None, screen }
+    pub fn new(flags: &'a Play, game: LoadedGame<G>) -> anyhow::Result<Self> {
+        let LoadedGame { config, state, assumptions } = game;
+        // The players borrow these few bytes for as long as any of them lives.
+        let (config, stop) = Box::leak(Box::new((config, AtomicBool::new(false))));
+        let context = MatchContext { config, stop, max_default_threads: G::MAX_DEFAULT_THREADS };
+        let participants = Participants::start([&flags.black, &flags.white], context)?;
+        let (ending, undone, is_review_due) = Default::default();
+        Ok(Self { flags, context, participants, state, ending, undone, assumptions, is_review_due })
     }
 
-    pub fn run(mut self, input: Box<dyn BufRead>) -> anyhow::Result<()> {
-        if self.engines.iter().all(Option::is_some) {
-            return self.watch();
+    pub fn run(mut self, screen: &mut Screen, input: &mut Input) -> anyhow::Result<()> {
+        if self.participants.engines.iter().all(Option::is_some) {
+            return self.watch(screen);
         }
-        self.screen.say("Type a move, or one of: hint, undo, flips MOVE, new, help, quit.")?;
-        self.go_to(self.start.clone())?;
-        self.respond(Next::Board)?;
-        for line in LineReader::new(input).context("cannot read standard input")? {
-            let next = match line?.as_deref().map(Command::parse) {
+        screen.say("Type a move, or one of: hint, undo, redo, flips MOVE, new, help, quit.")?;
+        self.go_to(self.state.clone(), None)?;
+        self.respond(Next::Board, screen)?;
+        loop {
+            let mover = title(self.state.to_move());
+            let prompt = if self.ending.is_some() { "undo, new or quit" } else { mover };
+            let Some(line) = input.read(prompt, screen)? else { return Ok(screen.say("")?) };
+            let next = match line.as_deref().map(Command::parse) {
                 Ok(Command::Quit) => return Ok(()),
-                Ok(command) => self.execute(command),
+                Ok(command) => self.execute(command, screen),
                 Err(error) => Err(anyhow!("The line is left out: {error}.")),
             };
-            self.respond(next.unwrap_or_else(|why| Next::Text(sanitized(&format!("{why:#}")))))?;
+            let next = next.unwrap_or_else(|why| Next::Text(sanitized(&format!("{why:#}"))));
+            self.respond(next, screen)?;
         }
-        Ok(self.screen.say("")?)
     }
 
-    /// Shows what is `next`, and prompts.
-    fn respond(&mut self, next: Next) -> anyhow::Result<()> {
+    fn respond(&mut self, next: Next, screen: &mut Screen) -> anyhow::Result<()> {
         match next {
-            Next::Board => self.advance().and_then(|()| self.show())?,
-            Next::Text(text) => self.screen.say(text)?,
-            Next::Nothing => {}
+            Next::Board => self.advance(screen).and_then(|()| self.show(screen)),
+            Next::Text(text) => Ok(screen.say(text)?),
+            Next::Nothing => Ok(()),
         }
-        let mover = title(self.state.to_move());
-        Ok(self.screen.prompt(if self.ending.is_some() { "undo, new or quit" } else { mover })?)
     }
 
     /// Shows one refereed game between two engines, as in a match.
-    fn watch(mut self) -> anyhow::Result<()> {
-        self.show()?;
-        let [Some(black), Some(white)] = &mut self.engines else { return Ok(()) };
-        let names = self.names.each_ref().map(String::as_str);
+    fn watch(mut self, screen: &mut Screen) -> anyhow::Result<()> {
+        self.show(screen)?;
+        let Participants { names, engines: [Some(black), Some(white)] } = &mut self.participants
+        else {
+            return Ok(());
+        };
         let mut shown = Ok(());
         let show = |state: &GameState<G>| {
             if shown.is_ok() && !state.is_over() {
-                shown =
-                    self.screen.position(state, names).inspect_err(|_| self.context.request_stop());
+                shown = screen.position(state, names).inspect_err(|_| self.context.request_stop());
             }
         };
         let referee =
-            Referee::new(self.context.config, self.start, [black.as_mut(), white.as_mut()]);
+            Referee::new(self.context.config, self.state, [black.as_mut(), white.as_mut()]);
         let played = referee.run([None; 2], show);
         shown?;
         let played = played?;
-        Ok(self.screen.result(&played.state, names, &played.ending)?)
+        Ok(screen.result(&played.state, names, &played.ending)?)
     }
 
-    fn execute(&mut self, command: Command) -> anyhow::Result<Next> {
+    fn execute(&mut self, command: Command, screen: &mut Screen) -> anyhow::Result<Next> {
         match command {
-            Command::Move(text) => self.state = self.after(text)?.1,
+            Command::Move(text) => {
+                self.state = self.after(text)?.1;
+                self.note_progress();
+            }
             Command::Preview(text) => {
                 let (action, after) = self.after(text)?;
                 let vertex = action.vertex().context("A pass takes nothing.")?;
-                self.screen.preview(self.state.game(), after.game(), vertex)?;
+                screen.preview(self.state.game(), after.game(), vertex)?;
                 return Ok(Next::Nothing);
             }
             Command::Dead(text) => self.toggle_dead(text)?,
-            Command::Save(path) => return self.save(&path),
+            Command::Save(path) => return records::save(&self.record(), &path).map(Next::Text),
+            Command::Load(path) => {
+                self.load(&path).with_context(|| format!("Cannot load {}", path.display()))?;
+            }
+            Command::Review(name) => {
+                ensure!(!self.state.moves().is_empty(), "There is no move to review.");
+                return records::full_review(self.record(), self.state.game(), name)
+                    .map(Next::Text);
+            }
             Command::Hint => return self.hint(),
             Command::Undo => self.undo()?,
-            Command::New => self.go_to(self.start.clone())?,
-            Command::Resign => self.ending = Some(GameEnd::Resigned { loser: self.mover()? }),
+            Command::Redo => {
+                let (state, ending) = self.undone.pop().context("There is nothing to redo.")?;
+                self.go_to(state, ending)?;
+            }
+            Command::New => {
+                let mut start = self.state.clone();
+                while start.undo().is_some() {}
+                self.go_to(start, None)?;
+                self.undone.clear();
+            }
+            Command::Resign => {
+                self.ending = Some(GameEnd::Resigned { loser: self.mover()? });
+                self.note_progress();
+            }
             Command::Help => return Ok(Next::Text(HELP.to_owned())),
             Command::Show | Command::Quit => {}
         }
         Ok(Next::Board)
     }
 
+    /// The game has gone on in a new way.
+    fn note_progress(&mut self) {
+        self.undone.clear();
+        self.is_review_due = !self.flags.no_review;
+    }
+
     /// Lets the engines move, until it is a person's turn or the game is over.
-    fn advance(&mut self) -> anyhow::Result<()> {
+    fn advance(&mut self, screen: &mut Screen) -> anyhow::Result<()> {
+        let engines = &mut self.participants.engines;
         while self.ending.is_none() {
             let color = self.state.to_move();
             if self.state.is_over() {
-                let weights = self.engines.iter().flatten().find_map(|engine| engine.weights());
+                let weights = engines.iter().flatten().find_map(|engine| engine.weights());
                 let dead = self.state.game().dead_stones(weights.as_deref());
                 self.ending = Some(self.state.score(dead)?);
                 break;
             }
-            let Some(engine) = &mut self.engines[color] else { break };
-            self.screen.say(format_args!("{} is thinking.", title(color)))?;
+            let Some(engine) = &mut engines[color] else { break };
+            screen.say(format_args!("{} is thinking.", title(color)))?;
+            self.is_review_due = !self.flags.no_review;
             self.ending = match engine.choose_move(&self.state, None) {
                 Ok((decision, _)) => apply_decision(decision, &mut self.state),
                 Err(PlayerError::Forfeit(forfeit)) => {
@@ -163,15 +181,20 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
         Ok(())
     }
 
-    fn show(&mut self) -> anyhow::Result<()> {
-        let names = self.names.each_ref().map(String::as_str);
+    fn show(&mut self, screen: &mut Screen) -> anyhow::Result<()> {
+        self.assumptions.drain(..).try_for_each(|it| screen.say(it))?;
+        let names = &self.participants.names;
         let Some(ending) = &self.ending else {
-            return Ok(self.screen.position(&self.state, names)?);
+            return Ok(screen.position(&self.state, names)?);
         };
-        self.screen.result(&self.state, names, ending)?;
+        screen.result(&self.state, names, ending)?;
+        if std::mem::take(&mut self.is_review_due) && !self.state.moves().is_empty() {
+            screen.say("\nA quick review:")?;
+            screen.say(records::quick_review(self.record(), self.state.game())?)?;
+            screen.say("Type review for a deeper one, with a page that shows the board.")?;
+        }
         if self.is_counting() {
-            self.screen
-                .say("Dead stones are in [ ]. If they are wrong, type dead VERTEX, or undo.")?;
+            screen.say("Dead stones are in [ ]. If they are wrong, type dead VERTEX, or undo.")?;
         }
         Ok(())
     }
@@ -189,7 +212,9 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
             anyhow!("{} is not a move: {why}. Type help for the commands.", quoted(text))
         })?;
         let mut after = self.state.clone();
-        after.play(action).map_err(|why| anyhow!("{action} is not legal: {why}."))?;
+        after
+            .play(action)
+            .map_err(|why| anyhow!("{} is not legal: {why}.", G::usual_notation(action)))?;
         Ok((action, after))
     }
 
@@ -197,7 +222,7 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
         self.mover()?;
         let hinter: PlayerSpec = AUTO.parse()?;
         Ok(Next::Text(match hinter.start(self.context, None)?.choose_move(&self.state, None) {
-            Ok((Decision::Play(action), _)) => format!("Hint: {action}"),
+            Ok((Decision::Play(action), _)) => format!("Hint: {}", G::usual_notation(action)),
             Ok((Decision::Resign, _)) => "Hint: resign".to_owned(),
             Err(error) => return Err(error.into()),
         }))
@@ -205,19 +230,29 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
 
     /// Goes back to the last decision of a person.
     fn undo(&mut self) -> anyhow::Result<()> {
-        let is_person = |color: Color| self.engines[color].is_none();
+        let is_person = |color| self.participants.is_person(color);
         let mut earlier = self.state.clone();
         if !matches!(self.ending, Some(GameEnd::Resigned { loser }) if is_person(loser)) {
             while !is_person(earlier.undo().context("There is no move of yours to undo.")?) {}
         }
-        self.go_to(earlier)
+        self.undone.push((self.state.clone(), self.ending.clone()));
+        self.go_to(earlier, None)
     }
 
-    fn go_to(&mut self, state: GameState<G>) -> anyhow::Result<()> {
-        for engine in self.engines.iter_mut().flatten() {
+    fn go_to(&mut self, state: GameState<G>, ending: Option<GameEnd>) -> anyhow::Result<()> {
+        for engine in self.participants.engines.iter_mut().flatten() {
             engine.new_game(None)?;
         }
-        (self.state, self.ending) = (state, None);
+        (self.state, self.ending, self.is_review_due) = (state, ending, false);
+        Ok(())
+    }
+
+    /// The game in hand is kept unless the record and its players are all ready.
+    fn load(&mut self, path: &Path) -> anyhow::Result<()> {
+        let game = records::load(path, self.context.config, &self.flags.game_flags.board)?;
+        let mut session = Self::new(self.flags, game)?;
+        session.go_to(session.state.clone(), None)?;
+        *self = session;
         Ok(())
     }
 
@@ -235,13 +270,8 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
         Ok(())
     }
 
-    /// Writes the game as SGF. It never replaces a file, since one typing mistake would lose it.
-    fn save(&self, path: &Path) -> anyhow::Result<Next> {
-        let names = self.names.each_ref().map(String::as_str);
-        let record = sgf_record(self.context.config, &self.state, names, self.ending.as_ref());
-        File::create_new(path)
-            .and_then(|mut file| file.write_all(record.to_string().as_bytes()))
-            .with_context(|| format!("Cannot write {}", path.display()))?;
-        Ok(Next::Text(format!("Saved {}.", path.display())))
+    fn record(&self) -> SgfRecord {
+        let names = self.participants.names.each_ref().map(String::as_str);
+        sgf_record(self.context.config, &self.state, names, self.ending.as_ref())
     }
 }

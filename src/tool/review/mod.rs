@@ -1,160 +1,119 @@
-//! `plyboard review`: searches every position of a recorded game, and finds its mistakes.
+//! `plyboard review`: what each move of a recorded game lost, and which were its worst mistakes.
+//!
+//! `reviewer` makes a [`GameReview`], and `statistics` sums up each player's part in it. `summary`,
+//! `json`, `notes`, `graph` and `page` present it, and `outputs` writes the files.
 
 pub(super) mod flags;
 mod graph;
+mod inputs;
+mod json;
+mod mistakes;
 mod notes;
+mod outputs;
+mod page;
+mod reviewer;
+mod statistics;
 mod summary;
 
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use plyboard_core::{Color, Ownership};
 
-use plyboard_core::{
-    Action, AnalysisOptions, Board, Color, Limits, Position, Root, Turn, Value, WinEstimate,
-};
-
-use crate::games::SupportedGame;
-use crate::player::analysis::{Analysis, AnalysisRequest, Line, Restriction};
-use crate::player::{MoveContext, Player};
+pub(super) use self::outputs::Outputs;
+pub(super) use self::reviewer::Effort;
+use self::statistics::{Phase, Statistics};
+use crate::games::ScoreScale;
 use crate::rules::diagram::title;
-use crate::rules::records::{GameRecord, InfoField, MoveAnnotation, MoveNumber};
-use crate::tool::output::progress::Bar;
-use crate::util::text::sanitized;
+use crate::rules::records::{MoveAnnotation, MoveNumber};
+use crate::tool::evaluation::{Amount, Loss, MoveValue};
+use crate::util::text::Fixed;
 
-/// The time for a search when nothing else limits it.
-const SEARCH_TIME: Duration = Duration::from_millis(500);
-/// The least loss of win rate that earns each annotation.
-const ANNOTATION_THRESHOLDS: [(f32, MoveAnnotation); 3] =
-    [(0.2, MoveAnnotation::VeryBad), (0.1, MoveAnnotation::Bad), (0.05, MoveAnnotation::Doubtful)];
-/// A move is searched again by itself if the best move has more than this many times its visits,
-/// since MCTS undervalues a move that it has hardly visited.
-const MIN_VISITS_DIVISOR: u64 = 4;
+/// How many mistakes are listed, unless the user says.
+pub(super) const DEFAULT_LISTED_MISTAKES: usize = 10;
 
-/// A move that was played, beside the best one that was found in its place.
+/// A move that was played, beside the others that were valued in its place.
 struct MoveReview {
     number: MoveNumber,
     color: Color,
-    played: Line,
-    best: Line,
+    phase: Phase,
+    played: MoveValue,
+    best: MoveValue,
+    /// The other moves that have a value, best first.
+    others: Vec<MoveValue>,
+    loss: Loss,
+    annotation: Option<MoveAnnotation>,
+    /// The part of the mover's final margin that the solver's score leaves out.
+    banked_margin: f32,
+    /// Who is likely to own each point before the move, for Black.
+    ownership: Option<Ownership>,
+    /// Whether the loss is exact, or has been found again by a longer search.
+    is_confirmed: bool,
 }
 
 impl MoveReview {
-    /// The win rate that the move threw away.
-    fn loss(&self) -> f32 {
-        (self.best.win_rate - self.played.win_rate).max(0.0)
-    }
-
-    fn annotation(&self) -> Option<MoveAnnotation> {
-        ANNOTATION_THRESHOLDS
-            .into_iter()
-            .find(|&(threshold, _)| self.loss() >= threshold)
-            .map(|(_, annotation)| annotation)
-    }
-
-    /// Black's win rate and lead, after one of these two moves.
-    fn for_black(&self, line: &Line) -> (f32, f32) {
+    /// Black's win rate and score after one of these moves.
+    fn for_black(&self, value: &MoveValue) -> (f32, Amount) {
         match self.color {
-            Color::Black => (line.win_rate, line.lead),
-            Color::White => (1.0 - line.win_rate, -line.lead),
+            Color::Black => (value.win_rate, value.amount()),
+            Color::White => {
+                (1.0 - value.win_rate, Amount { value: -value.score, ..value.amount() })
+            }
         }
     }
 }
 
-struct GameReview {
-    /// Each side's colour, with its name if the record has one.
-    players: [String; 2],
+pub(super) struct GameReview {
+    /// Each side's name, if the record has one.
+    names: [Option<String>; 2],
+    scale: ScoreScale,
     /// Whether the game is won by a margin.
     has_lead: bool,
     /// The review of every move that was a choice, in order.
     moves: Vec<MoveReview>,
+    /// The listed mistakes, worst first, as indexes into `moves`.
+    listed: Vec<usize>,
 }
 
 impl GameReview {
-    pub fn new<G: SupportedGame>(
-        record: &GameRecord<G>,
-        player: &mut Player<G>,
-    ) -> anyhow::Result<Self> {
-        let bar = Bar::new("move", 0, record.move_count() as u64);
-        let mut replay = record.replay()?;
-        let mut moves = Vec::new();
-        while let Some(next) = replay.next_move() {
-            if let Ok(Turn::Choose(root)) = replay.game().turn(next.color)
-                && let Some([played, best]) = compare(player, replay.game(), &root, next.action)
-            {
-                moves.push(MoveReview { number: next.number, color: next.color, played, best });
-            }
-            replay.advance()?;
-            bar.step();
-        }
-        let players = [(Color::Black, InfoField::Black), (Color::White, InfoField::White)].map(
-            |(color, field)| match record.info.get(&field).map(|name| sanitized(name)) {
-                Some(name) if !name.trim().is_empty() => format!("{} ({name})", title(color)),
-                _ => title(color).to_owned(),
-            },
-        );
-        Ok(Self { players, has_lead: record.start().board().margin_scale().is_some(), moves })
+    fn mistakes(&self) -> impl Iterator<Item = &MoveReview> {
+        self.listed.iter().map(|&index| &self.moves[index])
     }
 
-    /// The `max_count` worst mistakes, worst first.
-    fn mistakes(&self, max_count: usize) -> Vec<&MoveReview> {
-        let mut mistakes: Vec<_> =
-            self.moves.iter().filter(|it| it.annotation().is_some()).collect();
-        mistakes.sort_by(|a, b| b.loss().total_cmp(&a.loss()));
-        mistakes.truncate(max_count);
-        mistakes
+    fn moves_of(&self, color: Color) -> impl Iterator<Item = &MoveReview> {
+        self.moves.iter().filter(move |it| it.color == color)
+    }
+
+    fn statistics(&self, color: Color) -> Statistics {
+        let mut statistics = Statistics::new(self.scale);
+        statistics.add_game(self.moves_of(color));
+        statistics
+    }
+
+    /// A side's colour, with its name if it has one.
+    fn player(&self, color: Color) -> String {
+        match &self.names[color] {
+            Some(name) => format!("{} ({name})", title(color)),
+            None => title(color).to_owned(),
+        }
     }
 
     fn heading(&self) -> String {
-        self.players.join(" against ")
+        Color::BOTH.map(|color| self.player(color)).join(" against ")
+    }
+
+    /// An amount with its unit: `4 discs`.
+    fn with_unit(&self, amount: Amount) -> String {
+        let is_one = amount.is_exact && amount.value == 1.0;
+        format!("{amount} {}", self.scale.unit[usize::from(!is_one)])
     }
 }
 
-/// The lines of `action` and of the best move. `None` for a move that the engine's rules forbid.
-///
-/// Both are valued from the position before them. The next position's search would favour the side
-/// that moves last in it, and show that as a mistake on every move.
-fn compare<G: SupportedGame>(
-    player: &mut Player<G>,
-    game: &G,
-    root: &Root<G::Board>,
-    action: Action,
-) -> Option<[Line; 2]> {
-    let never = AtomicBool::new(false);
-    let mut search = |restriction: &Restriction, depth: Option<u8>| {
-        let limits =
-            player.limits(&root.position, &MoveContext::untimed(&never), Some(SEARCH_TIME));
-        let request = AnalysisRequest {
-            options: AnalysisOptions::with_multi_pv(1),
-            restriction,
-            on_update: &mut drop,
-        };
-        let limits = Limits { depth: depth.or(limits.depth), ..limits };
-        treat_full_depth_as_proven(
-            player.analyse(game, root, limits, request),
-            root.position.empties(),
-        )
-    };
-    let line_in = |analysis: &Analysis| analysis.lines().find(|it| it.action == action).cloned();
-    let all = search(Restriction::NONE, None);
-    let is_searched_enough = |line: &Line| {
-        let is_exact = all.depth.is_some() || line.is_solved;
-        line.is_reliable && (is_exact || line.visits >= all.best.visits / MIN_VISITS_DIVISOR)
-    };
-    // A search that a forced result cut short says nothing of how deep the other moves need it.
-    let depth = all.depth.filter(|&depth| depth > 0 && !all.best.is_solved);
-    let played = (line_in(&all).filter(is_searched_enough))
-        .or_else(|| line_in(&search(&Restriction::to(action), depth)))?;
-    Some([played, all.best])
+fn annotation_name(annotation: MoveAnnotation) -> &'static str {
+    match annotation {
+        MoveAnnotation::Doubtful => "doubtful",
+        MoveAnnotation::Bad => "mistake",
+        MoveAnnotation::VeryBad => "blunder",
+    }
 }
 
-/// Treats the estimates of a selective search that has reached the end of the game as proven. One
-/// of two searches may go on to prove the same lead, and its 100% beside the other's estimate would
-/// look like a loss.
-fn treat_full_depth_as_proven(mut analysis: Analysis, empties: u32) -> Analysis {
-    if analysis.depth.is_some_and(|depth| u32::from(depth) >= empties) {
-        let lines = analysis.others.iter_mut().chain([&mut analysis.best]);
-        for line in lines.filter(|line| matches!(line.value, Value::Estimate(..))) {
-            line.win_rate = WinEstimate::proven(line.lead).win_rate();
-        }
-    }
-    analysis
+fn percent(share: f32) -> String {
+    format!("{}%", Fixed(100.0 * share, 1))
 }

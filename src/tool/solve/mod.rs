@@ -134,7 +134,12 @@ impl<W: Write> ForGame for (&Solve, &mut W) {
     fn run<G: SupportedGame>(self) -> anyhow::Result<()> {
         let (flags, out) = self;
         let memory = Mebibytes(flags.hash.0 as u32);
-        let config = SolverConfig { memory, threads: flags.threads.0, uses_book: !flags.no_book };
+        let config = SolverConfig {
+            memory,
+            threads: flags.threads.0,
+            uses_book: !flags.no_book,
+            has_related_positions: false,
+        };
         let mut solver = solver::<G::Board>(config).map_err(|it| BadUsage(it.into()))?;
         let start = start_position(flags.size.unwrap_or(G::Board::DEFAULT_SIZE));
         let start = start.map_err(|it| BadUsage(it.into()))?;

@@ -22,6 +22,8 @@ pub struct SolverConfig {
     pub threads: NonZeroUsize,
     /// Whether the solver may look positions up in a built-in opening book.
     pub uses_book: bool,
+    /// Whether the positions are from one game, so that what is proven of one helps with the next.
+    pub has_related_positions: bool,
 }
 
 /// A position's exact score and a best move.

@@ -41,6 +41,12 @@ impl WinEstimate {
         Self { log_odds, lead: Some(margin) }
     }
 
+    /// The estimate with its log-odds multiplied by `factor`, and with the same lead.
+    #[must_use]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { lead: self.lead, ..Self::from_log_odds(factor * self.log_odds) }
+    }
+
     /// The logarithm of the odds of winning.
     pub fn log_odds(self) -> f32 {
         self.log_odds

@@ -9,6 +9,7 @@
 //! - `syntax`, `lenient`: the grammar, and recovery from unescaped brackets.
 //! - `ggf`, `read`: from SGF or GGF to a record.
 //! - `servers`: from GIB, NGF or UGF to a record.
+//! - `commentary`: the comments and variations that a record leaves out.
 //! - `write`: from a record to SGF.
 //!
 //! Bytes are [decoded](decode) before they are parsed, because in Shift_JIS, GBK and Big5 the
@@ -28,6 +29,7 @@
 //! # Ok::<(), plyboard_sgf::SgfError>(())
 //! ```
 
+mod commentary;
 mod encoding;
 mod error;
 mod ggf;
@@ -40,6 +42,7 @@ mod servers;
 mod syntax;
 mod write;
 
+pub use commentary::{Commentary, Source};
 pub use encoding::{decode, encoding_of};
 pub use error::{Problem, SgfError};
 pub use note::{MoveAnnotation, Note, Variation};
@@ -69,8 +72,8 @@ pub fn records(
 pub fn properties(text: &str) -> Vec<(String, &str)> {
     let mut found = Vec::new();
     let game = syntax::next_game(text).unwrap_or_default();
-    let _ = syntax::walk(game, syntax::Strictness::Lenient, |event| {
-        if let syntax::Event::Value { name, raw } = event {
+    let _ = syntax::walk_tree(game, syntax::Strictness::Lenient, |branch, event| {
+        if let (syntax::Branch::MainLine, syntax::Event::Value { name, raw }) = (branch, event) {
             found.push((name.to_owned(), raw));
         }
         Ok(())

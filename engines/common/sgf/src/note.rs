@@ -9,6 +9,8 @@ pub struct Note {
     pub comment: String,
     /// Black's chance of winning after the move, from 0 to 1. Sabaki graphs it.
     pub black_win_rate: Option<f32>,
+    /// Black's expected margin after the move. Sabaki graphs it too.
+    pub black_lead: Option<f32>,
     /// How bad the move is.
     pub annotation: Option<MoveAnnotation>,
     /// What could have been played in its place.

@@ -8,7 +8,7 @@ use crate::GameType;
 const MAX_SIZE_WITH_TT_PASS: u8 = 19;
 
 /// Converts between vertices and SGF points, for one record's board.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Coordinates {
     pub grid: Size,
     first_row_on_top: bool,

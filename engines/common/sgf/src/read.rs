@@ -7,8 +7,8 @@ use plyboard_core::{Color, MAX_STEPS, Size};
 use crate::error::{LineCounter, Located};
 use crate::point::Coordinates;
 use crate::record::OTHELLO_GRID;
-use crate::syntax::{self, Event, Strictness};
-use crate::{GameType, InfoField, Problem, SgfError, SgfRecord, Step, ggf, lenient};
+use crate::syntax::{self, Branch, Event, Strictness};
+use crate::{GameType, InfoField, Problem, SgfError, SgfRecord, Source, Step, ggf, lenient};
 
 /// The games in SGF or GGF text. A game that gives no size is on `grid`.
 pub(crate) fn records(text: &str, grid: Size) -> impl Iterator<Item = Result<SgfRecord, SgfError>> {
@@ -20,7 +20,7 @@ pub(crate) fn records(text: &str, grid: Size) -> impl Iterator<Item = Result<Sgf
         let game = syntax::next_game(rest)?;
         let read = |strictness| {
             let mut builder = RecordBuilder::default();
-            syntax::walk(game, strictness, |event| builder.take(event))
+            syntax::walk_tree(game, strictness, |branch, event| builder.take(branch, event))
                 .map(|after| (after, builder))
         };
         let mut walked = read(strictness);
@@ -36,7 +36,9 @@ pub(crate) fn records(text: &str, grid: Size) -> impl Iterator<Item = Result<Sgf
         };
         Some(
             walked
-                .and_then(|(_, builder)| builder.finish(grid))
+                .and_then(|(after, builder)| {
+                    builder.finish(grid, &game[..game.len() - after.len()], strictness)
+                })
                 .map_err(|error| lines.locate(error)),
         )
     })
@@ -45,19 +47,46 @@ pub(crate) fn records(text: &str, grid: Size) -> impl Iterator<Item = Result<Sgf
 /// The text after a faulty game. Past a fault in the grammar, only its first property tells a game
 /// from a variation.
 fn after_faulty(game: &str) -> &str {
-    syntax::walk(game, Strictness::Lenient, |_| Ok(())).unwrap_or_else(|Located { at, problem }| {
-        let mut trees = at.match_indices('(').map(|(start, _)| &at[start..]);
-        let next = trees.find(|tree| syntax::starts_root(tree));
-        next.filter(|_| problem != Problem::Truncated).unwrap_or_default()
-    })
+    syntax::walk_tree(game, Strictness::Lenient, |_, _| Ok(())).unwrap_or_else(
+        |Located { at, problem }| {
+            let mut trees = at.match_indices('(').map(|(start, _)| &at[start..]);
+            let next = trees.find(|tree| syntax::starts_root(tree));
+            next.filter(|_| problem != Problem::Truncated).unwrap_or_default()
+        },
+    )
 }
 
 /// What a property does to the board.
 #[derive(Clone, Copy)]
-enum StepKind {
+pub(crate) enum StepKind {
     Move(Color),
     Set(Option<Color>),
     Turn,
+}
+
+impl StepKind {
+    /// What one value of a property does, if anything.
+    pub fn of(name: &str, raw: &str) -> Option<Self> {
+        Some(match name {
+            "B" => Self::Move(Color::Black),
+            "W" => Self::Move(Color::White),
+            _ if raw.trim().is_empty() => return None,
+            "AB" => Self::Set(Some(Color::Black)),
+            "AW" => Self::Set(Some(Color::White)),
+            "AE" => Self::Set(None),
+            "PL" => Self::Turn,
+            _ => return None,
+        })
+    }
+}
+
+/// Whether a record holds, or its writer renews, what this property says on the main line.
+pub(crate) fn is_in_record(name: &str, is_root: bool) -> bool {
+    match name {
+        "B" | "W" | "AB" | "AW" | "AE" | "PL" | "GM" | "XG" | "SZ" | "FF" | "CA" => true,
+        "C" => is_root,
+        _ => InfoField::PROPERTIES.iter().any(|&(_, property)| property == name),
+    }
 }
 
 /// A record whose points are still text, since its size may be given after them.
@@ -74,30 +103,31 @@ struct RecordBuilder<'a> {
     nodes: usize,
     moves: usize,
     setups: usize,
+    has_commentary: bool,
 }
 
 impl<'a> RecordBuilder<'a> {
-    fn take(&mut self, event: Event<'a, '_>) -> Result<(), Located<'a>> {
-        let Event::Value { name, raw } = event else {
-            self.steps.append(&mut self.node_moves);
-            self.nodes += 1;
-            return Ok(());
-        };
-        let step_kind = match name {
-            "B" => StepKind::Move(Color::Black),
-            "W" => StepKind::Move(Color::White),
-            "AB" => StepKind::Set(Some(Color::Black)),
-            "AW" => StepKind::Set(Some(Color::White)),
-            "AE" => StepKind::Set(None),
-            "PL" => StepKind::Turn,
-            _ => {
-                self.set_property(name, raw);
-                return Ok(());
+    fn take(&mut self, branch: Branch, event: Event<'a, '_>) -> Result<(), Located<'a>> {
+        match (branch, event) {
+            (Branch::MainLine, Event::Value { name, raw }) => return self.take_value(name, raw),
+            (Branch::MainLine, Event::Node) => {
+                self.steps.append(&mut self.node_moves);
+                self.nodes += 1;
             }
+            (Branch::Variation, Event::Value { .. }) => self.has_commentary = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take_value(&mut self, name: &str, raw: &'a str) -> Result<(), Located<'a>> {
+        let Some(step_kind) = StepKind::of(name, raw) else {
+            self.has_commentary |= !is_in_record(name, self.nodes <= 1);
+            self.set_property(name, raw);
+            return Ok(());
         };
         let (steps, count) = match step_kind {
             StepKind::Move(_) => (&mut self.node_moves, &mut self.moves),
-            _ if raw.trim().is_empty() => return Ok(()),
             // In `B[]PL[B]`, the turn is the one after the move.
             StepKind::Turn if !self.node_moves.is_empty() => {
                 (&mut self.node_moves, &mut self.setups)
@@ -134,7 +164,13 @@ impl<'a> RecordBuilder<'a> {
         }
     }
 
-    fn finish(mut self, default_grid: Size) -> Result<SgfRecord, Located<'a>> {
+    /// The record of the game that was read from `text`.
+    fn finish(
+        mut self,
+        default_grid: Size,
+        text: &str,
+        strictness: Strictness,
+    ) -> Result<SgfRecord, Located<'a>> {
         self.steps.append(&mut self.node_moves);
         let kind = self.kind()?;
         let is_ggf = self.game_type.is_some_and(ggf::names_othello);
@@ -167,7 +203,12 @@ impl<'a> RecordBuilder<'a> {
                 StepKind::Turn => steps.push(Step::Turn(color(raw)?)),
             }
         }
-        Ok(SgfRecord { kind, grid, info: self.info, steps })
+        let source = (self.has_commentary && !is_ggf).then(|| Source {
+            text: text.to_owned(),
+            strictness,
+            coordinates,
+        });
+        Ok(SgfRecord { kind, grid, info: self.info, steps, source })
     }
 
     fn kind(&self) -> Result<GameType, Located<'a>> {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use plyboard_core::{Size, Step};
 
+use crate::Source;
+
 /// Othello's usual board, which is also its largest.
 pub(crate) const OTHELLO_GRID: Size = Size::square(8);
 
@@ -18,6 +20,8 @@ pub struct SgfRecord {
     pub info: BTreeMap<InfoField, String>,
     /// What happens on the board, in order. No rules have been checked.
     pub steps: Vec<Step>,
+    /// The game's SGF, if that has comments, markup or variations too.
+    pub source: Option<Source>,
 }
 
 /// How a record names its game.

@@ -28,8 +28,10 @@ enum Token<'a> {
     Value(&'a str),
 }
 
-/// A node or a property value on a game's main line.
+/// A part of a game, inside its outermost parentheses.
 pub(crate) enum Event<'a, 'name> {
+    Open,
+    Close,
     Node,
     /// One value of a property, still escaped.
     Value {
@@ -38,8 +40,15 @@ pub(crate) enum Event<'a, 'name> {
     },
 }
 
-/// How closely a game has to keep to the grammar.
+/// Where an event is. The main line ends with the first [`Event::Close`], which is still on it.
 #[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Branch {
+    MainLine,
+    Variation,
+}
+
+/// How closely a game has to keep to the grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strictness {
     Strict,
     /// Text may have [faulty brackets](lenient::content), and a game may lack its last parentheses.
@@ -61,14 +70,14 @@ pub(crate) fn next_game(text: &str) -> Option<&str> {
     text.match_indices('(').map(|(at, _)| &text[at..]).find(starts_game)
 }
 
-/// Checks the game that `text` starts with, reports its main line, and returns the text after it.
-pub(crate) fn walk<'a>(
+/// Checks the game that `text` starts with, reports all its parts, and returns the text after it.
+pub(crate) fn walk_tree<'a>(
     mut text: &'a str,
     strictness: Strictness,
-    mut visit: impl FnMut(Event<'a, '_>) -> Result<(), Located<'a>>,
+    mut visit: impl FnMut(Branch, Event<'a, '_>) -> Result<(), Located<'a>>,
 ) -> Result<&'a str, Located<'a>> {
     let mut depth = 0;
-    let mut on_main_line = true;
+    let mut branch = Branch::MainLine;
     let mut property = None::<Cow<str>>;
     loop {
         let at = text.trim_start_matches(is_space);
@@ -90,18 +99,24 @@ pub(crate) fn walk<'a>(
             {
                 return Ok(at);
             }
-            (Token::Open, _) => depth += 1,
+            (Token::Open, _) if depth == 0 => depth = 1,
+            (Token::Open, _) => {
+                visit(branch, Event::Open)?;
+                depth += 1;
+            }
             (Token::Close, _) if depth <= 1 => return Ok(rest),
-            (Token::Close, _) => (depth, on_main_line) = (depth - 1, false),
+            (Token::Close, _) => {
+                visit(branch, Event::Close)?;
+                (depth, branch) = (depth - 1, Branch::Variation);
+            }
             (Token::Name(name), _) => match rest.trim_start_matches(is_space).chars().next() {
                 Some('[') => property = Some(short_name(name)),
                 Some(_) => return Err(Located::new(at, Problem::Unexpected)),
                 None => return Err(Located::new(at, |_| Problem::Truncated)),
             },
             (Token::Value(_), None) => return Err(Located::new(at, Problem::Unexpected)),
-            _ if !on_main_line => {}
-            (Token::Node, _) => visit(Event::Node)?,
-            (Token::Value(raw), Some(name)) => visit(Event::Value { name, raw })?,
+            (Token::Node, _) => visit(branch, Event::Node)?,
+            (Token::Value(raw), Some(name)) => visit(branch, Event::Value { name, raw })?,
         }
         if !matches!(token, Token::Name(_) | Token::Value(_)) {
             property = None;

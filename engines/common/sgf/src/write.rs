@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use plyboard_core::{Action, Color, Size};
 
+use crate::commentary::{Commentary, Piece};
 use crate::point::Coordinates;
 use crate::{GameType, InfoField, MAX_DEPTH, MoveAnnotation, Note, SgfRecord, Step, Variation};
 
@@ -13,18 +14,25 @@ const LETTERS: [&str; 2] = ["B", "W"];
 
 impl Display for SgfRecord {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.annotated(&BTreeMap::new()).fmt(f)
+        self.annotated(&BTreeMap::new(), &BTreeMap::new()).fmt(f)
     }
 }
 
 impl SgfRecord {
-    /// The record as SGF, with notes on its moves, by their places among the [steps](Self::steps).
-    pub fn annotated(&self, notes: &BTreeMap<usize, Note>) -> impl Display {
+    /// The record as SGF, with notes on its moves and with commentary. Both are keyed by the number
+    /// of [steps](Self::steps) up to them, so the note on the first step has the key 1.
+    pub fn annotated(
+        &self,
+        notes: &BTreeMap<usize, Note>,
+        commentary: &BTreeMap<usize, Commentary>,
+    ) -> impl Display {
         fmt::from_fn(move |f| {
             self.write_root(f)?;
             let mut writer = Writer::new(f, Coordinates::new(&self.kind, self.grid));
-            for (place, &step) in self.steps.iter().enumerate() {
-                writer.step(step, notes.get(&place))?;
+            writer.annotate(None, commentary.get(&0))?;
+            for (count, &step) in (1..).zip(&self.steps) {
+                writer.step(step, notes.get(&count))?;
+                writer.annotate(notes.get(&count), commentary.get(&count))?;
             }
             writer.finish()
         })
@@ -52,34 +60,61 @@ impl SgfRecord {
     }
 }
 
+/// The variations at a fork, which wait for the end of the game since the main line comes first.
+#[derive(Default)]
+struct Fork<'a> {
+    /// The commentary's, as SGF.
+    kept: Vec<&'a str>,
+    /// A note's.
+    added: Option<&'a Variation>,
+}
+
 /// Writes the setup, moves and variations that follow the root's game information.
 struct Writer<'a, 'f> {
     f: &'a mut Formatter<'f>,
     coordinates: Coordinates,
-    /// The current node's setup properties, of which none may come twice. `None` after a move,
-    /// whose node may have none.
+    /// The current node's setup properties, of which none may come twice. `None` if the node can
+    /// take no more, as after a move.
     setup: Option<Vec<&'static str>>,
     moves_on_line: usize,
-    /// The variations still to be written. The main line comes first at a fork, so each waits for
-    /// the end of the game.
-    variations: Vec<&'a Variation>,
+    /// The forks that the main line is inside.
+    forks: Vec<Fork<'a>>,
+    /// Whether no node has been written since the last fork.
+    is_at_fork: bool,
 }
 
 impl<'a, 'f> Writer<'a, 'f> {
     fn new(f: &'a mut Formatter<'f>, coordinates: Coordinates) -> Self {
-        Self { f, coordinates, setup: Some(Vec::new()), moves_on_line: 0, variations: Vec::new() }
+        let (setup, forks) = (Some(Vec::new()), Vec::new());
+        Self { f, coordinates, setup, moves_on_line: 0, forks, is_at_fork: false }
     }
 
     fn step(&mut self, step: Step, note: Option<&'a Note>) -> fmt::Result {
-        match (step, note) {
-            (Step::Move(color, action), None) => self.play(color, action),
-            (Step::Move(color, action), Some(note)) => self.play_annotated(color, action, note),
-            (Step::Set(stone, vertex), _) => {
+        // Any deeper, and the record could not be read again.
+        let has_room = self.forks.len() + 1 < MAX_DEPTH;
+        if let Some(note) = note.filter(|it| has_room && !it.variation.moves.is_empty()) {
+            self.fork(|fork| fork.added = Some(&note.variation))?;
+        }
+        self.is_at_fork = false;
+        match step {
+            Step::Move(color, action) => self.play(color, action),
+            Step::Set(stone, vertex) => {
                 let property = stone.map_or("AE", |color| ["AB", "AW"][color]);
                 self.set_up(property, &self.coordinates.letters(vertex))
             }
-            (Step::Turn(color), _) => self.set_up("PL", LETTERS[color]),
+            Step::Turn(color) => self.set_up("PL", LETTERS[color]),
         }
+    }
+
+    /// Opens a fork, unless one is open at this very place, and lets `add` give it variations.
+    fn fork(&mut self, add: impl FnMut(&mut Fork<'a>)) -> fmt::Result {
+        if !self.is_at_fork {
+            self.forks.push(Fork::default());
+            self.f.write_char('(')?;
+        }
+        (self.setup, self.is_at_fork) = (None, true);
+        self.forks.last_mut().into_iter().for_each(add);
+        Ok(())
     }
 
     fn play(&mut self, color: Color, action: Action) -> fmt::Result {
@@ -91,14 +126,35 @@ impl<'a, 'f> Writer<'a, 'f> {
         write!(self.f, ";{}[{}]", LETTERS[color], point.unwrap_or_default())
     }
 
-    fn play_annotated(&mut self, color: Color, action: Action, note: &'a Note) -> fmt::Result {
-        // Any deeper, and the record could not be read again.
-        if !note.variation.moves.is_empty() && self.variations.len() + 1 < MAX_DEPTH {
-            self.variations.push(&note.variation);
-            self.f.write_char('(')?;
+    /// Adds to the current node, and writes what the commentary has before the next step.
+    fn annotate(&mut self, note: Option<&Note>, kept: Option<&'a Commentary>) -> fmt::Result {
+        if let Some(note) = note {
+            self.evaluation(note, kept.is_some_and(|it| it.has_move_annotation))?;
         }
-        self.play(color, action)?;
-        self.f.write_str(match note.annotation {
+        let comments = [kept.map(|it| it.comment.trim_end()), note.map(|it| &*it.comment)];
+        let comments: Vec<_> = comments.into_iter().flatten().filter(|it| !it.is_empty()).collect();
+        self.f.write_str(kept.map_or("", |it| &it.properties))?;
+        comment(&comments.join("\n\n")).fmt(self.f)?;
+        if note.is_some() {
+            self.end_line()?;
+        }
+        let Some(kept) = kept else { return Ok(()) };
+        self.setup = None;
+        for piece in &kept.rest {
+            match piece {
+                Piece::Nodes(nodes) => {
+                    self.is_at_fork = false;
+                    self.f.write_str(nodes)?;
+                }
+                Piece::Fork(variations) if variations.is_empty() => {}
+                Piece::Fork(variations) => self.fork(|fork| fork.kept.push(variations))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn evaluation(&mut self, note: &Note, has_move_annotation: bool) -> fmt::Result {
+        self.f.write_str(match note.annotation.filter(|_| !has_move_annotation) {
             None => "",
             Some(MoveAnnotation::Doubtful) => "DO[]",
             Some(MoveAnnotation::Bad) => "BM[1]",
@@ -107,8 +163,11 @@ impl<'a, 'f> Writer<'a, 'f> {
         if let Some(rate) = note.black_win_rate.filter(|rate| rate.is_finite()) {
             write!(self.f, "SBKV[{:.2}]", 100.0 * rate.clamp(0.0, 1.0))?;
         }
-        comment(&note.comment).fmt(self.f)?;
-        self.end_line()
+        match note.black_lead.filter(|lead| lead.is_finite()) {
+            // Adding zero turns a negative zero into a positive one.
+            Some(lead) => write!(self.f, "SBKS[{:.2}]", lead + 0.0),
+            None => Ok(()),
+        }
     }
 
     fn set_up(&mut self, property: &'static str, value: &str) -> fmt::Result {
@@ -127,19 +186,27 @@ impl<'a, 'f> Writer<'a, 'f> {
     }
 
     fn finish(mut self) -> fmt::Result {
-        while let Some(variation) = self.variations.pop() {
+        if self.is_at_fork {
+            self.f.write_char(';')?;
+        }
+        while let Some(Fork { kept, added }) = self.forks.pop() {
             self.f.write_char(')')?;
             self.end_line()?;
-            self.f.write_char('(')?;
-            for (index, &(color, action)) in variation.moves.iter().enumerate() {
-                self.play(color, action)?;
-                if index == 0 {
-                    comment(&variation.comment).fmt(self.f)?;
-                }
-            }
-            self.f.write_char(')')?;
+            kept.into_iter().rev().try_for_each(|variations| self.f.write_str(variations))?;
+            added.map_or(Ok(()), |variation| self.variation(variation))?;
         }
         self.f.write_str(")\n")
+    }
+
+    fn variation(&mut self, variation: &Variation) -> fmt::Result {
+        self.f.write_char('(')?;
+        for (index, &(color, action)) in variation.moves.iter().enumerate() {
+            self.play(color, action)?;
+            if index == 0 {
+                comment(&variation.comment).fmt(self.f)?;
+            }
+        }
+        self.f.write_char(')')
     }
 
     fn end_line(&mut self) -> fmt::Result {
@@ -150,12 +217,15 @@ impl<'a, 'f> Writer<'a, 'f> {
 
 /// The property `C`, unless there is nothing to say.
 fn comment(text: &str) -> impl Display {
+    fmt::from_fn(move |f| if text.is_empty() { Ok(()) } else { write!(f, "C[{}]", escaped(text)) })
+}
+
+/// Escapes text for a property value that may have several lines.
+pub(crate) fn escaped(text: &str) -> impl Display {
     fmt::from_fn(move |f| {
         let mut lines = text.lines().map(line);
-        let Some(first) = lines.next() else { return Ok(()) };
-        write!(f, "C[{first}")?;
-        lines.try_for_each(|next| write!(f, "\n{next}"))?;
-        f.write_char(']')
+        lines.next().map_or(Ok(()), |first| first.fmt(f))?;
+        lines.try_for_each(|next| write!(f, "\n{next}"))
     })
 }
 

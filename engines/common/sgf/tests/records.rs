@@ -239,6 +239,7 @@ fn any_record() -> impl Strategy<Value = SgfRecord> {
                 grid: Size::new(width, height),
                 info: [(InfoField::White, name.clone())].into(),
                 steps,
+                source: None,
             })
         },
     )

@@ -47,8 +47,12 @@ fn reached(book: &Book, start: &Connect4) -> (Vec<Connect4>, Vec<Connect4>) {
 
 /// The score that the solver finds without the book, if it does so within `nodes`.
 fn solved(position: &Connect4, precision: Precision, nodes: Option<u64>) -> Option<Score> {
-    let config =
-        SolverConfig { memory: Mebibytes(16), threads: NonZeroUsize::MIN, uses_book: false };
+    let config = SolverConfig {
+        memory: Mebibytes(16),
+        threads: NonZeroUsize::MIN,
+        uses_book: false,
+        has_related_positions: false,
+    };
     let found =
         Connect4::solver(config)?.solve(position, precision, Limits { nodes, ..Limits::none() });
     found.map(|solution| Score(solution.score))

@@ -26,7 +26,7 @@ pub(crate) use self::score::{Bounds, Score, UNBOUNDED};
 pub(crate) use self::table::TranspositionTable;
 use crate::{Book, Connect4};
 
-/// The solver behind `solve`. It expects unrelated positions, so its table starts small for each.
+/// The solver behind `solve`. For unrelated positions, its table starts small each time.
 pub(crate) struct ExactSolver {
     config: SolverConfig,
     table: TranspositionTable,
@@ -46,7 +46,9 @@ impl Solver<Connect4> for ExactSolver {
         limits: Limits<'_>,
     ) -> Option<Solution> {
         self.table.set_layout(position.layout);
-        self.table.shrink();
+        if !self.config.has_related_positions {
+            self.table.shrink();
+        }
         let book = self.config.uses_book.then(Book::built_in);
         let mut prover = Prover::new(&self.table, book.as_deref(), self.config.threads, limits);
         let mut root_moves = RootMoves::new(position, position.legal_moves(), &prover);

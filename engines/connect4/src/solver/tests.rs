@@ -48,7 +48,12 @@ pub(crate) fn endgames(empties: u32) -> impl Iterator<Item = Connect4> {
 
 fn solver(threads: usize) -> ExactSolver {
     let threads = NonZeroUsize::new(threads).unwrap();
-    ExactSolver::new(SolverConfig { memory: Mebibytes(4), threads, uses_book: false })
+    ExactSolver::new(SolverConfig {
+        memory: Mebibytes(4),
+        threads,
+        uses_book: false,
+        has_related_positions: false,
+    })
 }
 
 #[test]

@@ -27,7 +27,12 @@ fn with_worker<T>(
 fn the_solver_equals_minimax_on_one_board_after_another() {
     let mut solvers = [(0, 1), (1, 1), (1, 3)].map(|(memory, threads)| {
         let threads = NonZeroUsize::new(threads).unwrap();
-        ChainSolver::new(SolverConfig { memory: Mebibytes(memory), threads, uses_book: false })
+        ChainSolver::new(SolverConfig {
+            memory: Mebibytes(memory),
+            threads,
+            uses_book: false,
+            has_related_positions: false,
+        })
     });
     for seed in 0..200 {
         let position = sample(seed, 1 + seed as u32 % 16);

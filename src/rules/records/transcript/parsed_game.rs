@@ -72,7 +72,13 @@ impl ParsedGame {
     pub fn into_record(self) -> SgfRecord {
         let Self { position, moves, info } = self;
         let steps = moves.into_iter().map(|(color, mv)| Step::Move(color, position.action(mv)));
-        SgfRecord { kind: GameType::Othello, grid: position.size(), info, steps: steps.collect() }
+        SgfRecord {
+            kind: GameType::Othello,
+            grid: position.size(),
+            info,
+            steps: steps.collect(),
+            source: None,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod recorded;
 use plyboard_core::{Action, Board, Game, Key, Position, Rng, Turn};
 
 pub(crate) use self::files::OpeningFiles;
+pub(crate) use self::recorded::replayed;
 use super::{GameState, MatchConfig};
 use crate::rules::{Rulebook, Setup};
 use crate::util::text::joined;

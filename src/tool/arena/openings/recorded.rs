@@ -20,7 +20,7 @@ pub(super) fn opening_of<G: SupportedGame>(
     let size = board_size_of::<G>(&record, start.board())?;
     ensure!(size == config.size, "it is on {size}, but the match is on {}", config.size);
     G::add_implied_steps(&mut record);
-    let mut state = replay(record.steps, start.clone(), config, max_moves)?;
+    let mut state = replayed(record.steps, start.clone(), config, max_moves)?;
     while matches!(state.moves(), [.., (_, Action::Pass)]) {
         state.undo();
     }
@@ -28,9 +28,9 @@ pub(super) fn opening_of<G: SupportedGame>(
     Ok(state.opening())
 }
 
-/// Replays a record as an opening. What alternating moves cannot express (stones added in mid-game,
+/// Replays a record for the referee. What alternating moves cannot express (stones added in mid-game,
 /// or a move out of turn) becomes part of the setup, with all that came before it.
-fn replay<G: SupportedGame>(
+pub(crate) fn replayed<G: SupportedGame>(
     mut steps: Vec<Step>,
     mut state: GameState<G>,
     config: &MatchConfig,

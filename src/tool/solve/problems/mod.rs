@@ -5,9 +5,11 @@ mod position;
 
 use std::io::{self, BufRead};
 
+use plyboard_core::Board;
+
 pub(crate) use self::position::Problem;
 use crate::games::SupportedGame;
-use crate::rules::records::move_list::contents;
+use crate::rules::records::move_list::{contents, split_size};
 use crate::util::files::check_is_text;
 use crate::util::line_reader::{LineReader, LineTooLong};
 
@@ -36,4 +38,21 @@ pub(crate) fn read<G: SupportedGame>(
     check_is_text(&lines.pending())?;
     let lines = (1..).zip(lines);
     Ok(lines.filter_map(move |(line, text)| text.map(|text| entry(line, text)).transpose()))
+}
+
+/// The positions in a text of diagrams. `None` if its first entry is not a diagram.
+pub(crate) fn diagram_positions<B: Board>(
+    text: &str,
+    start: &B,
+) -> Option<impl Iterator<Item = anyhow::Result<B>>> {
+    let entries =
+        text.lines().filter(|line| !diagram::is_comment(line, start)).filter_map(contents);
+    let mut entries = entries.map(|entry| split_size(entry, start)).peekable();
+    let is_diagram = entries.peek()?.as_ref().is_ok_and(|(_, cells)| diagram::is_diagram(cells));
+    is_diagram.then(|| {
+        entries.map(|entry| {
+            let (start, cells) = entry?;
+            Ok(diagram::read(cells, &start)?.0)
+        })
+    })
 }

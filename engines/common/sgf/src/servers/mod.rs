@@ -139,7 +139,8 @@ impl RecordBuilder {
     }
 
     fn finish(self) -> SgfRecord {
-        SgfRecord { kind: GameType::Go, grid: self.grid, info: self.info, steps: self.steps }
+        let Self { grid, info, steps, .. } = self;
+        SgfRecord { kind: GameType::Go, grid, info, steps, source: None }
     }
 }
 
