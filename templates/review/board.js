@@ -28,9 +28,7 @@ const LABEL_SIZE = Math.min(0.5, (Math.max(RIGHT, BOTTOM) + 1) / 32);
 /** The room between the outermost points and the coordinates. */
 const INSET = IS_DOTS ? 0.15 : 0.5;
 const MARGIN = INSET + 1.8 * LABEL_SIZE;
-const MARKER_RADIUS = { go: 0.46, othello: 0.3, connect4: 0.3, dots: 0.17, tictactoe: 0.2 }[
-  review.game
-];
+const MARKER_RADIUS = { go: 0.46, dots: 0.17, tictactoe: 0.2 }[review.game] ?? 0.3;
 
 /**
  * @param {number} point

@@ -45,7 +45,7 @@
 
 /**
  * @typedef {object} Review
- * @property {"go" | "othello" | "connect4" | "dots" | "tictactoe"} game
+ * @property {string} game Its name on command lines.
  * @property {string[]} columns The label of each column, and likewise of each row and each point.
  * @property {string[]} rows
  * @property {string[]} names
