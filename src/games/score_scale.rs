@@ -19,7 +19,7 @@ impl ScoreScale {
     /// The scale of a game that is only won or lost, where the score is the solver's.
     pub const SOLVER: Self = Self {
         title: "Score",
-        unit: ["in score"; 2],
+        unit: ["point", "points"],
         thresholds: [1.0, 1.0, 1.0],
         bin_edges: &[1.0, 2.0],
         phase_starts: [1.0 / 3.0, 2.0 / 3.0],

@@ -166,6 +166,6 @@ function lossText({ loss, isLossExact, winRateLoss }) {
   const amount = isLossExact ? `exactly ${loss}` : `about ${loss.toFixed(1)}`;
   const score = `${amount} ${review.unit[isLossExact && loss === 1 ? 0 : 1]}`;
   const winRate = `${percent(winRateLoss)} of win rate`;
-  if (!review.hasLead && !isLossExact) return `about ${winRate}`;
+  if (!isLossExact && (!review.hasLead || loss < 0.05)) return `about ${winRate}`;
   return winRateLoss < 0.005 ? score : `${score} and ${winRate}`;
 }

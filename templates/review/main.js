@@ -27,7 +27,8 @@ function draw() {
   const problem = openProblem();
   part("practice").hidden = !practice;
   for (const id of ["chart", "mistakes", "statistics"]) part(id).hidden = practice !== null;
-  for (const id of ["panel", "controls"]) part(id).hidden = problem !== null;
+  part("panel").hidden = problem !== null;
+  part("controls").hidden = practice !== null && !view.variation;
   part("next-mistake").hidden = practice !== null;
   byId("board", SVGSVGElement).classList.toggle("asking", problem !== null);
   practice?.draw();
@@ -47,9 +48,13 @@ function draw() {
   }
 }
 
-/** @param {number} place */
+/**
+ * Shows the game at a place. In practice it stays at the problem.
+ * @param {number} place
+ */
 function goTo(place) {
-  view = { place: Math.max(0, Math.min(place, review.moves.length)), variation: null };
+  const inGame = Math.max(0, Math.min(place, review.moves.length));
+  view = { place: practice?.place ?? inGame, variation: null };
 }
 
 /**
@@ -83,7 +88,7 @@ function toggleVariation(candidate, length) {
 /** @param {Practice | null} next */
 function setPractice(next) {
   practice = next;
-  goTo(next?.place ?? view.place);
+  goTo(view.place);
   showBoard();
 }
 

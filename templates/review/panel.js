@@ -69,7 +69,7 @@ function sceneOf({ place, variation }) {
  * @returns {(Node | string)[]}
  */
 function verdictOf({ candidates: [played, best] }) {
-  if (!played) return ["The engine’s rules do not allow this move, so it has no value."];
+  if (!played) return ["This move is not judged: it places a handicap, or the rules forbid it."];
   if (losesNothing(played)) {
     return [
       html("b", "", "Best move."),

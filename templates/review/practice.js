@@ -9,7 +9,7 @@ class Practice {
     this.solved = 0;
     /** @type {number[]} */
     this.wrongPoints = [];
-    this.tries = 0;
+    this.hasMissed = false;
     this.isAnswered = false;
     this.feedback = "";
   }
@@ -30,27 +30,27 @@ class Practice {
   }
 
   /**
-   * Judges a move. Any that would not be marked as a mistake is right.
+   * Judges a move, if it has a value. Any that would not be marked as a mistake is right.
    * @param {Point} point
    */
   guess(point) {
     const { candidates } = this.move;
     const candidate = candidates.find((it) => it.point === point);
     const name = moveName(point);
-    this.tries += 1;
-    if (candidate && !candidate.annotation) {
-      this.solved += Number(this.tries === 1);
+    if (!candidate) {
+      this.feedback = `The engine passed ${name} over, and has no value for it. Try another move.`;
+    } else if (candidate.annotation) {
+      if (point !== null) this.wrongPoints.push(point);
+      this.hasMissed = true;
+      const subject = candidate === candidates[0] ? `${name} was played in the game, and` : name;
+      this.feedback = `✗ ${subject} loses ${lossText(candidate)}. Try again.`;
+    } else {
+      this.solved += Number(!this.hasMissed);
       this.isAnswered = true;
       this.feedback = losesNothing(candidate)
         ? `✓ Right: no move is better than ${name}.`
         : `✓ Good: ${name} loses only ${lossText(candidate)}.`;
-      return;
     }
-    if (point !== null) this.wrongPoints.push(point);
-    const subject = candidate === candidates[0] ? `${name} was played in the game, and` : name;
-    this.feedback = candidate
-      ? `✗ ${subject} loses ${lossText(candidate)}. Try again.`
-      : `✗ ${name} is not among the engine’s best moves. Try again.`;
   }
 
   /** @param {string} text */
@@ -70,7 +70,7 @@ class Practice {
   }
 
   next() {
-    Object.assign(this, { wrongPoints: [], tries: 0, isAnswered: false, feedback: "" });
+    Object.assign(this, { wrongPoints: [], hasMissed: false, isAnswered: false, feedback: "" });
     this.index += 1;
   }
 

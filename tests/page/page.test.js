@@ -173,6 +173,8 @@ for (const settings of GAMES) {
       await page.mouse.click(...(await screenPoint(page, game, mistake.best)));
       assert.match(await feedback(), /Right/);
       assert.ok(await page.locator("#candidates").isVisible());
+      await page.keyboard.press("End");
+      assert.match(await title(), new RegExp(`^Move ${mistake.number}:`));
       await page.keyboard.press("Escape");
       assert.ok(await page.locator("#mistakes").isVisible());
     });

@@ -144,21 +144,30 @@ fn stones_that_are_added_in_mid_game_are_there_for_the_moves_after_them_only() {
 }
 
 #[test]
+fn a_handicap_that_is_written_as_moves_is_not_judged() {
+    let record = "(;SZ[7]HA[2]GC[one\ntwo];B[aa];B[gg];W[dd]C[Ours];B[cc])";
+    let reviewed = Reviewed::of(record, "go --nodes 5 --json");
+    let moves = reviewed.json()["moves"].as_array().unwrap().clone();
+    assert_eq!(moves.iter().map(|it| &it["number"]).collect::<Vec<_>>(), [3, 4]);
+    assert_has(&reviewed.file("sgf"), "GC[one\ntwo]\n;B[aa];B[gg]");
+}
+
+#[test]
 fn the_users_comments_and_variations_stay_in_the_record_and_reach_the_page() {
     let record =
-        "(;SZ[3]C[Before <i>];B[bb]C[Centre </script>](;W[bc]C[Risky];B[aa])(;W[aa]C[Safe]))";
+        "(;SZ[3]C[Before <i>];B[bb]C[Centre </script>](;W[bc]C[Too\rrisky];B[aa])(;W[aa]C[Safe]))";
     let reviewed = Reviewed::of(record, "tictactoe");
     let sgf = reviewed.file("sgf");
     for part in [
         "C[Before <i>]",
         "SBKS[0.00]C[Centre </script>\n\n",
-        "C[Risky\n\nA blunder",
+        "C[Too\nrisky\n\nA blunder",
         "(;W[aa]C[Safe])",
     ] {
         assert_has(&sgf, part);
     }
     let page = reviewed.file("html");
-    assert!(page.contains("Risky") && !page.contains("<i>") && !page.contains("Centre </"));
+    assert!(page.contains("risky") && !page.contains("<i>") && !page.contains("Centre </"));
 }
 
 #[test]

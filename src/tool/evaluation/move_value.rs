@@ -114,7 +114,11 @@ impl Amount {
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Fixed(self.value, u8::from(!self.is_exact)).fmt(f)
+        match self.is_exact {
+            true if self.value == 0.0 => f.write_str("0"),
+            true => Fixed(self.value, 0).fmt(f),
+            false => Fixed(self.value, 1).fmt(f),
+        }
     }
 }
 

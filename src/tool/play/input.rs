@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Context;
-use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
 
 use super::Screen;
 use crate::util::line_reader::{LineReader, LineTooLong};
@@ -20,11 +20,12 @@ impl Input {
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Ok(Self::Piped(None));
         }
-        let config = rustyline::Config::builder().auto_add_history(true).build();
+        // Pasted lines are then commands, each by itself.
+        let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();
         Ok(Self::Editor(Box::new(DefaultEditor::with_config(config)?)))
     }
 
-    /// Prompts for a line. `None` at the end of the input, and after Ctrl-C.
+    /// Prompts for a line. `None` at the end of the input. Ctrl-C gives an empty line.
     pub fn read(
         &mut self,
         prompt: &str,
@@ -34,7 +35,11 @@ impl Input {
         let line = match self {
             Self::Editor(editor) => match editor.readline(&prompt) {
                 Ok(line) => Ok(Some(Ok(line))),
-                Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(None),
+                Err(ReadlineError::Eof) => return Ok(None),
+                Err(ReadlineError::Interrupted) => {
+                    screen.say("Type quit, or press Ctrl-D, to leave.")?;
+                    Ok(Some(Ok(String::new())))
+                }
                 // A byte that is not UTF-8 costs the line, and not the game.
                 Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
                     Ok(Some(Ok(char::REPLACEMENT_CHARACTER.into())))

@@ -63,7 +63,7 @@ pub(super) fn quick_review<G: SupportedGame>(
     game: &G,
 ) -> anyhow::Result<String> {
     let (review, _) = review(record, game, Effort::QUICK, QUICK_MISTAKES)?;
-    Ok(review.summary(G::usual_notation))
+    Ok(review.summary::<G>())
 }
 
 /// The summary of a full review, whose files are written under `name` or else an unused one.
@@ -82,7 +82,7 @@ pub(super) fn full_review<G: SupportedGame>(
     outputs.check_writable()?;
     let (review, record) = review(record, game, Effort::FULL, DEFAULT_LISTED_MISTAKES)?;
     outputs.write(&review, &record)?;
-    Ok(format!("{}\nWrote {outputs}", review.summary(G::usual_notation)))
+    Ok(format!("{}\nWrote {outputs}", review.summary::<G>()))
 }
 
 fn review<G: SupportedGame>(

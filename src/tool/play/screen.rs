@@ -14,7 +14,8 @@ use crate::tool::output::board::{BoardRenderer, ColorMode, Highlight, terminal};
 use crate::util::text::joined;
 
 /// More legal moves than this are wrapped, or given by their exceptions.
-const MOVES_PER_LINE: usize = 12;
+const MOVES_PER_LINE: usize = 16;
+const MAX_LISTED_EDGES: usize = 8;
 
 pub(super) struct Screen {
     out: Box<dyn Write>,
@@ -51,7 +52,11 @@ impl Screen {
         let is_wide_open = G::IS_GO && legal.len() > MOVES_PER_LINE.max(barred.len());
         let marked = if is_wide_open { &[] } else { &legal[..] };
         self.board(state, names, |at| marked.contains(&at).then_some(Highlight::Legal))?;
+        let is_edge = |&at: &Vertex| board.mark(at) == Mark::Blank;
         let mut choices = match (is_wide_open, &barred[..]) {
+            _ if legal.len() > MAX_LISTED_EDGES && legal.iter().all(is_edge) => {
+                format!("any free edge, such as {}", G::usual_notation(Action::Place(legal[0])))
+            }
             (false, _) => joined(
                 sorted_names::<G>(&legal).chunks(MOVES_PER_LINE).map(|line| line.join(" ")),
                 "\n  ",

@@ -101,7 +101,7 @@ impl<W: Write> ForGame for (&Review, &mut W) {
             _ => run.review_folder(&inputs),
         };
         if let Some(name) = &flags.player {
-            if run.reviewed == 0 && outcome.is_ok() {
+            if run.reviewed == 0 && !outcome.as_ref().is_err_and(anyhow::Error::is::<BadUsage>) {
                 let message = anyhow!("no game has a player called {}", quoted(name));
                 return Err(BadUsage(message).into());
             }
@@ -207,7 +207,7 @@ impl<G: SupportedGame> Run<'_, G> {
         self.of_player.add_game(sides.into_iter().flat_map(|color| review.moves_of(color)));
         Ok(match self.flags.json {
             true => writeln!(self.out, "{}", review.json(record, place, outputs)),
-            false => writeln!(self.out, "{}\nWrote {outputs}", review.summary(|it| it.to_string())),
+            false => writeln!(self.out, "{}\nWrote {outputs}", review.summary::<G>()),
         }?)
     }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{GameReview, MoveReview, percent};
 use crate::rules::records::{MoveAnnotation, MoveNumber, Note, Variation};
-use crate::tool::evaluation::MoveValue;
+use crate::tool::evaluation::{Loss, MoveValue};
+use crate::util::text::joined;
 
 impl GameReview {
     pub(super) fn notes(&self) -> BTreeMap<MoveNumber, Note> {
@@ -28,10 +29,8 @@ impl GameReview {
         };
         Note {
             comment: format!(
-                "{kind}: it loses {}{} and {} of win rate. {} is better.\n{}",
-                if loss.score.is_exact { "exactly " } else { "" },
-                self.with_unit(loss.score),
-                percent(loss.win_rate),
+                "{kind}: it loses {}. {} is better.\n{}",
+                self.loss_text(*loss),
                 best.action,
                 note.comment
             ),
@@ -42,6 +41,15 @@ impl GameReview {
             },
             ..note
         }
+    }
+
+    /// Names only the losses that are large enough to show.
+    fn loss_text(&self, Loss { score, win_rate }: Loss) -> String {
+        let exactly = if score.is_exact { "exactly " } else { "" };
+        let has_score = score.value >= 0.05 && (self.has_lead || score.is_exact);
+        let score = has_score.then(|| format!("{exactly}{}", self.with_unit(score)));
+        let win_rate = (win_rate >= 0.005).then(|| format!("{} of win rate", percent(win_rate)));
+        joined(score.into_iter().chain(win_rate), " and ")
     }
 
     fn evaluation_text(&self, review: &MoveReview, value: &MoveValue) -> String {

@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use plyboard_core::{AnalysisOptions, Board, Color, Limits, Ownership, Root, Turn};
+use plyboard_core::{Action, AnalysisOptions, Board, Color, Limits, Ownership, Root, Turn};
+use plyboard_go::MIN_HANDICAP;
 
 use super::mistakes::annotation;
 use super::{GameReview, MoveReview, Phase};
@@ -216,7 +217,16 @@ impl Comparison {
     }
 }
 
-/// The record's moves, and the game after them.
+/// How many of the first moves only place a handicap, which some records of Go have as moves.
+fn handicap_plies<G: SupportedGame>(plies: &[Ply]) -> usize {
+    let is_stone_of =
+        |color, ply: &Ply| ply.recorded.color == color && ply.recorded.action != Action::Pass;
+    let opening = plies.iter().position(|ply| is_stone_of(Color::White, ply)).unwrap_or(0);
+    let stones = plies[..opening].iter().filter(|ply| is_stone_of(Color::Black, ply)).count();
+    if G::IS_GO && stones >= MIN_HANDICAP { opening } else { 0 }
+}
+
+/// The record's moves after any handicap, and the game at its end.
 fn play_through<G: SupportedGame>(record: &GameRecord<G>) -> anyhow::Result<(Vec<Ply>, G)> {
     let mut replay = record.replay()?;
     let mut plies = Vec::new();
@@ -228,5 +238,6 @@ fn play_through<G: SupportedGame>(record: &GameRecord<G>) -> anyhow::Result<(Vec
         replay.advance()?;
         plies.push(Ply { recorded, steps, phase, is_followed_by_edit: replay.was_edited() });
     }
+    plies.drain(..handicap_plies::<G>(&plies));
     Ok((plies, replay.into_game()))
 }

@@ -1,9 +1,10 @@
 //! A review for the terminal.
 
-use plyboard_core::{Action, Color};
+use plyboard_core::Color;
 
 use super::statistics::bin_labels;
 use super::{GameReview, MoveReview, Phase, Statistics, percent};
+use crate::games::SupportedGame;
 use crate::rules::diagram::title;
 use crate::tool::output::table::{Cell, Table};
 use crate::util::text::{Fixed, counted, joined};
@@ -14,24 +15,25 @@ const FOLLOW_UP: usize = 5;
 const BAR_WIDTH: usize = 24;
 
 impl GameReview {
-    /// How each side played, and the listed mistakes. `notation` writes a move.
-    pub fn summary(&self, notation: fn(Action) -> String) -> String {
+    /// How each side played, and the listed mistakes.
+    pub fn summary<G: SupportedGame>(&self) -> String {
         let statistics = Color::BOTH.map(|color| self.statistics(color));
         let sides = Color::BOTH.map(|color| totals(&self.player(color), &statistics[color]));
         let mistakes = match self.listed[..] {
             [] => "No mistake was found.".to_owned(),
-            _ => self.mistakes().map(|it| self.row(it, notation)).collect::<Table>().to_string(),
+            _ => self.mistakes().map(|it| self.row::<G>(it)).collect::<Table>().to_string(),
         };
         let tables = tables(&Color::BOTH.map(|color| (title(color), &statistics[color])));
         format!("{}\n\n{mistakes}\n\n{tables}\n", sides.join("\n"))
     }
 
-    fn row(&self, review: &MoveReview, notation: fn(Action) -> String) -> Vec<(String, Cell)> {
+    fn row<G: SupportedGame>(&self, review: &MoveReview) -> Vec<(String, Cell)> {
+        let notation = G::usual_notation;
         let MoveReview { number, color, played, best, loss, .. } = review;
         let follow_up = best.pv.iter().skip(1).take(FOLLOW_UP).map(|&(_, action)| notation(action));
         let exactly = if loss.score.is_exact { "exactly " } else { "" };
         let win_rates = format!("{} to {}", percent(best.win_rate), percent(played.win_rate));
-        let leads = format!("{:+} to {:+}", Fixed(best.score, 1), Fixed(played.score, 1));
+        let leads = format!("{:+} to {:+}", best.amount(), played.amount());
         let row = [
             ("Move", Cell::name(number)),
             ("Side", Cell::name(title(*color))),

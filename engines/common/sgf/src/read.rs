@@ -158,7 +158,10 @@ impl<'a> RecordBuilder<'a> {
                 self.ggf.set_property(name, given);
                 let field = InfoField::PROPERTIES.iter().find(|(_, property)| *property == name);
                 if let (Some(&(field, _)), Some(_)) = (field, given) {
-                    self.info.entry(field).or_insert_with(|| syntax::unescaped(raw));
+                    self.info.entry(field).or_insert_with(|| match field {
+                        InfoField::GameComment => syntax::unescaped_lines(raw),
+                        _ => syntax::unescaped(raw),
+                    });
                 }
             }
         }

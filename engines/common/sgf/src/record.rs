@@ -68,7 +68,7 @@ pub enum InfoField {
     Annotator,
     Recorder,
     Copyright,
-    /// The comment on the root node. No other field keeps its line breaks.
+    /// The comment on the root node. Only this and `GameComment` keep their line breaks.
     Comment,
 }
 

@@ -176,12 +176,12 @@ pub(crate) fn unescaped(raw: &str) -> String {
 
 /// A value as text. A line break after a backslash is only wrapping.
 pub(crate) fn unescaped_lines(raw: &str) -> String {
-    let raw = raw.replace("\r\n", "\n");
+    let raw = raw.replace("\r\n", "\n").replace('\r', "\n");
     let mut text = String::new();
     let mut characters = raw.chars();
     while let Some(next) = characters.next() {
         text.extend(match next {
-            '\\' => characters.next().filter(|escaped| !matches!(escaped, '\n' | '\r')),
+            '\\' => characters.next().filter(|&escaped| escaped != '\n'),
             _ => Some(next),
         });
     }

@@ -51,7 +51,9 @@ impl SgfRecord {
         }
         for (field, property) in InfoField::PROPERTIES {
             match self.info.get(&field) {
-                Some(text) if field == InfoField::Comment => writeln!(f, "{}", comment(text))?,
+                Some(text) if matches!(field, InfoField::Comment | InfoField::GameComment) => {
+                    writeln!(f, "{property}[{}]", escaped(text))?;
+                }
                 Some(text) => writeln!(f, "{property}[{}]", line(text))?,
                 None => {}
             }

@@ -13,7 +13,8 @@ pub(super) fn stated_count(record: &SgfRecord) -> Option<usize> {
 }
 
 /// Adds the fixed stones, where a server has given only their number, and gives White the first
-/// turn. Our own records may stop before a free handicap is placed.
+/// turn. Some records have the stones as Black's moves instead, and our own may stop before a
+/// free handicap is placed.
 pub(super) fn place_fixed_stones(record: &mut SgfRecord) {
     let Some(count) = stated_count(record).filter(|&it| it >= MIN_HANDICAP && !is_ours(record))
     else {
@@ -23,6 +24,9 @@ pub(super) fn place_fixed_stones(record: &mut SgfRecord) {
         record.steps.iter().find(|step| !matches!(step, Step::Turn(_))),
         None | Some(Step::Move(Color::White, _))
     );
+    if matches!(record.steps.first(), Some(Step::Move(Color::Black, _))) {
+        return;
+    }
     let fixed = fixed_handicap(record.grid, count).filter(|_| is_bare).unwrap_or_default();
     let stones = fixed.into_iter().map(|vertex| (Some(Color::Black), vertex));
     record.steps.splice(..0, Step::setup(stones, Color::White));
