@@ -32,7 +32,7 @@ impl Playable for DotsGame {
     type Flags = NoFlags;
 
     const CALIBRATION: Option<Calibration> =
-        Some(Calibration { strategy: "chains", log_scale: -0.1, log_scale_slope: 2.17 });
+        Some(Calibration { strategy: "chains", log_scale: -0.02, log_scale_slope: 1.29 });
 }
 
 impl Dialect for DotsGame {
