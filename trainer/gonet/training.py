@@ -90,6 +90,7 @@ class Trainer:
 
     def run(self) -> None:
         settings = self._settings
+        self._warm_up()
         checkpoints = 0
         began = monotonic() - self._progress.seconds
         with ThreadPoolExecutor(settings.threads) as pool:
@@ -102,6 +103,22 @@ class Trainer:
                     print(describe(validate(self._average, self._held_out)), flush=True)
                 self._data.refresh()
         self._export()
+
+    def _warm_up(self) -> None:
+        """Compiles before the clock starts, so that the schedule of rates is spent on training."""
+        if self._settings.hardware.compiles:
+            for side in filter(self._data.rows, CLASSES):
+                self._gradient(self._data.batch(side, self._points_per_part))
+            self._data.refresh()
+
+    @property
+    def _parts(self) -> int:
+        """A part of a batch has one size of board, so a step has at least two."""
+        return max(self._settings.threads, 2)
+
+    @property
+    def _points_per_part(self) -> int:
+        return self._settings.batch * SIDE * SIDE // self._parts
 
     def _has_written_out(self) -> bool:
         """Whether the output is a network from this run's checkpoint or from an earlier one."""
@@ -140,10 +157,8 @@ class Trainer:
         settings = self._settings
         progress = self._progress
         done = self._fraction_done()
-        # A part has one size of board, so a step has at least two parts.
-        count = max(settings.threads, 2)
-        points = settings.batch * SIDE * SIDE // count
-        parts = [self._data.batch(side, points) for side in self._draw_classes(count, done)]
+        sides = self._draw_classes(self._parts, done)
+        parts = [self._data.batch(side, self._points_per_part) for side in sides]
         run = map if settings.threads == 1 else pool.map
         loss, gradient = (torch.stack(it) for it in zip(*run(self._gradient, parts), strict=True))
         # With gradients of unit length, an odd batch counts for no more than any other.
