@@ -17,8 +17,13 @@ pub(crate) fn start_position<B: Board>(size: Size) -> Result<B, BadSize> {
 
 /// How far a game has gone, from 0 at its start to 1 when no cell is empty.
 pub(crate) fn filled_share<B: Board>(board: &B) -> f32 {
-    let at_start = B::start(board.size()).map_or(0, |start| start.empties());
-    at_start.saturating_sub(board.empties()) as f32 / at_start.max(1) as f32
+    let filled = filled(board);
+    filled as f32 / (filled + board.empties()).max(1) as f32
+}
+
+/// How many fewer places are empty than at the start.
+pub(crate) fn filled<B: Board>(board: &B) -> u32 {
+    B::start(board.size()).map_or(0, |start| start.empties()).saturating_sub(board.empties())
 }
 
 #[derive(Debug, Error)]

@@ -10,7 +10,7 @@ use super::mistakes::annotation;
 use super::{GameReview, MoveReview, Phase};
 use crate::games::SupportedGame;
 use crate::player::analysis::{Line, Perspective};
-use crate::rules::boards::filled_share;
+use crate::rules::boards::{filled, filled_share};
 use crate::rules::records::{GameRecord, InfoField, RecordedMove};
 use crate::tool::evaluation::{Evaluator, Loss, MoveValue};
 use crate::tool::output::progress::Bar;
@@ -55,6 +55,8 @@ struct Ply {
     recorded: RecordedMove,
     /// The game's steps before the move.
     steps: usize,
+    /// The stones on the board before the move.
+    stones: u32,
     phase: Phase,
     /// Whether stones were set up after the move, so that the next position does not follow from it.
     is_followed_by_edit: bool,
@@ -120,7 +122,7 @@ impl<G: SupportedGame> Reviewer<'_, G> {
         let bar = Bar::new("move", 0, plies.len() as u64);
         let mut moves = Vec::new();
         let mut reply = None;
-        for Ply { recorded, steps, phase, is_followed_by_edit } in plies.into_iter().rev() {
+        for Ply { recorded, steps, phase, is_followed_by_edit, .. } in plies.into_iter().rev() {
             (steps..game.steps()).for_each(|_| game.undo());
             reply.take_if(|_| is_followed_by_edit);
             if let Ok(Turn::Choose(root)) = game.turn(recorded.color) {
@@ -223,7 +225,8 @@ fn handicap_plies<G: SupportedGame>(plies: &[Ply]) -> usize {
         |color, ply: &Ply| ply.recorded.color == color && ply.recorded.action != Action::Pass;
     let opening = plies.iter().position(|ply| is_stone_of(Color::White, ply)).unwrap_or(0);
     let stones = plies[..opening].iter().filter(|ply| is_stone_of(Color::Black, ply)).count();
-    if G::IS_GO && stones >= MIN_HANDICAP { opening } else { 0 }
+    let are_alone = plies.get(opening).is_some_and(|ply| ply.stones as usize == stones);
+    if G::IS_GO && stones >= MIN_HANDICAP && are_alone { opening } else { 0 }
 }
 
 /// The record's moves after any handicap, and the game at its end.
@@ -232,11 +235,13 @@ fn play_through<G: SupportedGame>(record: &GameRecord<G>) -> anyhow::Result<(Vec
     let mut plies = Vec::new();
     let mut phase = Phase::Opening;
     while let Some(recorded) = replay.next_move() {
+        let board = replay.game().board();
         // A capture empties points, but does not bring an earlier phase back.
-        phase = phase.max(Phase::at(filled_share(replay.game().board()), &G::SCORE_SCALE));
-        let steps = replay.game().steps();
+        phase = phase.max(Phase::at(filled_share(board), &G::SCORE_SCALE));
+        let (steps, stones) = (replay.game().steps(), filled(board));
         replay.advance()?;
-        plies.push(Ply { recorded, steps, phase, is_followed_by_edit: replay.was_edited() });
+        let is_followed_by_edit = replay.was_edited();
+        plies.push(Ply { recorded, steps, stones, phase, is_followed_by_edit });
     }
     plies.drain(..handicap_plies::<G>(&plies));
     Ok((plies, replay.into_game()))
