@@ -49,7 +49,10 @@ fn other_spellings_give_the_same_record() {
         "\u{feff}(;SZ[9]PB[Ann];AB[AA][BA];;W[ ee ]B[];W[ci];)",
     ];
     for spelling in spellings {
-        assert_eq!(only(spelling), only(CLEAN), "{spelling}");
+        let mut record = only(spelling);
+        let has_comment = spelling.contains("C[");
+        assert_eq!(record.source.take().is_some(), has_comment, "{spelling}");
+        assert_eq!(record, only(CLEAN), "{spelling}");
     }
 }
 
