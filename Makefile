@@ -121,7 +121,8 @@ fuzzer:
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
 # Go's need DATA, for the games that they are fitted to. Its network has a rule of its own, below.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
-	othello/patterns connect4/book dots/alphazero dots/exact-win dots/muzero \
+	othello/patterns othello/nnue othello/book connect4/book dots/nnue dots/alphazero \
+	dots/exact-win dots/muzero \
 	$(if $(DATA),go/patterns $(if $(TEACHER),go/network))
 TRAINED := $(TARGET)/weights
 GO_GAMES = $(or $(DATA),$(error Set DATA))/go/pro-games-70210.tar.gz
@@ -130,13 +131,16 @@ weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.
 	--alpha-decay 0.8 --loss -20
 weights/connect4/q-learning: SETTINGS = --games 30000000 --opponent random --symmetry \
 	--epsilon 0.15 --alpha 1 --alpha-decay 0.7 --keep 55000
-weights/connect4/book: SETTINGS = --full 3 --varied 8 --easy 100000
+weights/connect4/book: SETTINGS = --full 8 --varied 8 --easy 100000 --hash 8192
 weights/tictactoe/neural: SETTINGS = --games 2000000 --width 64 --batch 128 --epsilon 0.2 \
 	--both-sides
 weights/othello/genetic: SETTINGS = --fitness population --population 64 --trials 200 \
 	--generations 100
 weights/othello/patterns: SETTINGS = --games 100000,700000,500000,500000 --lambda 0.75 \
 	--samples 1500
+weights/othello/nnue: SETTINGS = --games 2000000,2000000,0,350000 --lambda 0.75 --samples 600
+weights/othello/book: SETTINGS = --positions 5000 --depth 22
+weights/dots/nnue: SETTINGS = --games 2500000,500000,200000 --lambda 0.8 --epsilon 0.03
 weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/muzero: SETTINGS = --size 3x3 --games 80000 --opponent perfect --threads 1

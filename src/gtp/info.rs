@@ -96,6 +96,9 @@ impl Display for InfoLine<'_> {
             {
                 write!(f, " isSymmetryOf {searched}")?;
             }
+            if line.value.is_book() && format == InfoFormat::KataGo {
+                write!(f, " isBook 1")?;
+            }
             write!(f, " order {order}")?;
             write_list(f, "pv", reporting.shortened(&line.pv).iter().map(|(_, action)| action))?;
             summary.map_or(Ok(()), |summary| self.write_lists(f, summary))?;

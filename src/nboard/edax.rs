@@ -7,7 +7,7 @@ use crate::util::numbers::{BoundedInt, Threads};
 
 /// What the Othello engine's help says of this command line.
 pub(crate) const HELP: &str = "In place of Edax, over NBoard's protocol:\n  \
-    plyboard-othello -nboard [-n THREADS] [-l DEPTH] [-h HASH_BITS]\n  \
+    plyboard-othello -nboard [-n THREADS] [-l DEPTH] [-h HASH_BITS] [-book-usage off]\n  \
     Edax's other options are ignored.";
 
 const NBOARD_FLAG: &str = "-nboard";
@@ -70,6 +70,7 @@ impl EdaxCommandLine {
                 add_flag(format!("--hash={}", bytes.div_ceil(1 << 20)));
             }
             ("l" | "level", Some(level)) => self.depth = Some(BoundedInt(level.clamp(1, 60))),
+            ("book-usage", _) if value == Some("off") => add_flag("--no-book".into()),
             ("?" | "h" | "help", _) if value.is_none() => add_flag("--help".into()),
             _ => self.ignored.push(value.map_or(format!("-{name}"), |it| format!("-{name} {it}"))),
         }

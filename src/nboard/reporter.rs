@@ -1,8 +1,8 @@
-//! The `search` and `nodestats` lines of one search.
+//! The `search`, `book` and `nodestats` lines of one search.
 
 use std::time::Instant;
 
-use plyboard_core::{Action, Color};
+use plyboard_core::{Action, Color, Value};
 use plyboard_protocol::Connection;
 
 use crate::player::analysis::{Analysis, Line};
@@ -18,7 +18,7 @@ pub(super) struct Reporter<'a, 'output> {
     mover: Color,
     max_lines: usize,
     started: Instant,
-    /// The latest `search` lines, which are not sent twice.
+    /// The latest lines of moves, which are not sent twice.
     sent: Vec<String>,
 }
 
@@ -44,10 +44,11 @@ impl<'a, 'output> Reporter<'a, 'output> {
             false => (Some(Action::Pass), -line.lead),
         };
         let moves = pass.into_iter().chain(line.pv.iter().map(|&(_, action)| action));
-        let depth = match line.is_solved {
-            true => EXACT.to_owned(),
-            false => analysis.depth.map_or(line.pv.len(), usize::from).to_string(),
+        let (kind, depth) = match line.value {
+            Value::Book { depth, .. } => ("book", depth.to_string()),
+            _ if line.is_solved => ("search", EXACT.to_owned()),
+            _ => ("search", analysis.depth.map_or(line.pv.len(), usize::from).to_string()),
         };
-        format!("search {} {} 0 {depth}", joined(moves.map(ggf_move), "-"), Fixed(lead, 2))
+        format!("{kind} {} {} 0 {depth}", joined(moves.map(ggf_move), "-"), Fixed(lead, 2))
     }
 }

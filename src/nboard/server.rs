@@ -82,7 +82,7 @@ impl<'a, 'output, G: Playable + Recordable> Session<'a, 'output, G> {
             Command::Go => searcher.go(game?)?,
             Command::Hint(count) => searcher.hint(game?, count?.count())?,
             Command::Analyze => searcher.analyze(game?.clone())?,
-            // There is no book to add the game to.
+            // The book does not learn from games.
             Command::Learn => connection.send("learned"),
             Command::Ping(number) => connection.send(format_args!("pong {}", number?)),
             Command::Quit | Command::Ignored => {}

@@ -158,7 +158,7 @@ impl<G: Playable> Player<G> {
         SolverConfig {
             memory,
             threads: self.threads(),
-            uses_book: true,
+            uses_book: !self.settings.search.no_book,
             has_related_positions: false,
         }
     }

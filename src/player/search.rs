@@ -26,6 +26,7 @@ pub(super) struct SearchParams<'a> {
     pub threads: NonZeroUsize,
     pub memory: Mebibytes,
     pub is_portable: bool,
+    pub uses_book: bool,
 }
 
 impl<G: Playable> Player<G> {
@@ -93,6 +94,7 @@ impl<G: Playable> Player<G> {
             threads: self.threads(),
             memory,
             is_portable: false,
+            uses_book: !self.settings.search.no_book,
         }
     }
 
@@ -111,6 +113,7 @@ impl<G: Playable> Player<G> {
             threads: NonZeroUsize::MIN,
             memory: Mebibytes(LevelParams::MEMORY.0.min(self.settings.search.memory().0)),
             is_portable: true,
+            uses_book: false,
         }
     }
 
@@ -121,7 +124,8 @@ impl<G: Playable> Player<G> {
         params: SearchParams,
         mut request: Option<&mut AnalysisRequest>,
     ) -> Report {
-        let SearchParams { goal, limits, analysis, threads, memory, is_portable } = params;
+        let SearchParams { goal, limits, analysis, threads, memory, is_portable, uses_book } =
+            params;
         let position = &root.position;
         let strategy = self.strategy.entry(position.size());
         let restriction = request.as_ref().map_or(Restriction::NONE, |it| it.restriction);
@@ -145,6 +149,7 @@ impl<G: Playable> Player<G> {
             analysis,
             threads,
             is_portable,
+            uses_book,
             rng: &mut self.rng,
             progress,
         };

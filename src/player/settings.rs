@@ -40,6 +40,10 @@ pub(crate) struct SearchFlags {
     #[arg(long, value_name = "MIB", default_value = "256")]
     pub hash: BoundedInt<1, { 1 << 20 }>,
 
+    /// Do not use the opening book of Othello or Connect 4
+    #[arg(long)]
+    pub no_book: bool,
+
     /// With one thread and a work limit, makes the same input give the same moves
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -108,6 +112,7 @@ impl Settings {
             "depth" => self.search.depth = parse_optional(value)?,
             "threads" => self.search.threads = parse_optional(value)?,
             "hash" => self.search.hash = parse_value(value)?,
+            "no-book" => Switch(self.search.no_book) = parse_value(value)?,
             "seed" => self.search.seed = parse_optional(value)?,
             "level" => self.level = parse_value(value)?,
             "ponder" => Switch(self.ponder) = parse_value(value)?,

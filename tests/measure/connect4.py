@@ -2,7 +2,7 @@
 
 Usage: connect4.py speed FILE COUNT COMMAND...   CPU seconds that each command takes for the first COUNT
                                                  positions, after checking its scores
-       connect4.py audit PLAYER DIR...           judges PLAYER's every move in matches, with BitBully
+       connect4.py audit PLAYER DIR...           judges PLAYER's every move after the openings, with BitBully
 
 A command reads positions and prints a line for each, with the score first, or after the position.
 """
@@ -54,7 +54,7 @@ def audit(player, *folders):
             board = Board()
             for number, vertex in enumerate(game["moves"]):
                 column = ord(vertex[0]) - ord("A")
-                if ["black", "white"][number % 2] == color:
+                if number >= game["opening_moves"] and ["black", "white"][number % 2] == color:
                     scores = judge.score_all_moves(board)
                     best = max(scores.values())
                     counts["moves"] += 1

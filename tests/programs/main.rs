@@ -5,6 +5,7 @@ mod analysis;
 mod analyze;
 mod arena;
 mod bad_input;
+mod books;
 mod built_in_network;
 mod clocks;
 mod collections;

@@ -10,7 +10,9 @@
 //! - `retrograde`: the complete table of a small board, by retrograde analysis.
 //! - `perfect`: the strategy that plays from that table.
 //! - `theory`: Strings-and-Coins, loony moves, and the closed form of an endgame.
-//! - `chains`: the default strategy and the solver, which search on that theory and on Nimstring.
+//! - `network`: the learned evaluation of a graph, and its trainer.
+//! - `chains`: the default strategy and the solver, which search on that theory, and the self-play
+//!   that the network learns from.
 //! - `board`: sizes, notation and the table of strategies.
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
@@ -19,6 +21,7 @@ mod board;
 mod chains;
 mod edges;
 mod learned;
+mod network;
 mod perfect;
 mod position;
 mod retrograde;
@@ -26,7 +29,9 @@ mod runs;
 mod strategies;
 mod theory;
 
+pub use chains::chains_without_network;
 pub use learned::{TRAINED_SIZE, built_in_zero_net};
+pub use network::NetworkTrainer;
 pub use perfect::PERFECT;
 pub use position::Dots;
 pub use runs::{Run, RunKind};

@@ -1,6 +1,5 @@
 //! Sizes, notation and the table of strategies.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use plyboard_core::perft::Interrupted;
@@ -15,7 +14,7 @@ use crate::heuristic::MARGIN_SCALE;
 use crate::kernel::dispatch;
 use crate::perft::Perft;
 use crate::solver::EndgameSolver;
-use crate::{Othello, Patterns, genetic, patterns};
+use crate::{Othello, Weights, genetic, patterns};
 
 impl Encode for Othello {}
 
@@ -44,7 +43,7 @@ impl Board for Othello {
     }
 
     fn solver(config: SolverConfig) -> Option<Box<dyn Solver<Self>>> {
-        Some(Box::new(EndgameSolver::new(Arc::clone(Patterns::built_in()), config)))
+        Some(Box::new(EndgameSolver::new(Weights::built_in_patterns(), config)))
     }
 
     fn start(size: Size) -> Option<Self> {

@@ -6,13 +6,15 @@
 //!
 //! The modules, from the bottom up:
 //!
-//! - `cells`, `score`: bitboard helpers; scores and alpha-beta windows.
+//! - `cells`, `symmetry`, `score`: bitboard helpers; rotations and reflections; scores and
+//!   alpha-beta windows.
 //! - `kernel`: move generation and flips, in AVX2 and in portable code.
 //! - `discs`, `position`, `perft`, `stability`: the rules, and stable discs.
 //! - `heuristic`: the hand-written evaluation of `alphabeta`.
 //! - `features`, `genetic`: a linear evaluation with evolved weights.
-//! - `evaluation`: the pattern evaluation, and ProbCut's error model.
+//! - `evaluation`: the linear and the NNUE evaluation of patterns, and ProbCut's error model.
 //! - `search`: PVS with Multi-ProbCut, and the endgame search.
+//! - `book`: the opening book, which that search grows.
 //! - `solver`, `patterns`: the exact solver and the playing strategy, both on that search.
 //! - [`training`]: self-play, and the fitting of weights to it.
 //! - `board`: sizes, notation and the table of strategies.
@@ -20,6 +22,7 @@
 //! This crate is internal to Plyboard: its API may change in any release.
 
 mod board;
+mod book;
 mod cells;
 mod discs;
 mod evaluation;
@@ -34,10 +37,12 @@ mod score;
 mod search;
 mod solver;
 mod stability;
+mod symmetry;
 #[cfg(test)]
 mod test_support;
 pub mod training;
 
-pub use evaluation::Patterns;
+pub use book::{BookBuilder, LeafSearcher};
+pub use evaluation::Weights;
 pub use genetic::Genome;
 pub use position::Othello;

@@ -1,14 +1,13 @@
 //! The exact solver: midgame searches, then selective endgame searches, then a full-width one.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 use plyboard_core::{Limits, Position, Precision, Solution, Solver, SolverConfig};
 use plyboard_search::node_counter::Stopped;
 
 use crate::Othello;
 use crate::cells::Cell;
-use crate::evaluation::Patterns;
+use crate::evaluation::Weights;
 use crate::score::{Score, Window, window_around};
 use crate::search::{Dispatcher, Level, RootMoves, SearchTables, Selectivity};
 
@@ -27,8 +26,8 @@ pub(crate) struct EndgameSolver {
 }
 
 impl EndgameSolver {
-    pub fn new(patterns: Arc<Patterns>, config: SolverConfig) -> Self {
-        Self { tables: SearchTables::new(patterns, config.memory), threads: config.threads }
+    pub fn new(weights: Weights, config: SolverConfig) -> Self {
+        Self { tables: SearchTables::new(weights, config.memory), threads: config.threads }
     }
 }
 

@@ -198,7 +198,7 @@ impl Analysis {
         let kind = strategy.search_kind;
         let factor = calibration::factor::<G>(strategy, position);
         let estimate = |it: &Candidate| match it.value {
-            Value::Estimate(..) => it.estimate.scaled(factor),
+            Value::Estimate(..) | Value::Book { .. } => it.estimate.scaled(factor),
             _ => it.estimate,
         };
         let (best, others) = report.candidates.split_first()?;

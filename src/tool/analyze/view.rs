@@ -23,6 +23,7 @@ impl<G: SupportedGame> Ranking<'_, G> {
                 "move": value.action.to_string(),
                 "score": self.score(value),
                 "exact": value.is_exact,
+                "book": value.is_book,
                 "win_rate": Amount::estimate(value.win_rate),
                 "pv": value.pv.iter().map(|(_, action)| action.to_string()).collect::<Value>(),
             })
@@ -85,6 +86,7 @@ impl<G: SupportedGame> Ranking<'_, G> {
         let score = self.has_score(value).then(|| format!("{:+}", self.score(value)));
         let kind = match value.is_exact {
             true => "exact",
+            false if value.is_book => "book",
             false if rank < self.searched => "estimate",
             false => "rough",
         };

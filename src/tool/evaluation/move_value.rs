@@ -22,6 +22,8 @@ pub(crate) struct MoveValue {
     pub win_rate: f32,
     /// Whether the score is proven.
     pub is_exact: bool,
+    /// Whether the score is an opening book's estimate.
+    pub is_book: bool,
     /// Whether it is at least proven who wins.
     pub is_result_proven: bool,
     /// The principal variation, from the move itself on, without skipped turns.
@@ -49,6 +51,7 @@ impl MoveValue {
             score: exact.map_or(line.lead, |score| score as f32),
             win_rate: line.win_rate,
             is_exact: exact.is_some(),
+            is_book: line.value.is_book(),
             is_result_proven: line.is_solved,
             pv: pv.take(MAX_PV_MOVES).collect(),
         }

@@ -64,6 +64,7 @@ impl<G: SupportedGame> MoveSolver<G> {
             score: score as f32,
             win_rate: WinEstimate::proven(score as f32).win_rate(),
             is_exact: true,
+            is_book: false,
             is_result_proven: true,
             pv,
         })

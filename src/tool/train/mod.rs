@@ -3,8 +3,8 @@
 //! `flags` has a module for each method. Each builds a learner and a [`TrainCommand`], and a
 //! [`TrainingJob`] runs the learner with checkpoints and writes its weights and its learning curve.
 
-mod book;
 mod command;
+mod connect4_book;
 mod curve;
 mod exchange;
 pub(crate) mod experts;
@@ -14,11 +14,12 @@ mod go_dataset;
 mod go_patterns;
 mod job;
 mod opponents;
-mod othello_patterns;
+mod othello_book;
+mod othello_evaluation;
 mod published;
 
-use self::book::BookLearner;
 use self::command::TrainCommand;
+use self::connect4_book::Connect4BookLearner;
 pub(crate) use self::curve::CurveFiles;
 use self::exchange::Exchange;
 pub(crate) use self::genetic::{FitnessMeasure, othello_genome_spec};
@@ -26,5 +27,6 @@ use self::go_dataset::GoDataset;
 use self::go_patterns::{GoPatternConfig, GoPatternLearner};
 use self::job::TrainingJob;
 pub(crate) use self::opponents::OpponentFactory;
-use self::othello_patterns::{OthelloPatternConfig, OthelloPatternLearner};
+use self::othello_book::OthelloBookLearner;
+use self::othello_evaluation::OthelloLearner;
 pub(crate) use self::published::QGame;

@@ -73,7 +73,7 @@ fn the_options_of_edax_are_taken_or_named_as_ignored() {
     let flags = "-q -book-usage off -nboard -alpha -9 -h 99 -cpu --hash 1 -eval-file F -n x";
     let output = run(&mut command(&format!("plyboard-othello {flags}")), b"ping 1\n");
     assert_eq!(output.stdout, b"pong 1\n");
-    let ignored = "ignored: -q, -book-usage off, -alpha -9, -cpu, -eval-file F, -n x\n";
+    let ignored = "ignored: -q, -alpha -9, -cpu, -eval-file F, -n x\n";
     assert_has(&String::from_utf8_lossy(&output.stderr), ignored);
     assert_has(&output_of(&mut command("plyboard-othello -nboard -h")), "-nboard [-n THREADS]");
     assert_eq!(run(&mut command("plyboard-othello -n 1"), b"").status.code(), Some(2));
@@ -246,4 +246,13 @@ fn other_faults_cost_only_their_own_line() {
     let output = output("", script);
     assert_has(&output, "status Error: invalid depth '0': expected a whole number from 1 to 255");
     assert_eq!((output.matches("Error").count(), moves(&output).len()), (3, 1), "{output}");
+}
+
+#[test]
+fn book_values_are_sent_as_such_unless_the_book_is_off() {
+    let script = "set depth 12\nf5\nhint 3\ngo\n";
+    let with_book = output("-nboard", script);
+    assert!(lines(&with_book, "book").len() >= 4 && lines(&with_book, "search").is_empty());
+    let without = output("-nboard -book-usage off", script);
+    assert!(lines(&without, "book").is_empty() && lines(&without, "search").len() >= 4);
 }

@@ -1,7 +1,7 @@
 //! `plyboard train book`.
 
 use crate::arena::{Scratch, assert_has};
-use crate::support::{ask, engine};
+use crate::support::{ask, command, engine, run};
 
 /// The second player wins 6x4, but only with the last disc.
 #[test]
@@ -20,6 +20,26 @@ fn a_book_for_another_board_stands_in_for_a_search() {
 }
 
 #[test]
-fn only_connect4_has_a_book() {
-    assert_has(&Scratch::new().refusal("train book dots --out book"), "only for connect4");
+fn an_othello_book_is_the_same_on_any_number_of_threads_and_replaces_the_built_in_one() {
+    let scratch = Scratch::new();
+    scratch.train("one", "book othello --positions 200 --depth 2");
+    scratch.train("two", "book othello --positions 200 --depth 2 --threads 2");
+    assert!(scratch.trained("one").tensors == scratch.trained("two").tensors);
+    let mut engine = command("plyboard-othello -nboard");
+    let output = run(engine.arg("--weights").arg(scratch.path("one")), b"go\n").stdout;
+    let output = String::from_utf8(output).unwrap();
+    assert!(output.lines().any(|it| it.starts_with("book ") && it.ends_with(" 0 2")), "{output}");
+}
+
+#[test]
+fn settings_that_cannot_be_used_are_refused_with_the_cause() {
+    let scratch = Scratch::new();
+    for (arguments, cause) in [
+        ("dots", "only for connect4 and othello"),
+        ("connect4 --positions 5", "only for othello"),
+        ("othello --size 6", "only for 8x8"),
+        ("othello --full 3 --depth 2", "cannot be used with"),
+    ] {
+        assert_has(&scratch.refusal(&format!("train book {arguments} --out book")), cause);
+    }
 }

@@ -3,6 +3,7 @@
 mod book;
 mod experts;
 mod learning;
+mod nnue;
 mod othello_patterns;
 mod patterns;
 mod resuming;
@@ -31,6 +32,8 @@ fn short_runs() -> Vec<&'static str> {
         "neural tictactoe --type B --layers 1 --games 600 --epsilon 0.1 --both-sides",
         "genetic othello --size 6 --generations 3 --population 4 --trials 4 --depth 1",
         "patterns othello --games 10,4,2 --samples 0",
+        "nnue othello --games 3,1 --samples 0",
+        "nnue dots --games 6,2,1",
     ];
     runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
 }

@@ -20,6 +20,8 @@ fn longer_runs() -> Vec<&'static str> {
         "book connect4 --size 5x5 --full 2 --varied 4 --easy 300 --hash 4",
         "genetic othello --generations 20 --population 8 --trials 16",
         "patterns othello --games 50,50 --samples 0",
+        "book othello --positions 400 --depth 4",
+        "nnue dots --games 200,20",
     ];
     runs.into_iter().chain(batches.into_iter().filter(|_| cfg!(feature = "train"))).collect()
 }

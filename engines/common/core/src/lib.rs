@@ -30,7 +30,7 @@ mod vertex;
 mod weights;
 mod win_estimate;
 
-pub use bits::set_bits;
+pub use bits::{set_bits, transposed};
 pub use board::{Board, Mark};
 pub use color::Color;
 pub use encode::{Encode, Symmetries, Symmetry};

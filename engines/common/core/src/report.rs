@@ -12,6 +12,13 @@ pub enum Value {
     WinRate(f32),
     /// A heuristic score, in the game's own units.
     Estimate(i32, Bound),
+    /// A heuristic score from an opening book, in the game's own units.
+    Book {
+        /// The score.
+        score: i32,
+        /// The depth of the searches that the book's values come from.
+        depth: u8,
+    },
     /// A final margin that the search has reached by force.
     Margin(i32, Bound),
     /// Proven bounds on the move's score on the scale of a [`Solver`](crate::Solver), in a game
@@ -39,10 +46,15 @@ impl Value {
     /// Whether this is the move's value, and not only a bound on it.
     pub fn is_exact(self) -> bool {
         match self {
-            Self::WinRate(_) => true,
+            Self::WinRate(_) | Self::Book { .. } => true,
             Self::Estimate(_, bound) | Self::Margin(_, bound) => bound == Bound::Exact,
             Self::Proven { lower, upper } => lower.signum() == upper.signum(),
         }
+    }
+
+    /// Whether this value is an opening book's estimate.
+    pub fn is_book(self) -> bool {
+        matches!(self, Self::Book { .. })
     }
 
     /// Whether this value proves how the game ends.
@@ -57,6 +69,7 @@ impl fmt::Display for Value {
             Self::WinRate(rate) => return write!(f, "winrate {rate:.3}"),
             Self::Proven { lower, upper } if lower == upper => return write!(f, "solved {lower}"),
             Self::Proven { lower, upper } => return write!(f, "proven {lower} to {upper}"),
+            Self::Book { score, .. } => ("book", score, Bound::Exact),
             Self::Estimate(score, bound) => ("score", score, bound),
             Self::Margin(margin, bound) => ("margin", margin, bound),
         };

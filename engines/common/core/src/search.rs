@@ -93,6 +93,8 @@ pub struct SearchContext<'a> {
     pub threads: NonZeroUsize,
     /// Whether the result should be the same on every processor, even at a cost in speed.
     pub is_portable: bool,
+    /// Whether the strategy may use an opening book.
+    pub uses_book: bool,
     /// The only source of randomness, so that a seed reproduces the search.
     pub rng: &'a mut Rng,
     /// Called now and then, on the caller's thread, with the state of the search.
@@ -103,7 +105,16 @@ impl<'a> SearchContext<'a> {
     /// A search for a move, on the caller's thread alone.
     pub fn new(limits: Limits<'a>, rng: &'a mut Rng, progress: &'a mut dyn FnMut(&Report)) -> Self {
         let (goal, threads) = (Goal::Move, NonZeroUsize::MIN);
-        Self { limits, goal, analysis: None, threads, is_portable: false, rng, progress }
+        Self {
+            limits,
+            goal,
+            analysis: None,
+            threads,
+            is_portable: false,
+            uses_book: true,
+            rng,
+            progress,
+        }
     }
 
     /// The time between two calls of `progress`, for a search that can choose.

@@ -14,6 +14,7 @@
 //! - [`q_learning`]: tabular Q-learning.
 //! - [`neural`]: Q-learning with a small multi-layer perceptron.
 //! - [`genetic`]: a genetic algorithm over the weights of an evaluation.
+//! - [`td`]: TD(λ), for the evaluation of an alpha-beta search.
 //! - [`zero`]: AlphaZero, Exact-win and MuZero.
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
@@ -26,6 +27,7 @@ pub mod neural;
 mod parallel;
 mod play;
 pub mod q_learning;
+pub mod td;
 mod training_run;
 pub mod zero;
 

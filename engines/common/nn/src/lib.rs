@@ -6,6 +6,7 @@
 //! - `mlp`: a small multi-layer perceptron, for the `neural` strategy.
 //! - `kernel`: SIMD dense, convolution (im2col and Winograd) and attention layers, and the backward passes in
 //!   [`backprop`].
+//! - [`nnue`]: integer networks on sparse inputs for alpha-beta searches, and their trainer.
 //! - [`tower`]: the residual networks of AlphaZero and MuZero.
 //! - [`katago`]: a reader and evaluator for KataGo's network files.
 //!
@@ -16,6 +17,7 @@ mod file;
 pub mod katago;
 mod kernel;
 mod mlp;
+pub mod nnue;
 mod tensors;
 pub mod tower;
 

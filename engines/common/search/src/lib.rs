@@ -12,6 +12,7 @@
 //! - [`zero`]: AlphaZero and MuZero, which are PUCT guided by a network.
 //! - [`one_ply`] and [`policy`]: play without a search, by a rule or by a learned policy.
 //! - [`q_table`] and [`neural`]: two such policies, a Q-table and a small MLP.
+//! - [`td`]: what a game implements to learn its evaluation by TD(λ).
 //!
 //! This crate is internal to Plyboard: its API may change in any release.
 
@@ -25,6 +26,7 @@ pub mod node_counter;
 pub mod one_ply;
 pub mod policy;
 pub mod q_table;
+pub mod td;
 pub mod threads;
 pub mod transposition;
 pub mod zero;

@@ -1,31 +1,18 @@
 //! The opening book: solved positions, each with moves that keep its score.
-//!
-//! A file has three vectors of one length, in rising order of `positions`:
-//!
-//! | Tensor | Type | Holds |
-//! |---|---|---|
-//! | `positions` | u64 | the lesser of a position's code and its mirror image's |
-//! | `scores` | u8 | its exact score, in two's complement |
-//! | `moves` | u16 | a bit for each column to play in that image, the leftmost lowest |
 
 mod builder;
+mod file;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, LazyLock};
 
 use plyboard_core::set_bits;
-use plyboard_nn::{FileError, Tensors};
 use plyboard_search::policy::FromTensors;
 
 pub use self::builder::{BookBuilder, BookSettings};
-use crate::Connect4;
 use crate::layout::Layout;
 use crate::solver::{Bounds, Score, UNBOUNDED};
-
-const POSITIONS: &str = "positions";
-const SCORES: &str = "scores";
-const MOVES: &str = "moves";
 
 /// What the book says of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +27,11 @@ pub(crate) struct BookEntry {
 #[derive(Clone, Debug)]
 pub struct Book {
     layout: Layout,
+    /// The lesser of each position's code and its mirror image's, in rising order.
     positions: Vec<u64>,
+    /// Each one's exact score, in two's complement.
     scores: Vec<u8>,
+    /// A bit for each column to play in that image, the leftmost lowest.
     moves: Vec<u16>,
 }
 
@@ -61,15 +51,6 @@ impl Book {
     /// How many positions the book has, not counting their mirror images.
     pub fn position_count(&self) -> usize {
         self.positions.len()
-    }
-
-    /// The book as the tensors of its file.
-    pub fn to_tensors(&self) -> Tensors {
-        let mut tensors = Tensors::default();
-        tensors.put_vector(POSITIONS, self.positions.iter().copied());
-        tensors.put_vector(SCORES, self.scores.iter().copied());
-        tensors.put_vector(MOVES, self.moves.iter().copied());
-        tensors
     }
 
     pub(crate) fn layout(&self) -> Layout {
@@ -104,24 +85,5 @@ impl Book {
         self.positions.insert(index, stored);
         self.scores.insert(index, (score.0 as i8).cast_unsigned());
         self.moves.insert(index, columns.map(|column| 1 << column).sum());
-    }
-}
-
-impl FromTensors<Connect4> for Book {
-    fn from_tensors(tensors: &Tensors, start: &Connect4) -> Result<Self, FileError> {
-        let layout = start.layout;
-        let positions = tensors.vector::<u64>(POSITIONS)?;
-        let shape = [positions.len()];
-        let scores = tensors.get(SCORES, &shape)?;
-        let moves = tensors.get(MOVES, &shape)?;
-        let is_score = |it: &u8| it.cast_signed().unsigned_abs() as usize <= layout.size.area() / 2;
-        let are_columns = |it: &u16| (1..1 << layout.size.width).contains(it);
-        if !positions.is_sorted_by(|a, b| a < b) {
-            Err(FileError::damaged("its positions are out of order"))
-        } else if !scores.iter().all(is_score) || !moves.iter().all(are_columns) {
-            Err(FileError::damaged("a score or a move does not fit the board"))
-        } else {
-            Ok(Self { layout, positions, scores, moves })
-        }
     }
 }

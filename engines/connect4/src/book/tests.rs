@@ -1,9 +1,13 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 
 use plyboard_core::{Board, Limits, Mebibytes, Position, Precision, Size, SolverConfig};
 
+use plyboard_nn::Tensors;
+
+use super::file::{ENTRIES, MOVES, POSITIONS, SCORES};
 use super::*;
+use crate::Connect4;
 
 const SETTINGS: BookSettings = BookSettings { full_discs: 2, varied_discs: 4, easy_nodes: 300 };
 
@@ -120,4 +124,41 @@ fn tensors_that_no_builder_writes_are_refused() {
     assert!(
         !read([1, 0], 0, 1) && !read([0, 1], 40, 1) && !read([0, 1], 0, 0) && !read([0, 1], 0, 32)
     );
+}
+
+#[test]
+fn entries_are_read_back_unless_they_are_cut_short() {
+    let book = finished(builder(1));
+    let mut tensors = book.to_tensors();
+    let read = Book::from_tensors(&tensors, &small_start()).unwrap();
+    assert_eq!(
+        (read.positions, read.scores, read.moves),
+        (book.positions, book.scores, book.moves)
+    );
+    let bytes: Vec<u8> = tensors.vector(ENTRIES).unwrap();
+    tensors.put_vector(ENTRIES, bytes[..bytes.len() - 1].iter().copied());
+    assert!(Book::from_tensors(&tensors, &small_start()).is_err());
+}
+
+#[test]
+fn the_built_in_book_has_every_position_of_up_to_eight_discs_and_agrees_with_itself() {
+    let book = Book::built_in();
+    let score = |position: &Connect4| book.get(position.code()).unwrap().score;
+    let mut positions = vec![Connect4::start(Connect4::DEFAULT_SIZE).unwrap()];
+    for _ in 0..8 {
+        let mut next = HashMap::new();
+        for position in &positions {
+            let children = position.legal_moves().map(|mv| position.after(mv));
+            let (open, won): (Vec<_>, Vec<_>) = children.partition(|it| it.outcome().is_none());
+            let best = open.iter().map(|it| -score(it)).max().unwrap();
+            assert_eq!(
+                score(position),
+                won.first().map_or(best, |_| Score::win_in(position.empties(), 1))
+            );
+            next.extend(open.into_iter().map(|it| (it.canonical_code(), it)));
+        }
+        positions = next.into_values().collect();
+    }
+    positions.sort_by_key(Connect4::canonical_code);
+    positions.iter().step_by(positions.len() / 8).for_each(|it| check_entry(&book, it));
 }

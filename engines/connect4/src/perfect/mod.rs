@@ -89,7 +89,8 @@ impl Strategy<Connect4> for Perfect {
             (TranspositionTable::new(Mebibytes(config.memory.0 - memory.0)), heuristic)
         });
         table.set_layout(root.position.layout);
-        let prover = Prover::new(table, Some(&self.book), search.threads, search.limits);
+        let book = Some(&*self.book).filter(|_| search.uses_book);
+        let prover = Prover::new(table, book, search.threads, search.limits);
         let multi_pv = config.options.get(&MULTI_PV) as usize;
         let options = RootOptions { multi_pv, randomize: config.options.get(&VARIETY) > 0.0 };
         RootSearch::new(root, prover, heuristic, search, options).run()

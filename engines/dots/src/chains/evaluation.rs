@@ -1,8 +1,8 @@
 //! The static evaluation of a graph, at the leaves of the depth-limited search.
 //!
-//! One greedy playout shows what control of the long runs will be worth. Nimstring says who will
-//! have control, and in a graph that is too large for that the playout's own margin gives a faint
-//! hint.
+//! That is the network's, on a board that it fits. On larger ones, one greedy playout shows what
+//! control of the long runs will be worth. Nimstring says who will have control, and in a graph
+//! that is too large for that the playout's own margin gives a faint hint.
 //!
 //! The shares below are simple curves near least-squares fits to the exact values of positions from
 //! random games on 5x5 and 7x7.
@@ -77,8 +77,12 @@ fn keep_cheaper(cheapest: &mut Option<Cut>, cut: Cut) {
 }
 
 impl Worker<'_> {
-    /// The static evaluation of a node for the side to move, where a box is worth [`BOX`].
-    pub fn evaluate(&mut self, node: &Node) -> Result<i32, Stopped> {
+    /// The static evaluation of a node for a side to move that is `lead` boxes ahead, where a box
+    /// is worth [`BOX`]. The lead is not part of it.
+    pub fn evaluate(&mut self, node: &Node, lead: i32) -> Result<i32, Stopped> {
+        if let Some(network) = self.shared.network {
+            return Ok(network.evaluate(&node.graph, lead) - BOX * lead);
+        }
         let safe = node.graph.safe_strings().count() as i32;
         Ok(if max_region_branches(&node.graph) <= self.max_nimstring_branches.into() {
             let side = if self.has_control(node)? { 1 } else { -1 };

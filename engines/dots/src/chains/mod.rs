@@ -5,8 +5,9 @@
 //! under different keys.
 //!
 //! `proof` is the exact null-window search, and `negamax` the depth-limited one, whose `evaluation`
-//! solves `nimstring`. They share `move_picker`, `ordering` and the thread's state in `worker`.
-//! `root` drives them for the strategy, and `solver` drives the proof alone.
+//! runs the network or solves `nimstring`. They share `move_picker`, `ordering` and the thread's
+//! state in `worker`. `root` drives them for the strategy, `solver` drives the proof alone, and
+//! `self_play` plays the games that the network learns from.
 
 mod bounds;
 mod evaluation;
@@ -19,47 +20,70 @@ mod proof;
 mod report;
 mod root;
 mod root_move;
+mod self_play;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod traps;
 mod worker;
 
+use std::sync::Arc;
+
 use plyboard_core::{
-    Goal, Move, Report, Root, SearchContext, SearchKind, Strategy, StrategyConfig, StrategyEntry,
+    Goal, Model, Move, Report, Root, SearchContext, SearchKind, Strategy, StrategyConfig,
+    StrategyEntry, TrainedWeights, WeightsSource,
 };
 use plyboard_search::alphabeta::{MULTI_PV, variety};
+use plyboard_search::policy::FromTensors;
 use plyboard_search::transposition::TranspositionTable;
 
 use self::progress::ProgressReporter;
 use self::root::{RootSearch, RootTask};
 use self::root_move::RootMove;
+pub use self::self_play::{ScoredGraph, SelfPlayer};
 pub(crate) use self::solver::ChainSolver;
 use self::worker::{Shared, Worker};
 use crate::Dots;
+use crate::network::Network;
 
 /// The table row for `chains`.
 pub(crate) const CHAINS: StrategyEntry<Dots> = StrategyEntry {
     options: &[MULTI_PV, variety::<Dots>()],
     search_kind: SearchKind::Deepening,
+    weights: WeightsSource::Trained(TrainedWeights {
+        fits_every_board: true,
+        ..TrainedWeights::new(|bytes, start| Ok(Arc::new(Network::from_file(bytes, start)?)))
+    }),
     ..StrategyEntry::new(
         "chains",
         "search on the theory of chains and loops, exact as soon as it can be",
-        |config| Box::new(Chains::new(config)),
+        |config| Network::built_in().strategy(config),
     )
 };
 
+impl Model<Dots> for Network {
+    fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Dots>> {
+        Box::new(Chains::new(Some(self.clone()), config))
+    }
+}
+
+/// `chains` as it plays on boards that the network does not fit.
+pub fn chains_without_network(config: &StrategyConfig) -> Box<dyn Strategy<Dots>> {
+    Box::new(Chains::new(None, config))
+}
+
 struct Chains {
+    network: Option<Network>,
     table: TranspositionTable,
     multi_pv: usize,
     variety: usize,
 }
 
 impl Chains {
-    fn new(config: &StrategyConfig) -> Self {
+    fn new(network: Option<Network>, config: &StrategyConfig) -> Self {
         let [multi_pv, variety] =
             [MULTI_PV, variety::<Dots>()].map(|it| config.options.get(&it) as usize);
-        Self { table: TranspositionTable::on_huge_pages(config.memory), multi_pv, variety }
+        Self { network, table: TranspositionTable::on_huge_pages(config.memory), multi_pv, variety }
     }
 }
 
@@ -85,7 +109,8 @@ impl Strategy<Dots> for Chains {
         };
         let root_moves: Vec<_> = edges.into_iter().map(root_move).collect();
         self.table.new_search();
-        let shared = Shared::new(&self.table, position.size, threads, limits);
+        let shared = Shared::new(&self.table, position.size, threads, limits)
+            .with_network(self.network.as_ref());
         let task = RootTask { position, goal, multi_pv };
         let run_main = |_| {
             let mut worker = Worker::new(&shared);

@@ -11,10 +11,10 @@ use super::root_move::RootMove;
 use super::worker::Worker;
 use crate::Dots;
 
-/// With each iteration, the evaluation solves Nimstring in regions of this many more branches.
+/// Without a network, each iteration solves Nimstring in regions of this many more branches.
 const NIMSTRING_BRANCHES_PER_ITERATION: u32 = 3;
-/// The search grows by a ply only once in this many iterations, since solving larger Nimstring
-/// regions tells more than a ply does.
+/// Without a network, the search grows by a ply only once in this many iterations, since solving
+/// larger Nimstring regions tells more than a ply does.
 const ITERATIONS_PER_PLY: u32 = 2;
 /// Under a depth limit of N, a graph is proven only if it has fewer than N - 1 times this many
 /// branches.
@@ -93,8 +93,14 @@ impl<'a> RootSearch<'a> {
     fn deepen(&mut self) -> Result<(), Stopped> {
         let RootTask { position, multi_pv, .. } = self.task;
         let iteration = u32::from(self.depth) - 1;
-        self.worker.max_nimstring_branches =
-            (NIMSTRING_BRANCHES_PER_ITERATION * iteration).min(MAX_BRANCHES) as u8;
+        let plies = if self.worker.shared.network.is_some() {
+            iteration
+        } else {
+            self.worker.max_nimstring_branches =
+                (NIMSTRING_BRANCHES_PER_ITERATION * iteration).min(MAX_BRANCHES) as u8;
+            iteration.div_ceil(ITERATIONS_PER_PLY)
+        };
+        let lead = position.lead(position.to_move());
         let on_offer = position.decompose().0.taken();
         let mut ranked: Vec<RootMove> = Vec::with_capacity(self.root_moves.len());
         for root_move in &mut self.root_moves {
@@ -102,8 +108,9 @@ impl<'a> RootSearch<'a> {
             let window = Window { alpha: to_beat - root_move.noise, beta: INFINITE };
             // To take an offer and to decline it lead to one graph, which must have one depth.
             let given = root_move.effect.completed + root_move.effect.offer.taken() - on_offer;
-            let depth = iteration.div_ceil(ITERATIONS_PER_PLY) as i32 - given;
-            let search = |worker: &mut Worker| worker.search_edge(&root_move.effect, depth, window);
+            let depth = plies as i32 - given;
+            let search =
+                |worker: &mut Worker| worker.search_edge(&root_move.effect, lead, depth, window);
             let estimate = self.worker.on_edge(root_move.edge, &mut root_move.nodes, search)?;
             let index =
                 ranked.partition_point(|it| it.estimate + it.noise >= estimate + root_move.noise);
@@ -118,7 +125,7 @@ impl<'a> RootSearch<'a> {
         {
             if self.worker.reporter.is_some() && root_move.effect.offer.coins == 0 {
                 let shared = self.worker.shared;
-                root_move.pv = shared.table_pv(shared.node(root_move.effect.rest));
+                root_move.pv = shared.table_pv(shared.node(root_move.effect.rest), -lead);
             }
         }
         Ok(())

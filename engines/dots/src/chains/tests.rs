@@ -64,7 +64,7 @@ fn every_edge_is_bounded_rightly_by_a_proof_and_by_a_search_to_the_end() {
 
                 let narrow = Window { alpha: BOX * target, beta: BOX * target + 1 };
                 for window in [narrow, Window { alpha: -INFINITE, beta: INFINITE }] {
-                    let score = worker.search_edge(&effect, 60, window).ok().unwrap();
+                    let score = worker.search_edge(&effect, 0, 60, window).ok().unwrap();
                     let within = |score: i32| score.clamp(window.alpha, window.beta);
                     assert_eq!(within(score), within(BOX * value), "{position:?}");
                     assert!((within(score) - score).abs() <= (within(score) - BOX * value).abs());

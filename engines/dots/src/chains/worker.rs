@@ -12,6 +12,7 @@ use plyboard_search::transposition::{TableEntry, TranspositionTable};
 
 use super::ordering::MoveOrdering;
 use super::progress::ProgressReporter;
+use crate::network::Network;
 use crate::theory::{Cut, Graph, SymmetricHashes, Zobrist};
 
 /// How many nodes a thread searches between polls of the limits: a fraction of a millisecond's
@@ -35,6 +36,8 @@ pub(super) struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub threads: SearchThreads<'a>,
     pub busy: BusyTable,
+    /// The evaluation of the depth-limited search. Without it, that solves Nimstring.
+    pub network: Option<&'a Network>,
     size: Size,
     zobrist: Zobrist,
     nodes: AtomicU64,
@@ -50,7 +53,12 @@ impl<'a> Shared<'a> {
         let threads = SearchThreads::new(limits);
         let busy = BusyTable::new(thread_count);
         let zobrist = Zobrist::new(size);
-        Self { table, threads, busy, size, zobrist, nodes: AtomicU64::new(0) }
+        Self { table, threads, busy, network: None, size, zobrist, nodes: AtomicU64::new(0) }
+    }
+
+    /// Uses `network`, if it fits the board.
+    pub fn with_network(self, network: Option<&'a Network>) -> Self {
+        Self { network: network.filter(|_| Network::fits(self.size)), ..self }
     }
 
     /// The nodes that the threads have published.

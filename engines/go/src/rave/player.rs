@@ -250,7 +250,7 @@ fn demote_secure_moves(
 fn prefer(mut report: Report, is_preferred: impl Fn(Move) -> bool, tolerance: i32) -> Report {
     let points = |candidate: &Candidate| match candidate.value {
         Value::Estimate(points, _) | Value::Margin(points, _) => points,
-        Value::WinRate(_) | Value::Proven { .. } => 0,
+        Value::WinRate(_) | Value::Proven { .. } | Value::Book { .. } => 0,
     };
     let candidates = &mut report.candidates;
     if let Some(preferred) = candidates.iter().position(|it| it.visits > 0 && is_preferred(it.mv))

@@ -1,20 +1,12 @@
-//! The patterns' shapes, and the layout of their weights.
-//!
-//! An *instance* is a shape in one of its places on the board. Its configuration is an *index* in
-//! base 3, whose lowest digit is the first cell: 0 for a disc of the side to move, 1 for an empty
-//! cell and 2 for the opponent's. Each index of a shape has a *slot* in one table. Slots that
-//! mirror each other share a *weight*.
+//! The shapes of the linear evaluation, and the layout of their weights. Slots that mirror each
+//! other share a *weight*.
 
 use std::sync::LazyLock;
 
-/// A set of cells, in the first of its places on the board.
-struct Shape {
-    cells: &'static [u8],
-    /// The symmetries that take it to each of its places.
-    symmetries: &'static [u8],
-}
+use super::layout::{Layout, Shape};
+use crate::symmetry::Symmetry;
 
-const ROTATIONS: &[u8] = &[0, 3, 5, 6];
+const ROTATIONS: &[Symmetry] = &Symmetry::ROTATIONS;
 
 /// The shapes. Stored weights depend on them, and on their order.
 ///
@@ -23,7 +15,7 @@ const ROTATIONS: &[u8] = &[0, 3, 5, 6];
 const SHAPES: [Shape; 11] = [
     // The 3x3 corner, and the 2x5 corner both ways.
     Shape { cells: &[18, 17, 10, 16, 2, 9, 8, 1, 0], symmetries: ROTATIONS },
-    Shape { cells: &[12, 11, 10, 4, 3, 2, 8, 9, 1, 0], symmetries: &[0, 1, 2, 3, 4, 5, 6, 7] },
+    Shape { cells: &[12, 11, 10, 4, 3, 2, 8, 9, 1, 0], symmetries: &Symmetry::ALL },
     // Edge+2X, and an edge's corners with the 2x4 block at its middle.
     Shape { cells: &[3, 4, 2, 5, 1, 6, 9, 14, 0, 7], symmetries: ROTATIONS },
     Shape { cells: &[11, 12, 10, 13, 3, 4, 2, 5, 0, 7], symmetries: ROTATIONS },
@@ -32,80 +24,34 @@ const SHAPES: [Shape; 11] = [
     Shape { cells: &[16, 17, 18, 19, 20, 21, 22, 23], symmetries: ROTATIONS },
     Shape { cells: &[24, 25, 26, 27, 28, 29, 30, 31], symmetries: ROTATIONS },
     // The diagonals of five cells or more.
-    Shape { cells: &[0, 9, 18, 27, 36, 45, 54, 63], symmetries: &[0, 1] },
+    Shape { cells: &[0, 9, 18, 27, 36, 45, 54, 63], symmetries: Symmetry::ALL.split_at(2).0 },
     Shape { cells: &[1, 10, 19, 28, 37, 46, 55], symmetries: ROTATIONS },
     Shape { cells: &[2, 11, 20, 29, 38, 47], symmetries: ROTATIONS },
     Shape { cells: &[3, 12, 21, 30, 39], symmetries: ROTATIONS },
 ];
 
 /// The number of instances: all shapes in all their places.
-pub(super) const INSTANCES: usize = 46;
+pub(super) const INSTANCES: usize = LAYOUT.instances;
 /// The number of terms in an evaluation: the instances, and each side's mobility.
 pub(crate) const FEATURES: usize = INSTANCES + 2;
 /// The cap on a side's mobility.
 pub(super) const MAX_MOVES: usize = 31;
 /// Where the mobility slots begin. They are ordered by the parity of the empties, the side, and its
 /// number of moves.
-pub(super) const FIRST_MOBILITY_SLOT: usize = LAYOUT.shape_slots;
+pub(super) const FIRST_MOBILITY_SLOT: usize = LAYOUT.slots;
 pub(crate) const SLOTS: usize = FIRST_MOBILITY_SLOT + 4 * (MAX_MOVES + 1);
 
-/// An index for each instance, and two spare lanes to fill three 256-bit vectors.
-pub(super) type Lanes = [u16; FEATURES];
-
-pub(super) struct Layout {
-    /// By cell and instance, the power of 3 of that cell's digit, or 0 if the instance lacks the
-    /// cell.
-    pub powers: [Lanes; 64],
-    /// Each instance's largest index.
-    pub max_indexes: Lanes,
-    /// Each instance's slot for index 0.
-    pub first_slots: [usize; INSTANCES],
-    shape_slots: usize,
-}
-
-pub(super) const LAYOUT: Layout = {
-    let mut layout = Layout {
-        powers: [[0; FEATURES]; 64],
-        max_indexes: [0; FEATURES],
-        first_slots: [0; INSTANCES],
-        shape_slots: 0,
-    };
-    let mut shape = 0;
-    let mut instance = 0;
-    while shape < SHAPES.len() {
-        let Shape { cells, symmetries } = SHAPES[shape];
-        let index_count = 3_u16.pow(cells.len() as u32);
-        let mut at = 0;
-        while at < symmetries.len() * cells.len() {
-            let (place, digit) = (at / cells.len(), at % cells.len());
-            let cell = transform(cells[digit], symmetries[place]) as usize;
-            layout.powers[cell][instance + place] = 3_u16.pow(digit as u32);
-            layout.max_indexes[instance + place] = index_count - 1;
-            layout.first_slots[instance + place] = layout.shape_slots;
-            at += 1;
-        }
-        layout.shape_slots += index_count as usize;
-        (shape, instance) = (shape + 1, instance + symmetries.len());
-    }
-    assert!(instance == INSTANCES);
-    layout
-};
-
-/// Where a symmetry takes a cell. The symmetry's bits, from the lowest, mirror the columns, mirror
-/// the rows, and then transpose.
-pub(super) const fn transform(cell: u8, symmetry: u8) -> u8 {
-    let (column, row) = ((cell % 8) ^ (7 * (symmetry & 1)), (cell / 8) ^ (7 * (symmetry >> 1 & 1)));
-    if symmetry & 4 == 0 { 8 * row + column } else { 8 * column + row }
-}
+pub(super) const LAYOUT: Layout = Layout::new(&SHAPES);
 
 impl Shape {
     /// For each index, that of its mirror image, or itself if the shape is not symmetric.
     fn mirrored_indexes(&self) -> Vec<usize> {
-        let digits_under = |symmetry| -> Option<Vec<usize>> {
-            let digit = |&cell| self.cells.iter().position(|&it| it == transform(cell, symmetry));
+        let digits_under = |symmetry: Symmetry| -> Option<Vec<usize>> {
+            let digit = |&cell| self.cells.iter().position(|&it| it == symmetry.cell(cell));
             self.cells.iter().map(digit).collect()
         };
-        let mirror = (1..8).filter_map(digits_under).find(|digits| !digits.is_sorted());
+        let mirror =
+            Symmetry::ALL.into_iter().filter_map(digits_under).find(|digits| !digits.is_sorted());
         let digits = mirror.unwrap_or_else(|| (0..self.cells.len()).collect());
         digits.into_iter().fold(vec![0], |lower, digit| {
             let power = 3_usize.pow(digit as u32);

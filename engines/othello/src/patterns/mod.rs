@@ -1,27 +1,35 @@
-//! `patterns`: iterative deepening on a learned pattern evaluation, selective in the midgame and
-//! exact in the endgame.
+//! `patterns`: an opening book, and then iterative deepening on a learned pattern evaluation,
+//! selective in the midgame and exact in the endgame.
 
+mod opening;
 mod report;
 mod time;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use plyboard_core::{
-    Board, Bound, Goal, Limits, Model, OptionSpec, Report, Rng, Root, SearchContext, SearchKind,
-    Strategy, StrategyConfig, StrategyEntry, SupportedBoards, WeightsSource,
+    Board, Bound, Goal, Limits, Loaded, Model, OptionSpec, Report, Rng, Root, SearchContext,
+    SearchKind, Strategy, StrategyConfig, StrategyEntry, SupportedBoards, WeightsSource,
 };
+use plyboard_nn::TrainedFile;
 use plyboard_search::alphabeta::{self, MULTI_PV};
 use plyboard_search::policy::FromTensors;
 
+use self::opening::BookMoves;
 use self::report::{proven_margin, report, with_earlier_proof};
 use self::time::MoveTimeManager;
-use crate::evaluation::Patterns;
+use crate::book::Book;
+use crate::evaluation::Weights;
 use crate::score::Score;
 use crate::search::{Dispatcher, Level, RootMoves, SearchTables, Selectivity};
 use crate::{Othello, heuristic};
 
 /// The same option as `alphabeta`'s, so that it holds when `auto` changes with the board.
 const VARIETY: OptionSpec = alphabeta::variety::<Othello>();
+/// A book move may give up this many times the variety, since few openings are any closer.
+const BOOK_VARIETY_FACTOR: i32 = 3;
+/// A lower limit on depth asks for a weaker player, which does without the book.
+const MIN_BOOK_DEPTH: u8 = 12;
 /// The play is varied only while there are more empties than this.
 const OPENING_END_EMPTIES: u32 = 44;
 /// Deepening jumps to the end of the game from this many plies short of it, where that costs no
@@ -34,30 +42,47 @@ const MIN_SELECTIVE_ENDGAME_EMPTIES: u32 = 16;
 pub(crate) const ENTRY: StrategyEntry<Othello> = StrategyEntry {
     options: &[MULTI_PV, VARIETY],
     search_kind: SearchKind::Deepening,
-    weights: WeightsSource::trained(|bytes, start| {
-        Ok(Arc::new(LoadedPatterns(Arc::new(Patterns::from_file(bytes, start)?))))
-    }),
+    weights: WeightsSource::trained(load),
     boards: SupportedBoards::BuiltInFor(Othello::DEFAULT_SIZE),
     ..StrategyEntry::new(
-        Patterns::STRATEGY,
-        "selective search on a learned pattern evaluation, exact in the endgame",
-        |config| Patterns::built_in().strategy(config),
+        "patterns",
+        "an opening book, then selective search on learned patterns, exact in the endgame",
+        |config| {
+            PatternModel { weights: Weights::built_in(), book: Some(Book::built_in()) }
+                .strategy(config)
+        },
     )
 };
 
-impl Patterns {
-    /// The weights that `patterns` plays with unless it is given others.
-    pub(crate) fn built_in() -> &'static Arc<Self> {
-        static PATTERNS: LazyLock<Arc<Patterns>> = LazyLock::new(|| {
-            Arc::new(FromTensors::built_in(include_bytes!("../../weights/patterns.safetensors")))
-        });
-        &PATTERNS
-    }
+/// What `patterns` plays with.
+struct PatternModel {
+    weights: Weights,
+    book: Option<Arc<Book>>,
+}
 
-    /// The strategy that plays with these weights.
-    pub fn strategy(self: &Arc<Self>, config: &StrategyConfig) -> Box<dyn Strategy<Othello>> {
+/// A book takes the built-in evaluation. Another evaluation plays without a book, since the built-in
+/// one has the built-in evaluation's opinions.
+fn load(bytes: &[u8], start: &Othello) -> Loaded<Othello> {
+    let tensors = &TrainedFile::parse(bytes)?.tensors;
+    Ok(if Book::is_in(tensors) {
+        let book = Some(Arc::new(Book::from_tensors(tensors, start)?));
+        Arc::new(PatternModel { weights: Weights::built_in(), book })
+    } else {
+        Arc::new(Weights::from_tensors(tensors, start)?)
+    })
+}
+
+impl Model<Othello> for Weights {
+    fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Othello>> {
+        PatternModel { weights: self.clone(), book: None }.strategy(config)
+    }
+}
+
+impl Model<Othello> for PatternModel {
+    fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Othello>> {
         Box::new(PatternSearch {
-            tables: SearchTables::new(Arc::clone(self), config.memory),
+            tables: SearchTables::new(self.weights.clone(), config.memory),
+            book: self.book.clone(),
             multi_pv: config.options.get(&MULTI_PV) as usize,
             variety: Score(
                 config.options.get(&VARIETY) as i32 * Score::DISC / heuristic::DISC as i32,
@@ -66,16 +91,9 @@ impl Patterns {
     }
 }
 
-struct LoadedPatterns(Arc<Patterns>);
-
-impl Model<Othello> for LoadedPatterns {
-    fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Othello>> {
-        self.0.strategy(config)
-    }
-}
-
 struct PatternSearch {
     tables: SearchTables,
+    book: Option<Arc<Book>>,
     multi_pv: usize,
     variety: Score,
 }
@@ -96,7 +114,16 @@ impl PatternSearch {
 
 impl Strategy<Othello> for PatternSearch {
     fn choose(&mut self, root: &Root<Othello>, search: SearchContext<'_>) -> Report {
-        let SearchContext { limits, goal, analysis, threads, rng, progress, .. } = search;
+        let SearchContext { limits, goal, analysis, threads, uses_book, rng, progress, .. } =
+            search;
+        let uses_book = uses_book && limits.depth.is_none_or(|depth| depth >= MIN_BOOK_DEPTH);
+        let book = self.book.as_ref().filter(|_| uses_book);
+        let book_moves = book.map_or_else(BookMoves::default, |book| BookMoves::new(book, root));
+        if goal == Goal::Move
+            && let Some(report) = book_moves.play(Score(BOOK_VARIETY_FACTOR * self.variety.0), rng)
+        {
+            return report;
+        }
         self.tables.table.new_search();
         let mut moves = self.root_moves(root, goal, rng);
         let multi_pv = self.multi_pv.max(analysis.map_or(1, |analysis| analysis.multi_pv));
@@ -111,7 +138,8 @@ impl Strategy<Othello> for PatternSearch {
             }
             let mut completed = Report::unsearched(root.moves[0]);
             while moves.search(dispatcher, level, multi_pv).is_ok() {
-                completed = report(dispatcher, &root.position, &moves, level);
+                completed =
+                    book_moves.merge_into(report(dispatcher, &root.position, &moves, level));
                 progress(&completed);
                 let is_solved = moves.moves.iter().take(to_solve).all(|searched| {
                     matches!(proven_margin(&root.position, searched), Some((_, Bound::Exact)))

@@ -17,6 +17,7 @@ use super::searcher::Searcher;
 use super::{Level, Selectivity};
 use crate::cells::Cell;
 use crate::discs::Discs;
+use crate::evaluation::Evaluator;
 use crate::kernel::Kernel;
 use crate::score::{Score, Window};
 
@@ -24,6 +25,8 @@ use crate::score::{Score, Window};
 const MIN_TT_EMPTIES: u32 = 10;
 /// The fewest empties at which the pattern evaluation is used, to order moves and for ProbCut.
 const MIN_PATTERN_EMPTIES: u32 = 11;
+/// The fewest empties at which the network does that work, in place of the patterns.
+const MIN_NETWORK_EMPTIES: u32 = 18;
 /// The fewest empties at which enhanced transposition cut-offs are tried.
 const MIN_ETC_EMPTIES: u32 = 12;
 /// The fewest empties at which a node is marked busy for other threads.
@@ -120,12 +123,19 @@ impl<K: Kernel> Searcher<'_, K> {
             return Ok(bound);
         }
         let has_patterns = self.cells == u64::MAX && empties >= MIN_PATTERN_EMPTIES;
+        let evaluator = if empties >= MIN_NETWORK_EMPTIES {
+            self.best_evaluator()
+        } else {
+            Evaluator::Patterns
+        };
         let level = Level { depth: empties, selectivity: self.endgame_selectivity };
         if has_patterns && level.selectivity != Selectivity::FullWidth {
             let threshold_score = Score::from_margin(threshold);
-            if let Some(cutoff) =
-                self.probcut(&Node::from_discs(discs), level, Window::above(threshold_score))?
-            {
+            if let Some(cutoff) = self.probcut(
+                &Node::from_discs(evaluator, discs),
+                level,
+                Window::above(threshold_score),
+            )? {
                 let margin = if cutoff > threshold_score { threshold + 1 } else { threshold - 1 };
                 return Ok(MarginBound { margin, is_proven: false });
             }
@@ -143,7 +153,7 @@ impl<K: Kernel> Searcher<'_, K> {
                     0 => break,
                     moves if has_patterns && !moves.is_power_of_two() => {
                         self.order_endgame(
-                            &Node::from_discs(discs),
+                            &Node::from_discs(evaluator, discs),
                             moves,
                             threshold,
                             &mut picker,

@@ -1,4 +1,4 @@
-//! The midgame search: principal variation search (PVS) down to the pattern evaluation, with
+//! The midgame search: principal variation search (PVS) down to the static evaluation, with
 //! Multi-ProbCut and late move reductions.
 
 use plyboard_search::node_counter::Stopped;
@@ -9,7 +9,8 @@ use super::searcher::Searcher;
 use super::{Level, Selectivity};
 use crate::cells::Cell;
 use crate::discs::Discs;
-use crate::evaluation::{Indexes, Stage};
+use crate::evaluation::network::Features;
+use crate::evaluation::{Evaluator, Indexes};
 use crate::kernel::Kernel;
 use crate::score::{Score, Window};
 
@@ -30,26 +31,34 @@ pub(super) struct Node {
     pub indexes: Indexes,
     pub discs: Discs,
     pub empties: u32,
+    /// The evaluation that `indexes` are for, which serves the whole search below this node.
+    pub evaluator: Evaluator,
 }
 
 impl Node {
     #[inline(always)]
-    pub fn from_discs(discs: Discs) -> Self {
-        Self { indexes: Indexes::from_discs(discs), discs, empties: discs.empty().count_ones() }
+    pub fn from_discs(evaluator: Evaluator, discs: Discs) -> Self {
+        let indexes = Indexes::from_discs(evaluator, discs);
+        Self { indexes, discs, empties: discs.empty().count_ones(), evaluator }
     }
 
     #[inline(always)]
     pub fn after(&self, cell: Cell, flips: u64) -> Self {
         Self {
-            indexes: self.indexes.after(cell, flips),
+            indexes: self.indexes.after(self.evaluator, cell, flips),
             discs: self.discs.after(cell, flips),
             empties: self.empties - 1,
+            evaluator: self.evaluator,
         }
     }
 
     #[inline(always)]
     fn after_pass(&self) -> Self {
-        Self { indexes: self.indexes.after_pass(), discs: self.discs.after_pass(), ..*self }
+        Self {
+            indexes: self.indexes.after_pass(self.evaluator),
+            discs: self.discs.after_pass(),
+            ..*self
+        }
     }
 
     #[inline(always)]
@@ -66,7 +75,10 @@ impl<K: Kernel> Searcher<'_, K> {
         depth: u32,
         window: Window,
     ) -> Result<Score, Stopped> {
-        with_kernel!(self, self.search(&Node::from_discs(discs), depth, window))
+        with_kernel!(
+            self,
+            self.search(&Node::from_discs(self.best_evaluator(), discs), depth, window)
+        )
     }
 
     /// The score of a search that stops short of the end, or a bound on it outside `window`.
@@ -81,16 +93,21 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// The static evaluation, out of line, for callers that evaluate few positions.
     pub fn static_eval(&mut self, node: &Node) -> Score {
-        with_kernel!(self, self.evaluate(self.patterns.stage(node.empties), node))
+        with_kernel!(self, self.evaluate(node))
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, stage: &Stage, node: &Node) -> Score {
+    fn evaluate(&mut self, node: &Node) -> Score {
         self.nodes.add(1);
         match [node.discs.moves(self.kernel), node.discs.after_pass().moves(self.kernel)] {
             [0, 0] => node.final_score(),
             [0, _] => -self.static_eval(&node.after_pass()),
-            moves => stage.evaluate(&node.indexes, node.empties, moves),
+            moves => match (node.evaluator, self.network) {
+                (Evaluator::Network, Some(network)) => {
+                    network.evaluate(&Features::new(node.indexes, node.empties, moves))
+                }
+                _ => self.patterns.stage(node.empties).evaluate(&node.indexes, node.empties, moves),
+            },
         }
     }
 
@@ -106,12 +123,11 @@ impl<K: Kernel> Searcher<'_, K> {
                 }
                 return -self.search_depth_1(&node.after_pass(), Score::INFINITE);
             }
-            let stage = self.patterns.stage(node.empties - 1);
             let mut best = -Score::INFINITE;
             while moves != 0 {
                 let cell = self.history.most_recent(node.empties, moves);
                 let child = node.after(cell, node.discs.flips(self.kernel, cell));
-                best = best.max(-self.evaluate(stage, &child));
+                best = best.max(-self.evaluate(&child));
                 if best >= beta {
                     self.history.record_cutoff(node.empties, cell);
                     break;

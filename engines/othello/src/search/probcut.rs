@@ -57,7 +57,7 @@ impl<K: Kernel> Searcher<'_, K> {
         window: Window,
     ) -> Result<Option<Score>, Stopped> {
         let Some(sigmas) = level.selectivity.sigmas() else { return Ok(None) };
-        let table = &self.shared.tables.probcut.0;
+        let table = &self.shared.tables.probcut[node.evaluator as usize].0;
         let ProbCutParams { depth, sigma } = table[node.empties as usize][level.depth as usize];
         let margin = Score((sigmas * sigma) as i32);
         let eval_margin = Score(margin.0 * EVAL_MARGIN_PERCENT / 100);

@@ -1,7 +1,5 @@
 //! The state of one search thread, and the tables that all threads share.
 
-use std::sync::Arc;
-
 use plyboard_core::Mebibytes;
 use plyboard_search::node_counter::{NodeCounter, Stopped};
 use plyboard_search::transposition::TranspositionTable;
@@ -11,7 +9,7 @@ use super::ordering::History;
 use super::probcut::ProbCutTable;
 use super::shallow::LocalTable;
 use super::{Selectivity, SquareValues, Task};
-use crate::evaluation::Patterns;
+use crate::evaluation::{Evaluator, Network, Patterns, Weights};
 use crate::kernel::Kernel;
 use crate::score::Score;
 
@@ -21,18 +19,21 @@ const NODES_PER_POLL: u32 = 1024;
 /// What lasts from one search to the next: the weights, ProbCut's parameters and the transposition
 /// table.
 pub(crate) struct SearchTables {
-    pub(super) patterns: Arc<Patterns>,
-    pub(super) probcut: ProbCutTable,
+    pub(super) weights: Weights,
+    /// ProbCut's parameters for each [`Evaluator`].
+    pub(super) probcut: [ProbCutTable; 2],
     /// The built-in values, except while others are being fitted.
     pub square_values: SquareValues,
     pub table: TranspositionTable,
 }
 
 impl SearchTables {
-    pub fn new(patterns: Arc<Patterns>, memory: Mebibytes) -> Self {
-        let probcut = ProbCutTable::new(&patterns.sigma_model);
+    pub fn new(weights: Weights, memory: Mebibytes) -> Self {
+        let for_patterns = &weights.patterns.sigma_model;
+        let for_network = weights.network.as_ref().map_or(for_patterns, |it| &it.sigma_model);
+        let probcut = [for_patterns, for_network].map(ProbCutTable::new);
         Self {
-            patterns,
+            weights,
             probcut,
             square_values: SquareValues::BUILT_IN,
             table: TranspositionTable::on_huge_pages(memory),
@@ -46,6 +47,7 @@ pub(super) struct Searcher<'a, K> {
     pub shared: &'a Shared<'a>,
     pub table: &'a TranspositionTable,
     pub patterns: &'a Patterns,
+    pub network: Option<&'a Network>,
     /// The cells that exist. The patterns are used only if all 64 do.
     pub cells: u64,
     /// The number of cells that exist.
@@ -73,7 +75,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             kernel,
             shared,
             table: &shared.tables.table,
-            patterns: &shared.tables.patterns,
+            patterns: &shared.tables.weights.patterns,
+            network: shared.tables.weights.network.as_deref(),
             cells: shared.cells,
             area: shared.cells.count_ones() as i32,
             midgame_selectivity: Selectivity::FullWidth,
@@ -102,6 +105,12 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         };
         self.shared.add_nodes(self.nodes.take_unpublished());
         score
+    }
+
+    /// The more accurate of the evaluations that there are weights for.
+    #[inline(always)]
+    pub fn best_evaluator(&self) -> Evaluator {
+        if self.network.is_some() { Evaluator::Network } else { Evaluator::Patterns }
     }
 
     /// Counts a node, and now and then asks whether to go on.

@@ -1,7 +1,6 @@
 //! The search against plain minimax, on both kernels.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 use plyboard_core::{Limits, Mebibytes, Position};
 use proptest::prelude::*;
@@ -11,11 +10,12 @@ use super::searcher::Searcher;
 use super::{Level, SearchTables, Selectivity, Task};
 use crate::cells::Cell;
 use crate::discs::Discs;
-use crate::evaluation::Indexes;
+use crate::evaluation::network::Features;
+use crate::evaluation::{Evaluator, Indexes};
 use crate::kernel::{Job, Kernel, Portable, dispatch};
 use crate::score::{FULL_WINDOW, Score, Window, window_around};
 use crate::test_support::{cases, random_game};
-use crate::{Othello, Patterns};
+use crate::{Othello, Weights};
 
 /// A search from an empty table, which gives its score and its nodes.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Job for FreshSearch<'_> {
 
     fn run(self, kernel: impl Kernel) -> Self::Output {
         let Self(position, level, window) = self;
-        let tables = SearchTables::new(Arc::clone(Patterns::built_in()), Mebibytes(1));
+        let tables = SearchTables::new(Weights::built_in(), Mebibytes(1));
         let shared = Shared::new(&tables, position.cells, Limits::none(), NonZeroUsize::MIN);
         let mut searcher = Searcher::new(kernel, &shared);
         let score =
@@ -47,11 +47,10 @@ fn minimax(discs: Discs, cells: u64, depth: u32) -> Score {
     match [discs, discs.after_pass()].map(|it| it.moves(Portable) & cells) {
         [0, 0] => Score::from_margin(discs.final_margin(empties)),
         [0, _] => -minimax(discs.after_pass(), cells, depth),
-        moves if depth == 0 => Patterns::built_in().stage(empties).evaluate(
-            &Indexes::from_discs(discs),
-            empties,
-            moves,
-        ),
+        moves if depth == 0 => {
+            let indexes = Indexes::from_discs(Evaluator::Network, discs);
+            Weights::built_in().network.unwrap().evaluate(&Features::new(indexes, empties, moves))
+        }
         [moves, _] => Cell::iter(moves).map(after).max().expect("a move"),
     }
 }

@@ -1,12 +1,14 @@
 //! Measures how far deep searches differ from shallow ones, to fit ProbCut's error model.
 
 use plyboard_core::{Color, Position, Rng};
+use plyboard_nn::Tensors;
+use plyboard_search::td::SelfPlayParams;
 
+use super::SelfPlayer;
 use super::self_play::best_move;
-use super::{SelfPlayParams, SelfPlayer};
 use crate::Othello;
 use crate::cells::ROW;
-use crate::evaluation::{DepthPair, Patterns, SigmaModel};
+use crate::evaluation::{DepthPair, SigmaModel};
 use crate::score::{FULL_WINDOW, Score};
 use crate::search::{Level, Task};
 
@@ -28,20 +30,23 @@ impl ProbCutSamples {
     pub fn measure(player: &mut SelfPlayer, params: SelfPlayParams, rng: &mut Rng) -> Self {
         let mut samples = player.play(params, rng);
         samples.retain(|it| {
-            it.target.abs() <= MAX_LEAD && it.discs.empty().count_ones() >= MIN_EMPTIES
+            it.target.abs() <= MAX_LEAD && it.position.empty().count_ones() >= MIN_EMPTIES
         });
         let Some(sample) = rng.pick(&samples) else { return Self::default() };
-        let position =
-            Othello::new(ROW).with_discs([sample.discs.own, sample.discs.other], Color::Black);
+        let position = Othello::new(ROW)
+            .with_discs([sample.position.own, sample.position.other], Color::Black);
         let empties = position.empties();
         let scores: Vec<(u32, Score)> = player.with_dispatcher(|dispatcher| {
             let task =
-                Task { discs: sample.discs, level: Level::full_width(0), window: FULL_WINDOW };
+                Task { discs: sample.position, level: Level::full_width(0), window: FULL_WINDOW };
             let mut scores = Vec::from_iter(dispatcher.search(task).map(|score| (0, score)));
             let solved = Some(empties).filter(|&it| it <= MAX_SOLVED_EMPTIES);
             for depth in (1..=MAX_DEPTH.min(empties - 1)).chain(solved) {
                 let expected = scores.last().map_or(Score(0), |&(_, score)| score);
-                scores.push((depth, best_move(dispatcher, &position, depth, expected).1));
+                scores.push((
+                    depth,
+                    best_move(dispatcher, &position, Level::full_width(depth), expected).1,
+                ));
             }
             scores
         });
@@ -56,9 +61,9 @@ impl ProbCutSamples {
         Self(pairs.filter(is_used).map(difference).collect())
     }
 
-    /// Fits ProbCut's margins to all that has been measured.
-    pub fn apply(measured: impl IntoIterator<Item = Self>, patterns: &mut Patterns) {
+    /// Fits ProbCut's margins to all that has been measured, and writes them into `weights`.
+    pub fn apply(measured: impl IntoIterator<Item = Self>, weights: &mut Tensors) {
         let samples: Vec<_> = measured.into_iter().flat_map(|it| it.0).collect();
-        patterns.sigma_model = SigmaModel::fit(&samples);
+        SigmaModel::fit(&samples).write_tensors(weights);
     }
 }

@@ -1,13 +1,17 @@
-//! Learning from self-play: the pattern evaluation, ProbCut's error model and the square values.
+//! Learning from self-play: the two evaluations, ProbCut's error model and the square values.
 
 mod calibration;
+mod network_trainer;
+mod pattern_trainer;
 mod self_play;
 mod square_values;
-mod trainer;
 
-pub use calibration::ProbCutSamples;
-pub use self_play::{Sample, SelfPlayParams, SelfPlayer};
-pub use square_values::fit_square_values;
-pub use trainer::PatternTrainer;
-
+pub use self::calibration::ProbCutSamples;
+pub use self::network_trainer::NetworkTrainer;
+pub use self::pattern_trainer::PatternTrainer;
+pub use self::self_play::SelfPlayer;
+pub use self::square_values::fit_square_values;
 pub use crate::search::SquareValues;
+
+/// A position, and its target in discs.
+type Sample = plyboard_search::td::Sample<crate::discs::Discs>;

@@ -5,15 +5,15 @@
 //! on the seed, the pattern weights and the rest of the search.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 use plyboard_core::{Color, Limits, Mebibytes, Precision, Rng};
+use plyboard_search::td::SelfPlayParams;
 
-use super::{SelfPlayParams, SelfPlayer};
+use super::SelfPlayer;
 use crate::Othello;
 use crate::cells::ROW;
-use crate::evaluation::Patterns;
-use crate::search::{Dispatcher, SearchTables, SquareValues};
+use crate::evaluation::Weights;
+use crate::search::{Dispatcher, SearchTables, Selectivity, SquareValues};
 use crate::solver::solve_root;
 
 const SELF_PLAY: SelfPlayParams = SelfPlayParams { depth: 2, epsilon: 0.05, lambda: 0.0 };
@@ -31,7 +31,7 @@ const STEPS: [i8; 4] = [32, 16, 8, 4];
 /// each improvement.
 pub fn fit_square_values(count: usize, seed: u64, mut progress: impl FnMut(u64)) -> SquareValues {
     let positions = endgames(count, seed);
-    let mut tables = SearchTables::new(Arc::clone(Patterns::built_in()), MEMORY);
+    let mut tables = SearchTables::new(Weights::built_in_patterns(), MEMORY);
     let cost = |values| {
         tables.square_values = values;
         positions.iter().map(|position| nodes_to_solve(&mut tables, position)).sum()
@@ -43,11 +43,11 @@ pub fn fit_square_values(count: usize, seed: u64, mut progress: impl FnMut(u64))
 
 /// One position from each of `count` games. A game that ends too early is replaced.
 fn endgames(count: usize, seed: u64) -> Vec<Othello> {
-    let mut player = SelfPlayer::new(Patterns::built_in());
+    let mut player = SelfPlayer::new(Weights::built_in_patterns(), Selectivity::FullWidth);
     let endgame = |game: usize| {
         let samples = player.play(SELF_PLAY, &mut Rng::numbered(seed, game as u64));
         let empties = EMPTIES[game % EMPTIES.len()];
-        let discs = samples.iter().find(|it| it.discs.empty().count_ones() == empties)?.discs;
+        let discs = samples.iter().find(|it| it.position.empty().count_ones() == empties)?.position;
         Some(Othello::new(ROW).with_discs([discs.own, discs.other], Color::Black))
     };
     (0..).filter_map(endgame).take(count).collect()

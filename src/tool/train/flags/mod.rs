@@ -3,8 +3,10 @@
 mod book;
 mod genetic;
 mod neural;
+mod nnue;
 mod patterns;
 mod q_learning;
+mod td;
 mod zero;
 
 use std::io::Write;
@@ -36,7 +38,9 @@ pub(crate) enum Train {
     Genetic(genetic::Flags),
     /// Patterns for go, from the moves of strong players, or for othello, from self-play
     Patterns(patterns::Flags),
-    /// The opening book that perfect plays connect4 from, by solving its positions
+    /// The network that patterns evaluates with in othello, or chains in dots, from self-play
+    Nnue(nnue::Flags),
+    /// An opening book for connect4, by solving its positions, or for othello, by searching them
     Book(book::Flags),
     /// A policy and value network for any game, from self-play alone
     Alphazero(zero::Flags),
@@ -53,6 +57,7 @@ impl Train {
             Self::Neural(flags) => flags.run(out),
             Self::Genetic(flags) => flags.run(out),
             Self::Patterns(flags) => flags.run(out),
+            Self::Nnue(flags) => flags.run(out),
             Self::Book(flags) => flags.run(out),
             Self::Alphazero(flags) => flags.run(Method::AlphaZero, out),
             Self::ExactWin(flags) => flags.run(Method::ExactWin, out),

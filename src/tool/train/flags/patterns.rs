@@ -5,15 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use clap::Args;
-use plyboard_core::Board;
 use plyboard_go::{ExpertGame, GoGame};
-use plyboard_othello::Othello;
+use plyboard_othello::training::PatternTrainer;
 
+use super::td::TdFlags;
 use super::{Common, TrainCommand, other_game};
-use crate::games::{GameId, OthelloGame};
-use crate::tool::train::{
-    GoDataset, GoPatternConfig, GoPatternLearner, OthelloPatternConfig, OthelloPatternLearner,
-};
+use crate::games::GameId;
+use crate::tool::train::{GoDataset, GoPatternConfig, GoPatternLearner};
 use crate::util::exit::BadUsage;
 use crate::util::numbers::{BoundedInt, Fraction};
 
@@ -22,8 +20,6 @@ const GO_ROUNDS: u64 = 8;
 const GO_PATTERNS: usize = 900_000;
 const GO_RATE: f32 = 0.15;
 const OTHELLO_RATE: f32 = 0.9;
-/// The deepest search of a game of self-play.
-const MAX_DEPTH: usize = 12;
 
 #[derive(Args)]
 pub(in crate::tool) struct Flags {
@@ -37,13 +33,13 @@ pub(in crate::tool) struct Flags {
     #[command(flatten)]
     go: GoFlags,
 
-    #[command(flatten)]
-    othello: OthelloFlags,
+    #[command(flatten, next_help_heading = "For othello")]
+    othello: TdFlags,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "For go")]
-#[group(conflicts_with = "OthelloFlags")]
+#[group(conflicts_with = "TdFlags")]
 struct GoFlags {
     /// Games of any size: an SGF file, a .tar.gz archive of them, or a folder of either; may be
     /// repeated
@@ -57,27 +53,6 @@ struct GoFlags {
     /// The most large patterns to keep, at five bytes each [default: 900000]
     #[arg(long, value_name = "N")]
     patterns: Option<BoundedInt<0, 100_000_000>>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "For othello")]
-struct OthelloFlags {
-    /// The games of self-play at depth 1, then those at depth 2, and so on
-    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "200000,50000")]
-    #[arg(action = clap::ArgAction::Set)]
-    games: Vec<BoundedInt<0, 1_000_000_000>>,
-
-    /// The share of their moves that are random
-    #[arg(long, value_name = "SHARE", default_value = "0.05")]
-    epsilon: Fraction,
-
-    /// How much of a position's target comes from the next position's, and not from its own search
-    #[arg(long, value_name = "SHARE", default_value = "0.7")]
-    lambda: Fraction,
-
-    /// The positions on which ProbCut is fitted at the end
-    #[arg(long, value_name = "N", default_value = "500")]
-    samples: BoundedInt<0, 1_000_000>,
 }
 
 impl Flags {
@@ -118,32 +93,11 @@ impl Flags {
     }
 
     fn run_othello(&self, out: &mut impl Write) -> anyhow::Result<()> {
-        let OthelloFlags { games, epsilon, lambda, samples } = &self.othello;
-        let (start, _) = self.common.start::<OthelloGame>()?;
-        let refuse = |cause: &str| Err(BadUsage(anyhow!("{cause}")).into());
         if !self.go.experts.is_empty() || self.go.rounds.is_some() || self.go.patterns.is_some() {
-            return refuse("--experts, --rounds and --patterns are only for go");
-        } else if start.size() != Othello::DEFAULT_SIZE {
-            return refuse("othello's patterns are only for 8x8");
-        } else if games.len() > MAX_DEPTH || games.iter().all(|games| games.0 == 0) {
-            return refuse(&format!("--games takes up to {MAX_DEPTH} numbers, not all of them 0"));
+            let cause = "--experts, --rounds and --patterns are only for go";
+            return Err(BadUsage(anyhow!(cause)).into());
         }
-        let settings = OthelloPatternConfig {
-            games: games.iter().map(|games| games.0).collect(),
-            epsilon: epsilon.0,
-            lambda: lambda.0,
-            rate: self.rate.map_or(OTHELLO_RATE, |rate| rate.0),
-            samples: samples.0,
-            seed: self.common.seed,
-        };
-        let games: Vec<_> = settings.games.iter().map(u64::to_string).collect();
-        let command = TrainCommand::new(METHOD, &start)
-            .flag("games", games.join(","))
-            .flag("epsilon", settings.epsilon)
-            .flag("lambda", settings.lambda)
-            .flag("rate", settings.rate)
-            .flag("samples", settings.samples);
-        let run = self.common.open_job(command, &[])?;
-        run.train(&mut OthelloPatternLearner::new(start, settings, self.common.threads.0), out)
+        let rate = self.rate.map_or(OTHELLO_RATE, |rate| rate.0);
+        self.othello.train_othello(METHOD, &self.common, PatternTrainer::default(), rate, out)
     }
 }

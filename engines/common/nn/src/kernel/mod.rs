@@ -24,7 +24,7 @@ static IS_BASELINE_FORCED: LazyLock<bool> =
 
 /// A SIMD instruction set for the kernels, which this processor is known to have.
 #[derive(Clone, Copy, Debug)]
-pub struct Instructions(Level);
+pub struct Instructions(pub(crate) Level);
 
 impl Instructions {
     /// The best set that this processor has. With `PLYBOARD_SIMD=baseline` it is the set that every
@@ -113,12 +113,12 @@ impl Vector {
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
         f32x16::load_array_ref(simd, &self.0)
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, values: f32x16<S>) {
+    pub fn store<S: Simd>(&mut self, values: f32x16<S>) {
         values.store_array(&mut self.0);
     }
 

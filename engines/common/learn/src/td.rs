@@ -1,20 +1,20 @@
-//! Learns Othello's pattern evaluation from self-play, with TD(λ) targets.
+//! Runs the self-play and the training of an [`EvaluationTrainer`], in batches of games.
 
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::Arc;
 
-use plyboard_core::{Model, Rng, StrategyConfig};
-use plyboard_learn::genetic::random_opening;
-use plyboard_learn::{
+use plyboard_core::{Model, Rng, Strategy, StrategyConfig};
+use plyboard_nn::{FileError, Tensors};
+use plyboard_search::policy::FromTensors;
+use plyboard_search::td::{EvaluationTrainer, SelfPlayParams};
+use plyboard_stats::{Estimate, WinDrawLoss};
+
+use crate::genetic::random_opening;
+use crate::{
     Learner, Schedule, StrategyAgent, TrainError, agents_by_color, color_for_game, parallel_map,
     play_game,
 };
-use plyboard_nn::{FileError, Tensors};
-use plyboard_othello::training::{PatternTrainer, ProbCutSamples, SelfPlayParams, SelfPlayer};
-use plyboard_othello::{Genome, Othello, Patterns};
-use plyboard_stats::{Estimate, WinDrawLoss};
 
 const INTERVALS: u64 = 50;
 /// The players get new weights after each batch of games. The games so far are divided by this to
@@ -25,35 +25,36 @@ const MAX_BATCH_GAMES: u64 = 4000;
 /// The share of the learning rate that is left at the last game.
 const FINAL_RATE_SHARE: f32 = 0.03;
 
-const METRICS: [&str; 1] = ["score at depth 2 against genetic at depth 4"];
-/// The depths of the patterns and of their opponent in the test games.
-const TEST_DEPTHS: [u8; 2] = [2, 4];
 const MAX_TEST_GAMES: u64 = 100;
 const TEST_OPENING_MOVES: u32 = 6;
 
-/// The first random stream of the test games, far above those of the training games.
+/// The first random stream of the trainer, far above those of the training games.
+const TRAINER_STREAMS: u64 = 1 << 61;
+/// The first random stream of the test games.
 const TEST_STREAMS: u64 = 1 << 62;
-/// The first random stream of the positions that ProbCut is fitted on.
-const CALIBRATION_STREAMS: u64 = 1 << 63;
 
+/// The settings of a run.
 #[derive(Clone)]
-pub(super) struct OthelloPatternConfig {
+pub struct TdConfig {
     /// The games at depth 1, then those at depth 2, and so on.
     pub games: Vec<u64>,
+    /// See [`SelfPlayParams::epsilon`].
     pub epsilon: f32,
+    /// See [`SelfPlayParams::lambda`].
     pub lambda: f32,
+    /// The first learning rate.
     pub rate: f32,
-    /// The positions that ProbCut is fitted on.
-    pub samples: u64,
+    /// The seed of every random stream.
     pub seed: u64,
 }
 
-impl OthelloPatternConfig {
+impl TdConfig {
     fn total(&self) -> u64 {
         self.games.iter().sum()
     }
 
-    fn self_play_at_depth(&self, depth: usize) -> SelfPlayParams {
+    /// How a game is played at `depth`.
+    pub fn self_play_at_depth(&self, depth: usize) -> SelfPlayParams {
         SelfPlayParams { depth: depth as u32, epsilon: self.epsilon, lambda: self.lambda }
     }
 
@@ -76,47 +77,59 @@ impl OthelloPatternConfig {
     }
 }
 
-pub(super) struct OthelloPatternLearner {
-    start: Othello,
-    settings: OthelloPatternConfig,
-    threads: NonZeroUsize,
-    trainer: PatternTrainer,
+/// The match that gives the learning curve.
+pub struct TestMatch<B> {
+    /// The curve's one name.
+    pub metric: &'static [&'static str; 1],
+    /// Builds the opponent.
+    pub opponent: fn(&StrategyConfig) -> Box<dyn Strategy<B>>,
+    /// The depths of the evaluation and of its opponent.
+    pub depths: [u8; 2],
 }
 
-impl OthelloPatternLearner {
-    pub fn new(start: Othello, settings: OthelloPatternConfig, threads: NonZeroUsize) -> Self {
-        Self { start, settings, threads, trainer: PatternTrainer::default() }
+/// A run of TD(λ).
+pub struct TdLearner<T: EvaluationTrainer> {
+    /// Where the test games begin.
+    pub start: T::Board,
+    /// The evaluation.
+    pub trainer: T,
+    /// The settings.
+    pub config: TdConfig,
+    /// How the evaluation is tested.
+    pub test: TestMatch<T::Board>,
+    /// The threads that play. The result does not depend on their number.
+    pub threads: NonZeroUsize,
+}
+
+impl<T: EvaluationTrainer> TdLearner<T> {
+    fn latest(&self) -> T::Weights {
+        let weights = T::Weights::from_tensors(&self.trainer.weights(), &self.start);
+        weights.expect("a trainer writes the tensors that its weights are read from")
     }
 
     /// Runs `job` with the latest weights for each of some random streams, on all threads.
-    fn map_parallel<T: Send>(
+    pub fn map_parallel<R: Send>(
         &self,
         streams: Range<u64>,
-        job: impl Fn(&mut SelfPlayer, u64, &mut Rng) -> T + Sync,
-    ) -> Vec<T> {
-        let patterns = Arc::new(self.trainer.patterns());
+        job: impl Fn(&mut T::Player, u64, &mut Rng) -> R + Sync,
+    ) -> Vec<R> {
+        let weights = self.latest();
         let mut players: Vec<_> =
-            (0..self.threads.get()).map(|_| SelfPlayer::new(&patterns)).collect();
+            (0..self.threads.get()).map(|_| T::player(weights.clone())).collect();
         let Ok(results) = parallel_map(&mut players, streams, |player, stream| {
-            Ok::<_, Infallible>(job(player, stream, &mut Rng::numbered(self.settings.seed, stream)))
+            Ok::<_, Infallible>(job(player, stream, &mut Rng::numbered(self.config.seed, stream)))
         });
         results
     }
 
-    fn test(&self, games: u64) -> Result<Estimate<f64>, TrainError> {
-        let patterns = Arc::new(self.trainer.patterns());
+    fn play_test_match(&self, games: u64) -> Result<Estimate<f64>, TrainError> {
+        let weights = self.latest();
         let play = |(): &mut (), game: u64| {
-            let mut rng = Rng::numbered(self.settings.seed, TEST_STREAMS + game / 2);
+            let mut rng = Rng::numbered(self.config.seed, TEST_STREAMS + game / 2);
             let root = random_opening(&self.start, TEST_OPENING_MOVES, &mut rng);
-            let [own_depth, other_depth] = TEST_DEPTHS.map(Some);
-            let own = &mut StrategyAgent::new(
-                |it: &StrategyConfig| Patterns::strategy(&patterns, it),
-                own_depth,
-            );
-            let other = &mut StrategyAgent::new(
-                |it: &StrategyConfig| Genome::built_in().strategy(it),
-                other_depth,
-            );
+            let [own_depth, other_depth] = self.test.depths.map(Some);
+            let own = &mut StrategyAgent::new(|it: &_| weights.strategy(it), own_depth);
+            let other = &mut StrategyAgent::new(self.test.opponent, other_depth);
             let outcome =
                 play_game(root, agents_by_color(color_for_game(game), own, other), &mut rng)?;
             Ok::<_, TrainError>(WinDrawLoss::from_game(outcome.winner(), color_for_game(game)))
@@ -126,43 +139,34 @@ impl OthelloPatternLearner {
     }
 }
 
-impl Learner for OthelloPatternLearner {
+impl<T: EvaluationTrainer> Learner for TdLearner<T> {
     fn schedule(&self) -> Schedule {
-        let total = self.settings.total();
+        let total = self.config.total();
         Schedule { unit: "game", total, interval: total.div_ceil(INTERVALS).max(total.isqrt()) }
     }
 
     fn metric_names(&self) -> &'static [&'static str] {
-        &METRICS
+        self.test.metric
     }
 
     fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
         let mut next = span.start;
         while next < span.end {
             let length = (next / BATCH_DIVISOR).clamp(MIN_BATCH_GAMES, MAX_BATCH_GAMES);
-            let batch = next..span.end.min(next + length);
-            next = batch.end;
-            let settings = &self.settings;
-            let games = self.map_parallel(batch.clone(), |player, game, rng| {
-                player.play(settings.self_play_for_game(game), rng)
+            let (first, config) = (next, &self.config);
+            next = span.end.min(first + length);
+            let games = self.map_parallel(first..next, |player, game, rng| {
+                T::play(player, config.self_play_for_game(game), rng)
             });
-            for (game, samples) in batch.zip(games) {
-                self.trainer.learn(&samples, settings.rate_at(game));
-            }
+            let rng = &mut Rng::numbered(config.seed, TRAINER_STREAMS + first);
+            self.trainer.learn(&games, &|index| config.rate_at(first + index as u64), rng);
         }
         let games = ((span.end - span.start) / MIN_BATCH_GAMES * 2).clamp(2, MAX_TEST_GAMES);
-        Ok(vec![self.test(games)?])
+        Ok(vec![self.play_test_match(games)?])
     }
 
-    /// ProbCut is fitted here, since it has to suit the finished evaluation.
     fn weights(&self) -> Tensors {
-        let streams = CALIBRATION_STREAMS..CALIBRATION_STREAMS + self.settings.samples;
-        let style = self.settings.self_play_at_depth(2);
-        let measured = self
-            .map_parallel(streams, |player, _, rng| ProbCutSamples::measure(player, style, rng));
-        let mut patterns = self.trainer.patterns();
-        ProbCutSamples::apply(measured, &mut patterns);
-        patterns.to_tensors()
+        self.trainer.weights()
     }
 
     fn state(&self) -> Tensors {

@@ -11,9 +11,9 @@ use plyboard_stats::Estimate;
 /// also caps that interval. The first positions take seconds each, and later ones milliseconds.
 const INTERVAL_DIVISOR: u64 = 64;
 
-pub(super) struct BookLearner(pub BookBuilder);
+pub(super) struct Connect4BookLearner(pub BookBuilder);
 
-impl Learner for BookLearner {
+impl Learner for Connect4BookLearner {
     /// The total grows as lines are followed.
     fn schedule(&self) -> Schedule {
         let total = self.0.done() + self.0.pending();

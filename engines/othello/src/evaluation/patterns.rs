@@ -1,4 +1,7 @@
-//! The pattern weights. A file holds them for every fifth number of empties, the *anchors*. A
+//! The linear evaluation: a sum of weights, one for the configuration of each of 46 sets of cells
+//! and one for each side's mobility.
+//!
+//! A file holds them for every fifth number of empties, the *anchors*. A
 //! search reads them from a table for each *stage* of two plies, interpolated between anchors.
 
 use std::sync::OnceLock;
@@ -38,8 +41,8 @@ impl Interpolation {
     }
 }
 
-/// What `patterns` has learned: the evaluation's weights, and ProbCut's error model.
-pub struct Patterns {
+/// The linear evaluation's weights, and ProbCut's error model for them.
+pub(crate) struct Patterns {
     /// The weights in hundredths of a disc, anchor by anchor.
     anchors: Vec<i16>,
     /// Each stage's table, built when a search first reaches that stage.
@@ -48,9 +51,6 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// The name of the strategy that plays with these weights.
-    pub(crate) const STRATEGY: &str = "patterns";
-
     pub(crate) fn new(anchors: Vec<i16>, sigma_model: SigmaModel) -> Self {
         Self { anchors, stages: [const { OnceLock::new() }; STAGES], sigma_model }
     }
@@ -113,13 +113,14 @@ impl Stage {
 
 #[cfg(test)]
 mod tests {
-    use plyboard_core::{Position, set_bits};
+    use plyboard_core::Position;
     use proptest::prelude::*;
 
-    use super::super::shapes::transform;
     use super::*;
     use crate::discs::Discs;
+    use crate::evaluation::{Evaluator, Weights};
     use crate::kernel::Portable;
+    use crate::symmetry::Symmetry;
     use crate::test_support::{cases, random_game};
 
     proptest! {
@@ -127,17 +128,17 @@ mod tests {
 
         #[test]
         fn every_mirror_image_has_the_same_evaluation(seed: u64) {
+            let Weights { patterns, .. } = Weights::built_in_patterns();
             for position in random_game(8, seed) {
                 let empties = position.empties();
-                let stage = Patterns::built_in().stage(empties);
+                let stage = patterns.stage(empties);
                 let score_under = |symmetry| {
-                    let image = |at| 1 << transform(at as u8, symmetry);
-                    let turn = |bits| set_bits(bits).map(image).sum();
-                    let discs = Discs { own: turn(position.own), other: turn(position.other) };
+                    let discs = Discs::from_position(&position).image(symmetry);
                     let moves = [discs, discs.after_pass()].map(|it| it.moves(Portable));
-                    stage.evaluate(&Indexes::from_discs(discs), empties, moves)
+                    stage.evaluate(&Indexes::from_discs(Evaluator::Patterns, discs), empties, moves)
                 };
-                assert!((1..8).all(|symmetry| score_under(symmetry) == score_under(0)));
+                let scores = Symmetry::ALL.map(score_under);
+                assert_eq!(scores, [scores[0]; 8]);
             }
         }
     }

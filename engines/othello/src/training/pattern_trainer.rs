@@ -7,14 +7,19 @@
 use std::array;
 
 use arrayvec::ArrayVec;
+use plyboard_core::Rng;
 use plyboard_nn::{FileError, Tensors};
+use plyboard_search::td::{EvaluationTrainer, SelfPlayParams};
 
-use super::Sample;
+use super::{Sample, SelfPlayer};
+use crate::discs::Discs;
 use crate::evaluation::{
-    ANCHORS, FEATURES, Indexes, Interpolation, Patterns, SigmaModel, WeightSharing,
+    ANCHORS, Evaluator, FEATURES, Indexes, Interpolation, Patterns, SigmaModel, WeightSharing,
 };
 use crate::kernel::{Job, Kernel, dispatch};
 use crate::score::Score;
+use crate::search::Selectivity;
+use crate::{Othello, Weights};
 
 const VALUES: &str = "fit.values";
 const VISITS: &str = "fit.visits";
@@ -48,7 +53,7 @@ impl Weight {
     }
 }
 
-/// The weights of an evaluation while they are learned.
+/// The weights of the linear evaluation while they are learned.
 pub struct PatternTrainer {
     weights: Vec<Weight>,
     /// By the empties, the share of a step that each anchor takes.
@@ -70,14 +75,28 @@ impl Default for PatternTrainer {
     }
 }
 
-impl PatternTrainer {
-    /// Takes a step towards each target. At a `rate` of 1, the first step goes all the way.
-    pub fn learn(&mut self, samples: &[Sample], rate: f32) {
-        dispatch(Learn { trainer: self, samples, rate });
+impl EvaluationTrainer for PatternTrainer {
+    type Board = Othello;
+    type Weights = Weights;
+    type Player = SelfPlayer;
+    type Position = Discs;
+
+    fn player(weights: Weights) -> SelfPlayer {
+        SelfPlayer::new(weights, Selectivity::FullWidth)
     }
 
-    /// The weights to play with. ProbCut's error model is not yet fitted.
-    pub fn patterns(&self) -> Patterns {
+    fn play(player: &mut SelfPlayer, params: SelfPlayParams, rng: &mut Rng) -> Vec<Sample> {
+        player.play(params, rng)
+    }
+
+    /// At a rate of 1, the first step goes all the way.
+    fn learn(&mut self, games: &[Vec<Sample>], rate: &dyn Fn(usize) -> f32, _: &mut Rng) {
+        for (game, samples) in games.iter().enumerate() {
+            dispatch(Learn { trainer: self, samples, rate: rate(game) });
+        }
+    }
+
+    fn weights(&self) -> Tensors {
         let mut anchors = vec![0; ANCHORS * self.weights.len()];
         for (index, weight) in self.weights.iter().enumerate() {
             for (anchor, discs) in weight.values.into_iter().take(ANCHORS).enumerate() {
@@ -85,11 +104,10 @@ impl PatternTrainer {
                 anchors[anchor * self.weights.len() + index] = rounded as i16;
             }
         }
-        Patterns::new(anchors, SigmaModel::default())
+        Patterns::new(anchors, SigmaModel::default()).to_tensors()
     }
 
-    /// A checkpoint, from which training can resume.
-    pub fn state(&self) -> Tensors {
+    fn state(&self) -> Tensors {
         let mut tensors = Tensors::default();
         let used = |row: Row| row.into_iter().take(ANCHORS);
         tensors.put_matrix(VALUES, ANCHORS, self.weights.iter().flat_map(|it| used(it.values)));
@@ -97,8 +115,7 @@ impl PatternTrainer {
         tensors
     }
 
-    /// Resumes from a checkpoint that [`state`](Self::state) made.
-    pub fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
+    fn restore(&mut self, state: &Tensors) -> Result<(), FileError> {
         let read = |name| state.get::<f32>(name, &[self.weights.len(), ANCHORS]);
         let values = read(VALUES)?;
         let visits = read(VISITS)?;
@@ -125,11 +142,11 @@ impl Job for Learn<'_> {
         let Self { trainer: PatternTrainer { weights, shares }, samples, rate } = self;
         let weight_of = &WeightSharing::get().weight_of;
         // From the last position to the first, as their targets were found.
-        for &Sample { discs, target } in samples.iter().rev() {
+        for &Sample { position: discs, target } in samples.iter().rev() {
             let empties = discs.empty().count_ones();
             let moves = [discs.moves(kernel), discs.after_pass().moves(kernel)];
             let mut active = ArrayVec::<usize, FEATURES>::new();
-            Indexes::from_discs(discs)
+            Indexes::from_discs(Evaluator::Patterns, discs)
                 .for_each_slot(empties, moves, |slot| active.push(weight_of[slot] as usize));
             let Interpolation { first, fraction } = Interpolation::at(empties as f32);
             let value = |&index: &usize| {
