@@ -119,6 +119,7 @@ fuzzer:
 		--config 'profile.dev.package."*".opt-level=2'
 
 # Trains the built-in weights again. Each runs on one thread, so that it comes out the same.
+# A file records its SETTINGS, but not the UNRECORDED flags that name paths or memory.
 # Go's need DATA, for the games that they are fitted to. Its network has a rule of its own, below.
 WEIGHTS := tictactoe/q-learning connect4/q-learning tictactoe/neural othello/genetic \
 	othello/patterns othello/nnue othello/book connect4/book dots/nnue dots/alphazero \
@@ -131,7 +132,8 @@ weights/tictactoe/q-learning: SETTINGS = --games 2000000 --symmetry --epsilon 0.
 	--alpha-decay 0.8 --loss -20
 weights/connect4/q-learning: SETTINGS = --games 30000000 --opponent random --symmetry \
 	--epsilon 0.15 --alpha 1 --alpha-decay 0.7 --keep 55000
-weights/connect4/book: SETTINGS = --full 8 --varied 8 --easy 100000 --hash 8192
+weights/connect4/book: SETTINGS = --full 8 --varied 8 --easy 100000
+weights/connect4/book: UNRECORDED = --hash 8192
 weights/tictactoe/neural: SETTINGS = --games 2000000 --width 64 --batch 128 --epsilon 0.2 \
 	--both-sides
 weights/othello/genetic: SETTINGS = --fitness population --population 64 --trials 200 \
@@ -145,14 +147,14 @@ weights/dots/alphazero: SETTINGS = --size 3x3 --games 50000 --opponent perfect -
 weights/dots/exact-win: SETTINGS = --size 3x3 --games 50000 --opponent perfect --threads 1
 weights/dots/muzero: SETTINGS = --size 3x3 --games 80000 --opponent perfect --threads 1
 weights/go/patterns: SETTINGS = --rounds 1
-weights/go/patterns: INPUT = --experts "$(GO_GAMES)"
+weights/go/patterns: UNRECORDED = --experts "$(GO_GAMES)"
 
 weights: $(addprefix weights/,$(WEIGHTS))
 	$(if $(DATA),,@echo 'Left out, since DATA is not set: weights/go/patterns')
 	$(if $(and $(DATA),$(TEACHER)),,@echo 'Left out, since it needs DATA and TEACHER: weights/go/network')
 
 weights/%: trainer
-	"$(BIN)/plyboard" train $(*F) $(*D) $(INPUT) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"
+	"$(BIN)/plyboard" train $(*F) $(*D) $(UNRECORDED) $(SETTINGS) --out "$(TRAINED)/$*.safetensors"
 	cp "$(TRAINED)/$*.safetensors" engines/$(*D)/weights/
 
 # Prints the square values of Othello's move ordering, for engines/othello/src/search/square_values.rs.

@@ -24,8 +24,9 @@ impl Recordable for Connect4Game {
 impl Playable for Connect4Game {
     type Flags = NoFlags;
 
-    const CALIBRATION: Option<Calibration> =
-        Some(Calibration { strategy: "perfect", log_scale: 0.61, log_scale_slope: -0.36 });
+    fn calibration(_: &Self::Board) -> Option<Calibration> {
+        Some(Calibration { strategy: "perfect", log_scale: 0.61, log_scale_slope: -0.36 })
+    }
 }
 
 impl Dialect for Connect4Game {

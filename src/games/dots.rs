@@ -31,8 +31,11 @@ impl Recordable for DotsGame {}
 impl Playable for DotsGame {
     type Flags = NoFlags;
 
-    const CALIBRATION: Option<Calibration> =
-        Some(Calibration { strategy: "chains", log_scale: -0.02, log_scale_slope: 1.29 });
+    fn calibration(position: &Self::Board) -> Option<Calibration> {
+        let (log_scale, log_scale_slope) =
+            if position.fits_network() { (0.72, 0.70) } else { (-0.02, 1.29) };
+        Some(Calibration { strategy: "chains", log_scale, log_scale_slope })
+    }
 }
 
 impl Dialect for DotsGame {

@@ -32,8 +32,9 @@ impl Recordable for OthelloGame {
 impl Playable for OthelloGame {
     type Flags = NoFlags;
 
-    const CALIBRATION: Option<Calibration> =
-        Some(Calibration { strategy: "patterns", log_scale: 0.48, log_scale_slope: 1.41 });
+    fn calibration(_: &Self::Board) -> Option<Calibration> {
+        Some(Calibration { strategy: "patterns", log_scale: 0.48, log_scale_slope: 1.41 })
+    }
 }
 
 impl Dialect for OthelloGame {

@@ -22,8 +22,11 @@ pub trait Playable: Rulebook<Board: Encode> {
     const DEFAULT_MAX_MOVE_TIME: Option<Duration> = None;
     /// Without `--threads`, a search uses the machine's cores up to this number.
     const MAX_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::MIN;
-    /// The correction of the strongest strategy's win rates, if it needs one.
-    const CALIBRATION: Option<Calibration> = None;
+
+    /// The correction of the strongest strategy's win rates in a position, if it needs one.
+    fn calibration(_position: &Self::Board) -> Option<Calibration> {
+        None
+    }
 
     /// Applies the game's own flags.
     fn apply_flags(_engine: &mut Engine<Self>, _flags: Self::Flags) {}

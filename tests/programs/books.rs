@@ -63,5 +63,5 @@ fn connect4_needs_no_search_with_eight_discs_unless_the_book_is_off() {
     let columns = |flags: &str| {
         ask(&mut engine(&format!("plyboard-connect4 --nodes 1 {flags}")), "plyboard-columns")
     };
-    assert!(!columns("").contains('%') && columns("--no-book").contains('%'));
+    assert!(columns("").contains("LABEL D1 +1 ") && !columns("--no-book").contains("+1"));
 }

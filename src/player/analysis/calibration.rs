@@ -18,7 +18,7 @@ pub struct Calibration {
 
 /// What the log-odds that `strategy` estimates in `position` are to be multiplied by.
 pub(super) fn factor<G: Playable>(strategy: &StrategyEntry<G::Board>, position: &G::Board) -> f32 {
-    G::CALIBRATION
+    G::calibration(position)
         .filter(|it| it.strategy == strategy.name)
         .map_or(1.0, |it| (it.log_scale + it.log_scale_slope * filled_share(position)).exp())
 }

@@ -205,7 +205,7 @@ fn only_a_cell_of_the_board_or_pa_is_a_move_without_the_word() {
 
 #[test]
 fn ping_stops_the_search_before_it_and_no_later_one() {
-    let mut engine = engine("plyboard-othello --ponder");
+    let mut engine = engine("plyboard-othello --ponder --no-book");
     let mut until = |commands: &[&str], start: &str| output_until(&mut engine, commands, start);
     until(&["nboard 2", "set depth 60", "hint 2"], "search");
     until(&["ping 1", "go"], "pong 1");

@@ -19,7 +19,9 @@ fn a_files_own_command_makes_it_again_and_another_seed_does_not() {
         let scratch = Scratch::new();
         scratch.train("first", &format!("{run} --seed 7"));
         let label = scratch.label("first");
-        assert!(run.starts_with(&format!("{} {}", label.method, label.game)));
+        // A file names the strategy that plays with it, and `nnue` is none.
+        let method = if run.starts_with("nnue") { "nnue" } else { &label.method };
+        assert!(run.starts_with(&format!("{method} {}", label.game)));
         scratch.train("deep/again", label.command.strip_prefix("plyboard train ").unwrap());
         assert_eq!(scratch.bytes("first"), scratch.bytes("deep/again"), "{run}");
         assert_eq!(scratch.read("first.csv"), scratch.read("deep/again.csv"));
@@ -155,5 +157,5 @@ fn the_built_in_weights_carry_the_makefiles_settings() {
         }
         checked += 1;
     }
-    assert_eq!(checked, 10);
+    assert_eq!(checked, 13);
 }

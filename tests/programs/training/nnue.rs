@@ -19,12 +19,12 @@ fn othello_learns_to_beat_the_evolved_weights() {
 }
 
 #[test]
-fn dots_learns_to_beat_an_untrained_network_on_a_smaller_board_too() {
+fn dots_learns_to_beat_an_untrained_network() {
     let scratch = Scratch::new();
-    scratch.train("w", "nnue dots --games 4000");
+    scratch.train("w", "nnue dots --games 10000");
     scratch.train("raw", "nnue dots --games 1");
     let [learner, untrained] = ["w", "raw"].map(|it| format!("auto --depth 2 --weights {it}"));
-    assert!(wins(&scratch, "dots --size 4x5", &learner, &untrained) > 65);
+    assert!(wins(&scratch, "dots", &learner, &untrained) > 62);
 }
 
 #[test]

@@ -41,12 +41,6 @@ struct SearchEntry {
     depth: u8,
 }
 
-impl SearchEntry {
-    fn key(node: &Node, lead: i32) -> Key {
-        Key::of([node.key.bits(), lead as u64])
-    }
-}
-
 /// ```text
 /// bound, from 1 (2) | best (16) | score (16)
 /// ```
@@ -72,11 +66,16 @@ impl TableEntry for SearchEntry {
 }
 
 impl Shared<'_> {
+    /// The key of a node's [`SearchEntry`]. Only the network's scores depend on the lead.
+    fn search_key(&self, node: &Node, lead: i32) -> Key {
+        Key::of([node.key.bits() ^ self.network.map_or(0, |_| lead as u64)])
+    }
+
     /// The principal variation from `node`, read from the table for as long as its cuts are safe
     /// edges.
     pub fn table_pv(&self, mut node: Node, mut lead: i32) -> Vec<Move> {
         let mut pv = Vec::new();
-        while let Some(SearchEntry { best, .. }) = self.table.probe(SearchEntry::key(&node, lead)) {
+        while let Some(SearchEntry { best, .. }) = self.table.probe(self.search_key(&node, lead)) {
             let step = |edge| (edge, self.child(&node, &node.graph.safe_cut(edge).rest));
             let mut steps = node.graph.safe_strings().moves().map(step);
             let Some((edge, next)) = steps.find(|(_, it)| it.key.bits() as u16 == best) else {
@@ -162,7 +161,7 @@ impl Worker<'_> {
         } else if depth <= 0 {
             return self.evaluate(node, lead);
         }
-        let key = SearchEntry::key(node, lead);
+        let key = self.shared.search_key(node, lead);
         let known = self.shared.table.probe::<SearchEntry>(key);
         if let Some(known) =
             known.filter(|it| i32::from(it.depth) >= depth + i32::from(self.max_nimstring_branches))

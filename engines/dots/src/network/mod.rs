@@ -53,6 +53,13 @@ impl Network {
     }
 }
 
+impl Dots {
+    /// Whether `chains` evaluates with its network on this board.
+    pub fn fits_network(&self) -> bool {
+        Network::fits(self.size)
+    }
+}
+
 impl FromTensors<Dots> for Network {
     fn from_tensors(tensors: &Tensors, _: &Dots) -> Result<Self, FileError> {
         Ok(Self(Arc::new(Nnue::from_tensors(tensors)?)))

@@ -24,7 +24,7 @@ fn build(config: &StrategyConfig) -> Box<dyn Strategy<Go>> {
 
 /// Whether `network` beat `rave` in matches on boards of this size.
 pub(crate) fn is_strongest_on(size: Size) -> bool {
-    size.width.min(size.height) >= 5 && size.area() >= 49
+    size.width.min(size.height) >= 3 && size.area() >= 49
 }
 
 impl KataGo {
