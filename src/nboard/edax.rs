@@ -10,6 +10,7 @@ pub(crate) const HELP: &str = "In place of Edax, over NBoard's protocol:\n  \
     plyboard-othello -nboard [-n THREADS] [-l DEPTH] [-h HASH_BITS] [-book-usage off]\n  \
     Edax's other options are ignored.";
 
+const NO_BOOK_FLAG: &str = "--no-book";
 const NBOARD_FLAG: &str = "-nboard";
 /// What Edax's tables take, together, for each entry of the main one.
 const BYTES_PER_HASH_ENTRY: u64 = 30;
@@ -70,7 +71,10 @@ impl EdaxCommandLine {
                 add_flag(format!("--hash={}", bytes.div_ceil(1 << 20)));
             }
             ("l" | "level", Some(level)) => self.depth = Some(BoundedInt(level.clamp(1, 60))),
-            ("book-usage", _) if value == Some("off") => add_flag("--no-book".into()),
+            ("book-usage", _) if matches!(value, Some("on" | "off")) => {
+                self.arguments.retain(|argument| argument != NO_BOOK_FLAG);
+                self.arguments.extend((value == Some("off")).then(|| NO_BOOK_FLAG.into()));
+            }
             ("?" | "h" | "help", _) if value.is_none() => add_flag("--help".into()),
             _ => self.ignored.push(value.map_or(format!("-{name}"), |it| format!("-{name} {it}"))),
         }

@@ -273,3 +273,11 @@ fn a_long_step_is_reported_on_before_it_ends() {
     assert!(searcher.progress.len() > 5 * usize::from(last.depth));
     assert!(searcher.progress.iter().all(|it| visits(it).abs_diff(it.nodes) <= 60));
 }
+
+#[test]
+fn an_estimated_lead_is_no_more_than_the_boxes_on_the_board() {
+    for board in (0..20).flat_map(|seed| random_game::<Dots>("2", seed)) {
+        let candidates = analyst(128).search(&board, depth(2)).candidates;
+        assert!(candidates.iter().all(|it| it.estimate.lead.unwrap().abs() <= 4.0));
+    }
+}

@@ -251,7 +251,7 @@ fn other_faults_cost_only_their_own_line() {
 #[test]
 fn book_values_are_sent_as_such_unless_the_book_is_off() {
     let script = "set depth 12\nf5\nhint 3\ngo\n";
-    let with_book = output("-nboard", script);
+    let with_book = output("-nboard -book-usage off -book-usage on", script);
     assert!(lines(&with_book, "book").len() >= 4 && lines(&with_book, "search").is_empty());
     let without = output("-nboard -book-usage off", script);
     assert!(lines(&without, "book").is_empty() && lines(&without, "search").len() >= 4);

@@ -38,7 +38,7 @@ fn settings_that_cannot_be_used_are_refused_with_the_cause() {
         ("dots", "only for connect4 and othello"),
         ("connect4 --positions 5", "only for othello"),
         ("othello --size 6", "only for 8x8"),
-        ("othello --full 3 --depth 2", "cannot be used with"),
+        ("othello --full 3", "only for connect4"),
     ] {
         assert_has(&scratch.refusal(&format!("train book {arguments} --out book")), cause);
     }

@@ -69,7 +69,7 @@ pub trait EvaluationTrainer: Sync {
     ) -> Vec<Sample<Self::Position>>;
 
     /// Takes a step towards each target of a batch of games. `rate` gives the learning rate, from 0
-    /// to 1, for the game with an index.
+    /// to 1, for the game with an index. A trainer that mixes the games takes the first one's.
     fn learn(
         &mut self,
         games: &[Vec<Sample<Self::Position>>],

@@ -37,8 +37,12 @@ impl RootMove {
             proven(lower, Bound::Lower)
         } else {
             let score = BOX * lead + self.clamp_to_bounds(self.estimate);
-            let estimate =
+            let mut estimate =
                 WinEstimate::from_lead(score as f32 / BOX as f32, position.logistic_scale());
+            // The network's score is a chance of winning, which can stand for more boxes than are left.
+            let left = position.open.count_ones() as i32;
+            estimate.lead =
+                estimate.lead.map(|it| it.clamp((lead - left) as f32, (lead + left) as f32));
             (Value::Estimate(score, self.bound), estimate)
         };
         let mv = self.edge;

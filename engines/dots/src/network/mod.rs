@@ -21,7 +21,7 @@ use crate::theory::Graph;
 /// The score of log-odds of 1, where a box is [`BOX`](crate::strategies::BOX). It is the lead that
 /// multiplies the odds of winning by e in the middle of a game on 5x5.
 pub(crate) const LOG_ODDS: i32 = 22;
-/// The greatest log-odds, which keep a score among the margins of a game.
+/// The greatest log-odds, which keep a score within the search's infinities.
 const MAX_LOG_ODDS: i32 = 10;
 
 type GraphNnue = Nnue<Features, ROTATIONS, BLOCKS>;

@@ -23,8 +23,8 @@ use crate::kernel::LANES;
 
 /// The units of the hidden layer.
 const HIDDEN: usize = 2 * LANES;
-/// The largest weight of the layers after the feature transformer. With it, no integer sum
-/// overflows.
+/// The largest weight of the layers after the feature transformer. With it, no hidden unit's sum
+/// overflows. The output's would wrap at 2048, far beyond any target.
 const MAX_DENSE_WEIGHT: f32 = 3.9;
 
 /// A position, as a network sees it.
