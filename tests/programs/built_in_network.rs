@@ -23,9 +23,10 @@ fn auto_plays_it_except_on_boards_where_rave_is_stronger() {
     assert_ne!(search("", "9"), search("--strategy rave", "9"));
 }
 
-const BOARDS: [(&str, &str); 6] = [
+const BOARDS: [(&str, &str); 7] = [
     ("6", "rave"),
-    ("19 4", "rave"),
+    ("25 2", "rave"),
+    ("19 3", "network"),
     ("7", "network"),
     ("9", "network"),
     ("19", "network"),

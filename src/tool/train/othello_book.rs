@@ -32,7 +32,7 @@ impl Learner for OthelloBookLearner {
     }
 
     fn metric_names(&self) -> &'static [&'static str] {
-        &[]
+        &["positions whose best move stays in the book"]
     }
 
     fn train(&mut self, span: Range<u64>) -> Result<Vec<Estimate<f64>>, TrainError> {
@@ -49,7 +49,8 @@ impl Learner for OthelloBookLearner {
                 })?;
             self.builder.record(leaves);
         }
-        Ok(Vec::new())
+        let value = self.builder.playable_share();
+        Ok(vec![Estimate { value, low: value, high: value }])
     }
 
     fn weights(&self) -> Tensors {

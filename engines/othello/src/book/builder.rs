@@ -68,6 +68,12 @@ impl BookBuilder {
         self.nodes.len()
     }
 
+    /// The share of the positions whose best move stays in the book.
+    pub fn playable_share(&self) -> f64 {
+        let is_playable = |node: &&Node| node.leaf.is_none_or(|leaf| leaf.score < node.value);
+        self.nodes.values().filter(is_playable).count() as f64 / self.nodes.len().max(1) as f64
+    }
+
     /// Adds the positions of up to `count` of the cheapest leaves. Returns the queries that have to
     /// be answered and [recorded](Self::record) before anything else is done.
     pub fn expand(&mut self, count: usize) -> Vec<LeafQuery> {
