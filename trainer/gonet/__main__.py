@@ -18,6 +18,7 @@ from gonet.native_backend import LANES
 from gonet.teacher import POINTS_PER_BATCH, Teacher
 
 _MAX_BLOCKS, _MAX_CHANNELS = 40, 1024
+_PRECISIONS = ("float32", "int16", "int8")
 _HARDWARE = {"cpu": NATIVE, "torch-cpu": TORCH_CPU, "cuda": CUDA}
 
 
@@ -75,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--records", type=Path, nargs="+", default=[], help="SGF files, folders or tar archives")
     add("--actor", type=Path, help="a small network that makes moves between the labels")
     add("--mix", type=_mix, default="3,1,4", help="the shares of 9x9, 13x13 and 19x19")
+    add("--precision", choices=_PRECISIONS, default="int16", help="the teacher's, on the cpu device")
     add("--held-out", action="store_true", help="use the records and seeds kept for judging")
 
     add = command(_train)
@@ -107,8 +109,8 @@ def _hardware(flags: argparse.Namespace) -> Hardware:
 def _label(flags: argparse.Namespace) -> None:
     """Make varied positions and have a teacher label them."""
     hardware = _hardware(flags)
-    teacher = Teacher(flags.teacher, hardware)
-    actor = None if flags.actor is None else Teacher(flags.actor, hardware)
+    teacher = Teacher(flags.teacher, hardware, flags.precision)
+    actor = None if flags.actor is None else Teacher(flags.actor, hardware, "int8")
     # A GPU needs large batches, but each sampler must get well past the start of a game.
     shares = [(side, it / sum(flags.mix)) for side, it in zip(CLASSES, flags.mix, strict=True)]
     most = 5 * POINTS_PER_BATCH / sum(side**2 * share for side, share in shares)

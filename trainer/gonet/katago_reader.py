@@ -19,10 +19,19 @@ _MULTIPLIERS_BEFORE_13 = (20.0, 20.0, 20.0, 20.0, 40.0, 0.25, 30.0)
 
 
 def read(path: Path) -> Network:
+    return _reader(path).network()
+
+
+def read_header(path: Path) -> Header:
+    """The header of any network that the engine reads, a transformer too."""
+    return _reader(path).header()
+
+
+def _reader(path: Path) -> "_Reader":
     # The engine's reader checks every size and names what is wrong, so this one checks nothing.
-    native.Evaluator(path)
+    native.Evaluator(path, "float32")
     data = path.read_bytes()
-    return _Reader(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).network()
+    return _Reader(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
 
 
 class _Reader:
@@ -32,7 +41,7 @@ class _Reader:
         self._version = 0
 
     def network(self) -> Network:
-        header = self._header()
+        header = self.header()
         count = int(self._words(7 + 6 * (self._version >= 15))[1])
         stem = self._convolution(), self._dense()
         blocks = [self._block() for _ in range(count)]
@@ -60,7 +69,7 @@ class _Reader:
         heads = Layer(tip, torch.cat([policy_weight, pool_weight, value_weight], 3))
         return Network(header, stem, blocks, heads, (pool, policy, passes), value)
 
-    def _header(self) -> Header:
+    def header(self) -> Header:
         name, version, _, _ = self._words(4)
         self._version = int(version)
         multipliers: tuple[float, ...] = _MULTIPLIERS_BEFORE_13

@@ -27,6 +27,8 @@ _DECAY_SHARE = 0.7
 _WEIGHT_DECAY = 0.04
 _EMA_STEPS = 150
 """The exported network is an exponential moving average over about this many steps."""
+_BOARDS_PER_CPU_PART = 24
+"""Boards of 19x19. Fewer wait on the packing of weights, and more are no faster but less varied."""
 _SECONDS_PER_CHECKPOINT = 60
 _CHECKPOINTS_PER_VALIDATION = 10
 _NAME = re.compile(r"plyboard-b\d+c\d+nbt-s(\d+)")
@@ -114,7 +116,9 @@ class Trainer:
     @property
     def _parts(self) -> int:
         """A part of a batch has one size of board, so a step has at least two."""
-        return max(self._settings.threads, 2)
+        settings = self._settings
+        in_cache = settings.batch // _BOARDS_PER_CPU_PART if settings.hardware.is_native else 0
+        return max(settings.threads, in_cache, 2)
 
     @property
     def _points_per_part(self) -> int:

@@ -19,14 +19,19 @@ type Flat<'py> = Bound<'py, PyArray1<f32>>;
 
 /// A network from a KataGo file.
 #[pyclass(frozen)]
-pub struct Evaluator(Network);
+pub struct Evaluator {
+    network: Network,
+    precision: Precision,
+}
 
 #[pymethods]
 impl Evaluator {
     #[new]
-    fn new(path: PathBuf) -> PyResult<Self> {
+    fn new(path: PathBuf, precision: &str) -> PyResult<Self> {
+        let precision = Precision::ALL.into_iter().find(|it| it.name() == precision);
+        let precision = precision.ok_or_else(|| PyValueError::new_err("no such precision"))?;
         let network = Network::read(File::open(&path)?);
-        network.map(Self).map_err(|error| {
+        network.map(|network| Self { network, precision }).map_err(|error| {
             PyValueError::new_err(format!("cannot use {}: {error}", path.display()))
         })
     }
@@ -55,7 +60,7 @@ impl Evaluator {
         {
             let size = canvas::size_of(points)?;
             let known = workspaces.iter().position(|it| it.0 == size).unwrap_or_else(|| {
-                workspaces.push((size, self.0.workspace(Instructions::best(), size)));
+                workspaces.push((size, self.network.workspace(Instructions::best(), size)));
                 workspaces.len() - 1
             });
             let planes =
@@ -64,7 +69,7 @@ impl Evaluator {
             let inputs = [Inputs { points, globals, metadata: None }];
             let workspace = &mut workspaces[known].1;
             let prediction =
-                self.0.run(&inputs, Precision::Float32, workspace, &|| true)?.first()?;
+                self.network.run(&inputs, self.precision, workspace, &|| true)?.first()?;
             let on_canvas = |blank: f32, value: &dyn Fn(usize) -> f32| {
                 let mut plane = [blank; AREA];
                 canvas::indexes(size).enumerate().for_each(|(index, at)| plane[at] = value(index));
