@@ -30,7 +30,7 @@ mod worker;
 use std::sync::Arc;
 
 use plyboard_core::{
-    Goal, Model, Move, Report, Root, SearchContext, SearchKind, Strategy, StrategyConfig,
+    Goal, Model, Move, Report, Root, SearchContext, SearchKind, Size, Strategy, StrategyConfig,
     StrategyEntry, TrainedWeights, WeightsSource,
 };
 use plyboard_search::alphabeta::{MULTI_PV, variety};
@@ -57,33 +57,55 @@ pub(crate) const CHAINS: StrategyEntry<Dots> = StrategyEntry {
     ..StrategyEntry::new(
         "chains",
         "search on the theory of chains and loops, exact as soon as it can be",
-        |config| Network::built_in().strategy(config),
+        |config| Box::new(Chains::new(Evaluator::BuiltInNetwork, config)),
     )
 };
 
 impl Model<Dots> for Network {
     fn strategy(&self, config: &StrategyConfig) -> Box<dyn Strategy<Dots>> {
-        Box::new(Chains::new(Some(self.clone()), config))
+        Box::new(Chains::new(Evaluator::Network(self.clone()), config))
     }
 }
 
 /// `chains` as it plays on boards that the network does not fit.
 pub fn chains_without_network(config: &StrategyConfig) -> Box<dyn Strategy<Dots>> {
-    Box::new(Chains::new(None, config))
+    Box::new(Chains::new(Evaluator::ChainTheory, config))
+}
+
+enum Evaluator {
+    /// It is unpacked only once there is a board that it fits.
+    BuiltInNetwork,
+    Network(Network),
+    ChainTheory,
+}
+
+impl Evaluator {
+    fn network(&self, size: Size) -> Option<&Network> {
+        match self {
+            Self::BuiltInNetwork => Network::fits(size).then(Network::built_in),
+            Self::Network(network) => Some(network),
+            Self::ChainTheory => None,
+        }
+    }
 }
 
 struct Chains {
-    network: Option<Network>,
+    evaluator: Evaluator,
     table: TranspositionTable,
     multi_pv: usize,
     variety: usize,
 }
 
 impl Chains {
-    fn new(network: Option<Network>, config: &StrategyConfig) -> Self {
+    fn new(evaluator: Evaluator, config: &StrategyConfig) -> Self {
         let [multi_pv, variety] =
             [MULTI_PV, variety::<Dots>()].map(|it| config.options.get(&it) as usize);
-        Self { network, table: TranspositionTable::on_huge_pages(config.memory), multi_pv, variety }
+        Self {
+            evaluator,
+            table: TranspositionTable::on_huge_pages(config.memory),
+            multi_pv,
+            variety,
+        }
     }
 }
 
@@ -110,7 +132,7 @@ impl Strategy<Dots> for Chains {
         let root_moves: Vec<_> = edges.into_iter().map(root_move).collect();
         self.table.new_search();
         let shared = Shared::new(&self.table, position.size, threads, limits)
-            .with_network(self.network.as_ref());
+            .with_network(self.evaluator.network(position.size));
         let task = RootTask { position, goal, multi_pv };
         let run_main = |_| {
             let mut worker = Worker::new(&shared);

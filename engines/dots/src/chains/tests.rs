@@ -7,7 +7,7 @@ use plyboard_core::{Limits, Mebibytes, Position, Precision, Solver, SolverConfig
 use plyboard_search::transposition::TranspositionTable;
 
 use super::ChainSolver;
-use super::negamax::{INFINITE, Window};
+use super::negamax::{FULL_WINDOW, Window};
 use super::nimstring::{MAX_BRANCHES, max_region_branches};
 use super::worker::{Shared, Worker};
 use crate::Dots;
@@ -63,7 +63,7 @@ fn every_edge_is_bounded_rightly_by_a_proof_and_by_a_search_to_the_end() {
                 assert!(bounds.decides(target) && (bounds.lower..=bounds.upper).contains(&value));
 
                 let narrow = Window { alpha: BOX * target, beta: BOX * target + 1 };
-                for window in [narrow, Window { alpha: -INFINITE, beta: INFINITE }] {
+                for window in [narrow, FULL_WINDOW] {
                     let score = worker.search_edge(&effect, 0, 60, window).ok().unwrap();
                     let within = |score: i32| score.clamp(window.alpha, window.beta);
                     assert_eq!(within(score), within(BOX * value), "{position:?}");
