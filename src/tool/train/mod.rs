@@ -28,5 +28,5 @@ use self::go_patterns::{GoPatternConfig, GoPatternLearner};
 use self::job::TrainingJob;
 pub(crate) use self::opponents::OpponentFactory;
 use self::othello_book::OthelloBookLearner;
-use self::othello_evaluation::OthelloLearner;
+use self::othello_evaluation::othello_learner;
 pub(crate) use self::published::QGame;

@@ -99,7 +99,12 @@ pub struct TdLearner<T: EvaluationTrainer> {
     pub test: TestMatch<T::Board>,
     /// The threads that play. The result does not depend on their number.
     pub threads: NonZeroUsize,
+    /// What else is fitted to the evaluation when its weights are written.
+    pub calibrate: Option<Calibrate<T>>,
 }
+
+/// Adds to the weights of a run's evaluation, by playing with them.
+pub type Calibrate<T> = Box<dyn Fn(&TdLearner<T>, &mut Tensors) + Sync>;
 
 impl<T: EvaluationTrainer> TdLearner<T> {
     fn latest(&self) -> T::Weights {
@@ -166,7 +171,9 @@ impl<T: EvaluationTrainer> Learner for TdLearner<T> {
     }
 
     fn weights(&self) -> Tensors {
-        self.trainer.weights()
+        let mut weights = self.trainer.weights();
+        self.calibrate.iter().for_each(|calibrate| calibrate(self, &mut weights));
+        weights
     }
 
     fn state(&self) -> Tensors {

@@ -112,8 +112,11 @@ impl Network {
     /// The static evaluation. The side to move must have a move.
     #[inline(always)]
     pub fn evaluate(&self, features: &Features) -> Score {
-        let score = self.nnue.evaluate(features) * (OUTPUT_DISCS * Score::DISC / 64);
-        Score(score / (PatternNnue::ONE / 64)).clamp(-Score::MAX_ESTIMATED, Score::MAX_ESTIMATED)
+        /// Cancelling this from both scales keeps the product within 32 bits.
+        const COMMON_FACTOR: i32 = 64;
+        let score = self.nnue.evaluate(features) * (OUTPUT_DISCS * Score::DISC / COMMON_FACTOR);
+        Score(score / (PatternNnue::ONE / COMMON_FACTOR))
+            .clamp(-Score::MAX_ESTIMATED, Score::MAX_ESTIMATED)
     }
 }
 

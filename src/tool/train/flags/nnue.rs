@@ -60,7 +60,8 @@ impl Flags {
         let (config, command) = self.td.config(command, self.rate.0, self.common.seed)?;
         let trainer = plyboard_dots::NetworkTrainer::new(rng);
         let threads = self.common.threads.0;
-        let learner = &mut TdLearner { start, trainer, config, test: DOTS_TEST, threads };
+        let learner =
+            &mut TdLearner { start, trainer, config, test: DOTS_TEST, threads, calibrate: None };
         self.common.open_job(command, &[])?.train(learner, out)
     }
 }

@@ -12,7 +12,7 @@ use plyboard_search::td::EvaluationTrainer;
 
 use super::{Common, TrainCommand};
 use crate::games::OthelloGame;
-use crate::tool::train::OthelloLearner;
+use crate::tool::train::othello_learner;
 use crate::util::exit::BadUsage;
 use crate::util::numbers::{BoundedInt, Fraction};
 
@@ -79,6 +79,6 @@ impl TdFlags {
         let (config, command) = self.config(command, rate, common.seed)?;
         let samples = self.samples.map_or(PROBCUT_SAMPLES, |samples| samples.0);
         let run = common.open_job(command.flag("samples", samples), &[])?;
-        run.train(&mut OthelloLearner::new(start, trainer, config, samples, common.threads.0), out)
+        run.train(&mut othello_learner(start, trainer, config, samples, common.threads.0), out)
     }
 }
