@@ -198,7 +198,8 @@ gonet-check: gonet
 	"$(PYTHON)" -m pytest -q trainer
 
 # KaTrain and BitBully have no types, and need not be installed for this.
-SCRIPTS := tests/peers/katrain_session.py $(addprefix tests/measure/,calibration.py gtp.py review.py whole_game.py)
+SCRIPTS := tests/peers/katrain_bot.py tests/peers/katrain_session.py \
+	$(addprefix tests/measure/,calibration.py gtp.py ranks.py review.py whole_game.py)
 lint-scripts:
 	"$(PYTHON)" -m ruff format --check --config trainer/pyproject.toml $(SCRIPTS)
 	"$(PYTHON)" -m ruff check --config trainer/pyproject.toml $(SCRIPTS)

@@ -8,7 +8,7 @@ use plyboard_protocol::{Failure, Handler, Request, parse};
 use super::gfx::{self, LiveGfx, MAX_LABELS};
 use super::{Dialect, Session, extensions, joined, refusal, reply};
 use crate::player::analysis::{Analysis, AnalysisRequest};
-use crate::player::{Engine, FULL_STRENGTH, MoveContext, Settings};
+use crate::player::{Engine, Level, MoveContext, Settings};
 
 const SEARCHES: [&str; 2] =
     ["gfx/Best Moves/plyboard-best-moves", "gfx/Principal Variation/plyboard-variation"];
@@ -64,7 +64,7 @@ fn dialog<G: Dialect>(session: &Session<G>) -> String {
     let strategies = strategy.names_for(session.engine.game.board().size());
     let common = [
         format!("[list/{}] strategy {}", strategies.join("/"), strategy.name()),
-        format!("[list/{}] level {}", joined(1..=FULL_STRENGTH, "/"), level.0),
+        format!("[list/{}] level {}", joined(Level::all(), "/"), level),
         text_field("move-time", search.move_time),
         text_field("nodes", search.nodes.map(|nodes| nodes.0)),
         text_field("depth", search.depth.map(|depth| depth.0)),

@@ -5,17 +5,15 @@
 //! at random.
 
 use plyboard_core::{
-    AnalysisOptions, Candidate, Limits, Mebibytes, Move, Report, Rng, SearchKind, Value,
+    AnalysisOptions, Candidate, Limits, Mebibytes, Move, Options, Report, Rng, SearchKind,
+    StrategyEntry, Value,
 };
 
-use crate::util::numbers::BoundedInt;
+use super::Level;
 
-pub(crate) const FULL_STRENGTH: u64 = 10;
-pub(crate) type Level = BoundedInt<1, FULL_STRENGTH>;
-
-const WEAK_LEVELS: usize = FULL_STRENGTH as usize - 1;
+const WEAK_LEVELS: usize = Level::FULL_STRENGTH.index();
 /// Lower levels play the ending of a game with the search of this level.
-const ENDING_LEVEL: u64 = 8;
+const ENDING_LEVEL: Level = Level::new(8);
 /// The visits that the priors count for, so that a few simulations do not rule out all other moves.
 const PRIOR_VISITS: f32 = 2.0;
 
@@ -36,10 +34,18 @@ pub(super) struct DeepeningParams {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct TreeParams {
-    simulations: u64,
+pub struct TreeParams {
+    pub simulations: u64,
     /// A move is played in proportion to its visits, raised to the inverse of this.
-    temperature: f32,
+    pub temperature: f32,
+}
+
+/// A level whose strength has been measured, and which therefore brings its own strategy.
+pub struct RankedOpponent<B> {
+    pub strategy: StrategyEntry<B>,
+    /// The strategy's options until the ending, which it plays with the user's.
+    pub options: Options,
+    pub params: TreeParams,
 }
 
 const DEEPENING: [DeepeningParams; WEAK_LEVELS] = [
@@ -89,23 +95,28 @@ impl LevelParams {
     pub fn new(level: Level, kind: SearchKind) -> Option<Self> {
         match kind {
             SearchKind::NoSearch => None,
-            SearchKind::Deepening => DEEPENING.get(level.count() - 1).copied().map(Self::Deepening),
-            SearchKind::Simulations => TREES.get(level.count() - 1).copied().map(Self::Tree),
-            SearchKind::Evaluations => NETWORKS.get(level.count() - 1).copied().map(Self::Tree),
+            SearchKind::Deepening => DEEPENING.get(level.index()).copied().map(Self::Deepening),
+            SearchKind::Simulations => TREES.get(level.index()).copied().map(Self::Tree),
+            SearchKind::Evaluations => NETWORKS.get(level.index()).copied().map(Self::Tree),
         }
     }
 
     /// The parameters of at least [`ENDING_LEVEL`], which fills the dame without losing a point.
-    pub fn for_ending(level: Level, kind: SearchKind) -> Option<Self> {
-        Self::new(BoundedInt(level.0.max(ENDING_LEVEL)), kind)
+    pub fn for_ending(self, kind: SearchKind) -> Self {
+        Self::new(ENDING_LEVEL, kind).filter(|it| it.work().0 > self.work().0).unwrap_or(self)
+    }
+
+    /// The limits on nodes and on depth.
+    fn work(self) -> (u64, Option<u8>) {
+        match self {
+            Self::Deepening(DeepeningParams { nodes, depth, .. }) => (nodes, Some(depth)),
+            Self::Tree(TreeParams { simulations, .. }) => (simulations, None),
+        }
     }
 
     /// `limits`, or this level's wherever they are tighter.
     pub fn tighten<'a>(self, limits: Limits<'a>) -> Limits<'a> {
-        let (nodes, depth) = match self {
-            Self::Deepening(DeepeningParams { nodes, depth, .. }) => (nodes, Some(depth)),
-            Self::Tree(TreeParams { simulations, .. }) => (simulations, None),
-        };
+        let (nodes, depth) = self.work();
         Limits {
             nodes: limits.nodes.into_iter().chain([nodes]).min(),
             depth: limits.depth.into_iter().chain(depth).min(),

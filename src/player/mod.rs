@@ -9,11 +9,13 @@ mod clocks;
 mod engine;
 mod flags;
 mod level;
+mod move_choice;
 mod open;
 mod playable;
 mod search;
 mod settings;
 mod strategy_slot;
+mod strength;
 mod weights;
 
 use std::fmt;
@@ -23,8 +25,7 @@ use std::time::{Duration, Instant};
 
 use plyboard_core::time::{Clock, TimeBudget};
 use plyboard_core::{
-    Action, Board, Goal, Limits, Move, Position, Report, Rng, Root, SearchKind, SolverConfig, Turn,
-    mix,
+    Action, Board, Goal, Limits, Position, Rng, Root, SearchKind, Size, SolverConfig, Turn, mix,
 };
 
 use self::analysis::{Analysis, AnalysisRequest, Restriction, RootSymmetries};
@@ -33,21 +34,19 @@ pub(crate) use self::engine::{MoveKind, ResizeError};
 pub(crate) use self::flags::{
     Flags, StrategyFlags, command, engine_name, program_name, strategy_list,
 };
-pub(crate) use self::level::FULL_STRENGTH;
-use self::level::LevelParams;
+pub use self::level::{RankedOpponent, TreeParams};
 pub(crate) use self::open::{engine_from_args, open_engine, player_from_words};
 pub use self::playable::{FinishedSearch, NoFlags, Playable};
-use self::search::SearchParams;
 pub use self::settings::BadValue;
 use self::settings::Effect;
 pub(crate) use self::settings::{SearchFlags, Settings, parse_optional, parse_value};
 pub(crate) use self::strategy_slot::{AUTO, StrategySlot};
+pub(crate) use self::strength::Step;
+pub use self::strength::{Level, OpponentRank, Strength};
 pub(crate) use self::weights::UnsupportedSize;
 use crate::util::fresh_seed;
 use crate::util::numbers::Seconds;
 
-/// The network evaluations that a forced move gets when an analysis of it is asked for.
-const FORCED_MOVE_EVALUATIONS: u64 = 8;
 /// An opponent who takes longer has probably left, and a laptop should not stay hot for that.
 const DEFAULT_MAX_PONDER_TIME: Duration = Duration::from_secs(300);
 
@@ -189,71 +188,10 @@ impl<G: Playable> Player<G> {
         }))
     }
 
-    /// Chooses a move at the player's level. `request` is told of the search, if there is one.
-    pub fn choose_move(
-        &mut self,
-        game: &G,
-        turn: &Turn<G::Board>,
-        context: &MoveContext,
-        mut request: Option<AnalysisRequest>,
-    ) -> Decision {
-        let Turn::Choose(root) = turn else { return Decision::Play(Action::Pass) };
-        let restriction = request.as_ref().map_or(Restriction::NONE, |it| it.restriction);
-        let adapted = self.adapt_root(game, root, restriction);
-        let root = adapted.as_ref().unwrap_or(root);
-        let position = &root.position;
-        let kind = self.search_kind(position);
-        let weights = self.strategy.model(position.size());
-
-        // A level weakens the game, but not the filling of dame and the passing at its end.
-        let level = LevelParams::new(self.settings.level, kind);
-        let is_ending =
-            level.is_some() && game.is_ending(root, &self.limits(position, context, None));
-        let level =
-            if is_ending { LevelParams::for_ending(self.settings.level, kind) } else { level };
-        let params = match level {
-            None => {
-                let limits = self.limits(position, context, Some(G::DEFAULT_MOVE_TIME));
-                self.full_strength_params(Goal::Move, limits)
-            }
-            Some(level) => self.level_params(level, self.limits(position, context, None)),
-        };
-
-        let report = match root.moves[..] {
-            // The fallback evaluator has no network, so its figures would jump in a GUI's graph.
-            [_] if request.is_some() && kind == SearchKind::Evaluations => {
-                let nodes = params.limits.nodes.into_iter().chain([FORCED_MOVE_EVALUATIONS]).min();
-                let limits = Limits { nodes, ..params.limits };
-                self.search(root, SearchParams { limits, ..params }, request.as_mut())
-            }
-            [forced] => Report::unsearched(forced),
-            _ => self.search(root, params, request.as_mut()),
-        };
-        if let Some(request) = request {
-            let strategy = self.strategy.entry(position.size());
-            (request.on_update)(Analysis::evaluate::<G>(root, &report, &strategy, &params.limits));
-        }
-
-        let level = level.filter(|_| !is_ending);
-        let mut mv = level.map_or(report.best, |level| level.sample_move(&report, &mut self.rng));
-        // Go is left out: passes end its games, so a position alone does not tell who has won.
-        if kind != SearchKind::NoSearch
-            && !G::IS_GO
-            && blunder_check::is_needed(&params.limits, &report)
-        {
-            mv = blunder_check::corrected(root, &report, mv);
-        }
-
-        // A restricted search says nothing of the other moves, and a finished game is counted.
-        let may_resign = self.may_resign && restriction.is_none() && !is_ending && mv != Move::PASS;
-        let search = FinishedSearch { root, report: &report, kind, weights: weights.as_deref() };
-        let is_losing = may_resign && game.should_resign(search, self.resign_threshold);
-        let losing_turns = &mut self.losing_turns[position.to_move()];
-        *losing_turns = if is_losing { losing_turns.saturating_add(1) } else { 0 };
-        if *losing_turns >= self.resign_turns.get() {
-            return Decision::Resign;
-        }
-        Decision::Play(position.action(mv))
+    /// The strength one step away. `None` if there is none, or if levels mean nothing to the strategy.
+    pub fn next_strength(&self, size: Size, step: Step) -> Option<Strength> {
+        let searches = self.strategy.entry(size).search_kind != SearchKind::NoSearch;
+        self.settings.strength().stepped(step).filter(|_| searches || self.settings.rank.is_some())
     }
 
     /// Searches at full strength, whatever the level. `request` is told of every update but the
@@ -292,8 +230,8 @@ impl<G: Playable> Player<G> {
     /// reuse the work.
     pub fn ponder(&mut self, game: &G, stop: &AtomicBool) {
         let kind = self.search_kind(game.board());
-        let is_reusable =
-            kind != SearchKind::NoSearch && LevelParams::new(self.settings.level, kind).is_none();
+        let is_reusable = kind != SearchKind::NoSearch
+            && self.settings.strength() == Strength::Level(Level::FULL_STRENGTH);
         if self.settings.ponder
             && is_reusable
             && let Ok(Turn::Choose(root)) = game.turn(game.board().to_move())

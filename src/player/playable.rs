@@ -8,7 +8,7 @@ use plyboard_core::{
 };
 
 use super::analysis::Calibration;
-use super::{BadValue, Engine};
+use super::{BadValue, Engine, RankedOpponent, Strength};
 use crate::rules::Rulebook;
 
 /// A game that the [`Player`](super::Player) can play. The defaults suit every game but Go.
@@ -40,6 +40,15 @@ pub trait Playable: Rulebook<Board: Encode> {
         None
     }
 
+    /// The opponent that moves in place of `strategy` at this strength, if it stands for a rank.
+    fn ranked_opponent(
+        _strength: Strength,
+        _strategy: &StrategyEntry<Self::Board>,
+        _options: &Options,
+    ) -> Option<RankedOpponent<Self::Board>> {
+        None
+    }
+
     /// The root as `strategy` needs it, if that differs from the one that `Game::turn` gives.
     fn root_for(
         &self,
@@ -62,7 +71,13 @@ pub trait Playable: Rulebook<Board: Encode> {
     }
 
     /// Whether only the dame and the passes are left at `root`, as far as there is time to tell.
-    fn is_ending(&self, _root: &Root<Self::Board>, _limits: &Limits) -> bool {
+    /// `weights` are quick enough to be asked at every move.
+    fn is_ending(
+        &self,
+        _root: &Root<Self::Board>,
+        _weights: Option<&dyn Model<Self::Board>>,
+        _limits: &Limits,
+    ) -> bool {
         false
     }
 

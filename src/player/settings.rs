@@ -9,7 +9,7 @@ use clap::Args;
 use plyboard_core::Mebibytes;
 use thiserror::Error;
 
-use super::level::{FULL_STRENGTH, Level};
+use super::{Level, OpponentRank, Strength};
 use crate::util::numbers::{BoundedInt, Seconds, Switch, Threads};
 
 /// What one search may spend.
@@ -60,10 +60,15 @@ pub(crate) struct Settings {
     #[command(flatten)]
     pub search: SearchFlags,
 
-    /// An opponent for people, from 1 for a beginner to 10 for full strength; it weakens any
-    /// strategy that searches
-    #[arg(long, value_name = "1..10", default_value = "10")]
+    /// An opponent for people, by number or name: 1 beginner, 2 novice, 3 casual, 4 improver,
+    /// 5 intermediate, 6 club, 7 advanced, 8 expert, 9 master or 10 full; it weakens any strategy
+    /// that searches
+    #[arg(long, value_name = "1..10|NAME", default_value = "10")]
     pub level: Level,
+
+    /// Go's `--rank`, which overrules the level.
+    #[arg(skip)]
+    pub rank: Option<OpponentRank>,
 
     /// Think on the opponent's time
     #[arg(long)]
@@ -86,17 +91,23 @@ pub(crate) struct Settings {
 impl Settings {
     /// The settings of a player that only analyses.
     pub fn for_analysis(search: SearchFlags) -> Self {
-        let level = BoundedInt(FULL_STRENGTH);
+        let level = Level::FULL_STRENGTH;
         let lag = Seconds(Duration::ZERO);
-        Self { search, level, ponder: false, max_move_time: None, lag, live_gfx: false }
+        Self { search, level, rank: None, ponder: false, max_move_time: None, lag, live_gfx: false }
+    }
+
+    pub fn strength(&self) -> Strength {
+        self.rank.map_or(Strength::Level(self.level), Strength::Rank)
     }
 
     /// The threads that a search has, which without `--threads` are at most `max_default`. A seed,
     /// a work limit and a level each ask for play that is the same on every machine, so one thread.
     pub(super) fn threads(&self, max_default: NonZeroUsize) -> NonZeroUsize {
         let SearchFlags { threads, seed, nodes, depth, .. } = self.search;
-        let is_repeatable =
-            seed.is_some() || nodes.is_some() || depth.is_some() || self.level.0 < FULL_STRENGTH;
+        let is_repeatable = seed.is_some()
+            || nodes.is_some()
+            || depth.is_some()
+            || self.level != Level::FULL_STRENGTH;
         match threads {
             Some(Threads(given)) => given,
             None if is_repeatable || max_default == NonZeroUsize::MIN => NonZeroUsize::MIN,
@@ -114,7 +125,7 @@ impl Settings {
             "hash" => self.search.hash = parse_value(value)?,
             "no-book" => Switch(self.search.no_book) = parse_value(value)?,
             "seed" => self.search.seed = parse_optional(value)?,
-            "level" => self.level = parse_value(value)?,
+            "level" => (self.level, self.rank) = (parse_value(value)?, None),
             "ponder" => Switch(self.ponder) = parse_value(value)?,
             "max-move-time" => self.max_move_time = parse_optional(value)?,
             "lag" => self.lag = parse_value(value)?,

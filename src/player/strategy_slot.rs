@@ -51,6 +51,11 @@ impl<B: Board> StrategySlot<B> {
         Self { weights, options: self.options.clone(), ..Self::new(self.selected.clone()) }
     }
 
+    /// A strategy with its built-in weights and these options.
+    pub(super) fn with_options(entry: StrategyEntry<B>, options: Options) -> Self {
+        Self { options, ..Self::new(Some(entry)) }
+    }
+
     pub fn names() -> Vec<&'static str> {
         [AUTO].into_iter().chain(B::STRATEGIES.iter().map(|entry| entry.name)).collect()
     }

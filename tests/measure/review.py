@@ -18,7 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ MOVES_AFTER_BLUNDER = 30
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 
 
-def reviewed(game: str, path: Path, number: int = 1) -> dict[str, Any]:
+def reviewed(game: str, path: Path, number: int = 1, flags: Iterable[str] = ()) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as out:
         command = [
             "plyboard",
@@ -44,6 +44,7 @@ def reviewed(game: str, path: Path, number: int = 1) -> dict[str, Any]:
             "--json",
             "--out",
             out,
+            *flags,
         ]
         start = time.perf_counter()
         done = subprocess.run(command, capture_output=True, check=True)

@@ -7,7 +7,7 @@ use crate::support::{GAMES, ask, check, command, engine, games_on, output_of, ru
 const SIZES: [&str; GAMES.len()] = ["7", "8", "7x6", "4", "3"];
 
 /// The first player's share of the points.
-fn score(game: &str, size: &str, players: [&str; 2], games: usize) -> f64 {
+pub fn score(game: &str, size: &str, players: [&str; 2], games: usize) -> f64 {
     let folder = tempfile::tempdir().expect("a folder");
     let line = format!("plyboard match {game} --size {size} --games {games} --seed 1 --json");
     // Random play draws out a game of Go, which would be a draw at the usual limit.
@@ -53,7 +53,7 @@ fn a_level_is_the_same_whatever_the_machine_or_an_analysis_adds() {
 #[test]
 fn a_level_of_go_does_not_use_the_processors_narrow_arithmetic() {
     let [auto, exact, narrow] = ["auto", "float32", "int8"].map(|precision| {
-        let flags = format!("--size 7 --level 6 --seed 1 --option precision={precision}");
+        let flags = format!("--size 7 --level 8 --seed 1 --option precision={precision}");
         self_play(&mut engine(&format!("plyboard-go {flags}")))
     });
     assert!(auto == exact && auto != narrow);
@@ -67,10 +67,19 @@ fn the_lowest_level_takes_a_win_that_it_sees() {
 }
 
 #[test]
+fn a_level_has_a_name() {
+    let play =
+        |level| self_play(&mut engine(&format!("plyboard-othello --seed 1 --level {level}")));
+    assert_eq!(play("Novice"), play("2"));
+    assert_ne!(play("casual"), play("2"));
+}
+
+#[test]
 fn levels_are_from_one_to_ten() {
     check(
         "plyboard-go",
-        "plyboard-set level 11 -> ? syntax error: '11': expected a whole number from 1 to 10",
+        "plyboard-set level 11 -> ? syntax error: '11': expected a whole number from 1 to 10, or one \
+         of beginner, novice, casual, improver, intermediate, club, advanced, expert, master, full",
     );
     let output = run(&mut command("plyboard-othello --level 0"), b"");
     assert_eq!(output.status.code(), Some(2));

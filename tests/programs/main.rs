@@ -20,6 +20,7 @@ mod go_counting;
 mod go_endings;
 mod go_handicaps;
 mod go_players;
+mod go_ranks;
 mod katago;
 mod katago_interface;
 mod levels;

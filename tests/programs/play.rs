@@ -182,3 +182,26 @@ fn a_game_is_reviewed_once_when_it_ends_and_again_if_asked() {
     }
     assert!(!screen(&format!("tictactoe {PEOPLE} --no-review"), "a1;resign").contains("review"));
 }
+
+#[test]
+fn the_next_game_is_offered_a_level_up_after_a_win_and_down_after_a_loss() {
+    let against = |level| format!("tictactoe --no-review --white 'auto --level={level} --seed 1'");
+    let lost = screen(&against("casual"), "resign;easier;resign;easier;resign;easier");
+    assert_has(&lost, "Type easier for a new game against level 2 (novice).");
+    assert_has(&lost, "White (O) auto --seed 1 --level 1");
+    assert_eq!(lost.matches("Type easier").count(), 2);
+    assert_has(last_reply(&lost), "The opponent has no level in that direction.");
+
+    let scratch = Scratch::new();
+    scratch.write("won.txt", "a1 b1 a2 b2\n");
+    let won = screen_in(&scratch, &against("9"), "load won.txt;a3;harder", "NO_COLOR");
+    assert_has(&won, "Type harder for a new game against full strength.");
+    assert_has(last_reply(&won), "auto --seed 1 --level 10");
+
+    let ranked = screen("go --size 9 --no-review --white 'auto --rank 1d'", "resign;easier");
+    assert_has(&ranked, "Type easier for a new game against rank 1k.");
+    assert_has(last_reply(&ranked), "auto --rank 1k");
+    for other in ["greedy", "human"] {
+        assert!(!screen(&format!("tictactoe --white {other}"), "resign").contains("easier for"));
+    }
+}

@@ -7,6 +7,7 @@
 //!
 //! | Module | What it holds |
 //! |---|---|
+//! | `rank` | Kyu and dan ranks |
 //! | `board` | Points, the light and tactical boards, the position, rule sets and scoring |
 //! | `policy` | Heavy playouts, pattern priors for the tree, and the training of their weights |
 //! | `endgame` | Ownership, life and death, filling the dame, and when to pass or resign |
@@ -30,6 +31,7 @@ mod generic_search;
 mod katago;
 mod naive;
 mod policy;
+mod rank;
 mod rave;
 
 pub use board::handicap::{MIN_HANDICAP, fixed_handicap, free_handicap};
@@ -39,7 +41,8 @@ pub use endgame::life::Status;
 pub use endgame::pass_resign::NETWORK_RESIGN_WIN_RATE;
 pub use game::{GoGame, ScoreEstimate, ScoreEstimator, SetupError};
 pub use katago::{
-    BoardClass, HumanProfile, KataGo, NnSymmetry, Rank, RawOutput, Sampler, SamplerConfig,
+    BoardClass, HumanProfile, KataGo, NnSymmetry, RawOutput, Sampler, SamplerConfig,
     SamplerEvaluation, options as network_options,
 };
 pub use policy::fit::{ExpertGame, PatternSample, PatternTrainer, UnusableRecord};
+pub use rank::Rank;

@@ -7,7 +7,7 @@ use plyboard_go::GoGame;
 fn a_fight_is_part_of_the_ending_only_soon_after_a_pass() {
     let mut game = GoGame::new(Size::square(9)).unwrap();
     let is_ending = |game: &GoGame| match game.turn(Color::Black).unwrap() {
-        Turn::Choose(root) => game.is_ending(&root, &Limits::none()),
+        Turn::Choose(root) => game.is_ending(&root, None, &Limits::none()),
         Turn::Pass => panic!("the game is over"),
     };
     let stone = |column, row| Action::Place(Vertex::new(column, row));

@@ -6,6 +6,7 @@ pub(crate) mod kata_params;
 mod kata_raw;
 pub(crate) mod kata_rules;
 mod playable;
+mod ranks;
 mod records;
 mod rulebook;
 
@@ -17,7 +18,7 @@ use self::playable::CUSTOM_RULES;
 use super::{ScoreScale, SupportedGame, Theme};
 use crate::gtp::gogui::text_field;
 use crate::gtp::{Dialect, Session};
-use crate::player::Engine;
+use crate::player::{Engine, OpponentRank};
 use crate::util::text::joined;
 
 impl Dialect for GoGame {
@@ -36,11 +37,13 @@ impl Dialect for GoGame {
         // GoGui shows only a value that is in the list.
         let custom = current.is_none().then_some(CUSTOM_RULES);
         let names = Rules::NAMED.iter().map(|it| it.0).chain(custom);
+        let rank = player.settings().rank.map_or("none".to_owned(), |rank| rank.to_string());
         vec![
             format!("[list/{}] rules {}", joined(names, "/"), current.unwrap_or(CUSTOM_RULES)),
             format!("[bool] no-resign {}", u8::from(!player.may_resign)),
             text_field("resign-threshold", player.resign_threshold),
             text_field("max-move-time", player.settings().max_move_time),
+            format!("[list/none/{}] rank {rank}", joined(OpponentRank::all(), "/")),
         ]
     }
 }

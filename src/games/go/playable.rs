@@ -3,10 +3,14 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use plyboard_core::{Limits, Options, Ownership, Position, Root, Size, StrategyEntry};
+use plyboard_core::{Limits, Model, Options, Ownership, Position, Root, Size, StrategyEntry};
 use plyboard_go::{Go, GoGame, KataGo, Rules};
 
-use crate::player::{BadValue, Engine, FinishedSearch, Playable, parse_optional, parse_value};
+use super::ranks;
+use crate::player::{
+    BadValue, Engine, FinishedSearch, OpponentRank, Playable, RankedOpponent, Strength,
+    parse_optional, parse_value,
+};
 use crate::util::numbers::{Fraction, Switch};
 
 /// The value of the `rules` setting for a rule set that has no name.
@@ -16,6 +20,10 @@ pub(super) const CUSTOM_RULES: &str = "custom";
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Flags {
+    /// An opponent of about this rank on 19x19, in place of a level
+    #[arg(long, value_name = "20k..5d", conflicts_with = "level")]
+    rank: Option<OpponentRank>,
+
     /// chinese, chinese-kgs, japanese, korean, aga, new-zealand or tromp-taylor
     #[arg(long, value_name = "NAME", default_value = "chinese")]
     rules: Rules,
@@ -37,6 +45,7 @@ impl Playable for GoGame {
     const MAX_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
     fn apply_flags(Engine { game, player, .. }: &mut Engine<Self>, flags: Flags) {
+        player.settings_mut().rank = flags.rank;
         game.set_rules(flags.rules);
         player.may_resign = !flags.no_resign;
         player.resign_threshold = flags.resign_threshold.map(|it| it.0);
@@ -48,6 +57,7 @@ impl Playable for GoGame {
         value: &str,
     ) -> Option<Result<(), BadValue>> {
         Some(match name {
+            "rank" => parse_optional(value).map(|rank| player.settings_mut().rank = rank),
             "rules" if value == CUSTOM_RULES && game.rules().name().is_none() => Ok(()),
             "rules" => parse_value(value).map(|rules| game.set_rules(rules)),
             "no-resign" => parse_value(value).map(|Switch(never)| player.may_resign = !never),
@@ -55,6 +65,14 @@ impl Playable for GoGame {
                 .map(|rate: Option<Fraction>| player.resign_threshold = rate.map(|it| it.0)),
             _ => return None,
         })
+    }
+
+    fn ranked_opponent(
+        strength: Strength,
+        strategy: &StrategyEntry<Go>,
+        options: &Options,
+    ) -> Option<RankedOpponent<Go>> {
+        ranks::opponent(strength, strategy, options)
     }
 
     fn root_for(
@@ -74,8 +92,8 @@ impl Playable for GoGame {
         Some(position.estimate_ownership(limits))
     }
 
-    fn is_ending(&self, root: &Root<Go>, limits: &Limits) -> bool {
-        GoGame::is_ending(self, root, limits)
+    fn is_ending(&self, root: &Root<Go>, weights: Option<&dyn Model<Go>>, limits: &Limits) -> bool {
+        GoGame::is_ending(self, root, weights.and_then(KataGo::from_model), limits)
     }
 
     /// A search can misread a seki or a bent four, so the count has to agree with it.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::player::Step;
+
 pub(super) const HELP: &str = "\
 MOVE          play it: D3, a column such as 4 in Connect 4, or an edge such as a1-b1
 flips MOVE    show what a move would flip or capture, without playing it
@@ -9,6 +11,8 @@ hint          ask for a good move
 undo          take back your last move
 redo          play again what undo took back
 new           start again
+harder        start again, with the opponent one level or rank stronger
+easier        the same, one weaker
 pass          in Go
 dead VERTEX   at the end in Go, mark a chain as dead, or as alive again
 resign        give the game up
@@ -29,6 +33,7 @@ pub(super) enum Command<'a> {
     Undo,
     Redo,
     New,
+    NewAt(Step),
     Resign,
     Help,
     Show,
@@ -54,6 +59,8 @@ impl<'a> Command<'a> {
             ("undo", "") => Self::Undo,
             ("redo", "") => Self::Redo,
             ("new", rest) if rest.is_empty() || rest.eq_ignore_ascii_case("game") => Self::New,
+            ("harder", "") => Self::NewAt(Step::Harder),
+            ("easier", "") => Self::NewAt(Step::Easier),
             ("resign", "") => Self::Resign,
             ("" | "board", "") => Self::Show,
             ("quit" | "exit", "") => Self::Quit,

@@ -20,11 +20,11 @@ pub(crate) struct Play {
 
     /// Who moves first: human, a strategy with any engine flags, or cmd: and a command line
     #[arg(long, value_name = "PLAYER|human", default_value = HUMAN)]
-    pub(super) black: Side,
+    black: Side,
 
     /// Who moves second
     #[arg(long, value_name = "PLAYER|human", default_value = AUTO)]
-    pub(super) white: Side,
+    white: Side,
 
     /// Go on with the game in a record, on its board and with its komi and rules
     #[arg(long, value_name = "FILE", conflicts_with = "handicap")]
@@ -59,7 +59,8 @@ impl ForGame for &Play {
     type Output = anyhow::Result<()>;
 
     fn run<G: SupportedGame>(self) -> anyhow::Result<()> {
-        let session = self.first_game::<G>().and_then(|game| PlaySession::new(self, game));
+        let sides = [self.black.clone(), self.white.clone()];
+        let session = self.first_game::<G>().and_then(|game| PlaySession::new(self, sides, game));
         session.map_err(BadUsage)?.run(&mut Screen::open(), &mut Input::open()?)
     }
 }

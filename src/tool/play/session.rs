@@ -11,9 +11,9 @@ use plyboard_sgf::SgfRecord;
 use super::command::{Command, HELP};
 use super::flags::Play;
 use super::records::{self, LoadedGame};
-use super::{Input, Participants, Screen};
+use super::{Input, Participants, Screen, Side};
 use crate::games::SupportedGame;
-use crate::player::{AUTO, Decision};
+use crate::player::{AUTO, Decision, Step};
 use crate::rules::diagram::title;
 use crate::tool::arena::{
     GameEnd, GameState, MatchContext, PlayerError, PlayerSpec, Referee, apply_decision, sgf_record,
@@ -43,12 +43,12 @@ enum Next {
 }
 
 impl<'a, G: SupportedGame> PlaySession<'a, G> {
-    pub fn new(flags: &'a Play, game: LoadedGame<G>) -> anyhow::Result<Self> {
+    pub fn new(flags: &'a Play, sides: [Side; 2], game: LoadedGame<G>) -> anyhow::Result<Self> {
         let LoadedGame { config, state, assumptions } = game;
         // The players borrow these few bytes for as long as any of them lives.
         let (config, stop) = Box::leak(Box::new((config, AtomicBool::new(false))));
         let context = MatchContext { config, stop, max_default_threads: G::MAX_DEFAULT_THREADS };
-        let participants = Participants::start([&flags.black, &flags.white], context)?;
+        let participants = Participants::start(sides, context)?;
         let (ending, undone, is_review_due) = Default::default();
         Ok(Self { flags, context, participants, state, ending, undone, assumptions, is_review_due })
     }
@@ -85,7 +85,8 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
     /// Shows one refereed game between two engines, as in a match.
     fn watch(mut self, screen: &mut Screen) -> anyhow::Result<()> {
         self.show(screen)?;
-        let Participants { names, engines: [Some(black), Some(white)] } = &mut self.participants
+        let Participants { names, engines: [Some(black), Some(white)], .. } =
+            &mut self.participants
         else {
             return Ok(());
         };
@@ -131,12 +132,8 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
                 let (state, ending) = self.undone.pop().context("There is nothing to redo.")?;
                 self.go_to(state, ending)?;
             }
-            Command::New => {
-                let mut start = self.state.clone();
-                while start.undo().is_some() {}
-                self.go_to(start, None)?;
-                self.undone.clear();
-            }
+            Command::New => self.restart()?,
+            Command::NewAt(step) => self.restart_at(step)?,
             Command::Resign => {
                 self.ending = Some(GameEnd::Resigned { loser: self.mover()? });
                 self.note_progress();
@@ -145,6 +142,21 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
             Command::Show | Command::Quit => {}
         }
         Ok(Next::Board)
+    }
+
+    fn restart(&mut self) -> anyhow::Result<()> {
+        let mut start = self.state.clone();
+        while start.undo().is_some() {}
+        self.undone.clear();
+        self.go_to(start, None)
+    }
+
+    fn restart_at(&mut self, step: Step) -> anyhow::Result<()> {
+        let strength = self.participants.next_strength(step);
+        let strength = strength.context("The opponent has no level in that direction.")?;
+        let sides = self.participants.sides_with(strength);
+        self.participants = Participants::start(sides, self.context)?;
+        self.restart()
     }
 
     /// The game has gone on in a new way.
@@ -196,7 +208,8 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
         if self.is_counting() {
             screen.say("Dead stones are in [ ]. If they are wrong, type dead VERTEX, or undo.")?;
         }
-        Ok(())
+        let offer = ending.winner().and_then(|winner| self.participants.offer(winner));
+        Ok(offer.into_iter().try_for_each(|it| screen.say(it))?)
     }
 
     /// The side to move in a game that goes on.
@@ -250,7 +263,7 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
     /// The game in hand is kept unless the record and its players are all ready.
     fn load(&mut self, path: &Path) -> anyhow::Result<()> {
         let game = records::load(path, self.context.config, &self.flags.game_flags.board)?;
-        let mut session = Self::new(self.flags, game)?;
+        let mut session = Self::new(self.flags, self.participants.sides.clone(), game)?;
         session.go_to(session.state.clone(), None)?;
         *self = session;
         Ok(())

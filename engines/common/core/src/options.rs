@@ -91,9 +91,19 @@ impl Options {
         let unknown = || OptionError::Unknown(specs.iter().map(|spec| spec.name).collect());
         let spec = *specs.iter().find(|spec| spec.name == name).ok_or_else(unknown)?;
         let value = spec.range.read(text).ok_or(OptionError::BadValue(spec.range))?;
+        self.insert(spec, value);
+        Ok(())
+    }
+
+    /// These options, with one set to a value that is in its range.
+    pub fn with(mut self, spec: &OptionSpec, value: f64) -> Self {
+        self.insert(*spec, value);
+        self
+    }
+
+    fn insert(&mut self, spec: OptionSpec, value: f64) {
         self.0.retain(|(other, _)| *other != spec);
         self.0.push((spec, value));
-        Ok(())
     }
 
     /// The value that was set, or else the default.

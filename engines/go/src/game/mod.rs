@@ -17,12 +17,12 @@ use plyboard_core::{
 pub use self::estimate::{ScoreEstimate, ScoreEstimator};
 use self::handicap::Handicap;
 use self::history::{GameHistory, Ply, PointChange};
-use crate::Go;
 use crate::board::point::Point;
 use crate::board::rules::{KoRule, Komi, Rules, Scoring};
 use crate::endgame::pass_resign;
-use crate::endgame::settledness::{analyze_if_near_end, is_territory_decided};
+use crate::endgame::settledness::{analyze_for_move, analyze_if_near_end, is_territory_decided};
 use crate::policy::patterns::PatternWeights;
+use crate::{Go, KataGo, NnSymmetry};
 
 /// For this many plies after a pass, a game is still in its ending.
 const ENDING_PLIES: usize = 20;
@@ -112,10 +112,25 @@ impl GoGame {
 
     /// Whether only the ending is left at `root`: the opponent has passed, dead stones are to be
     /// captured, or all the territory is decided. A fight soon after any pass also counts.
-    pub fn is_ending(&self, Root { position, history, .. }: &Root<Go>, limits: &Limits) -> bool {
+    ///
+    /// The territory is judged by one evaluation of `network`, or else by playouts.
+    pub fn is_ending(
+        &self,
+        Root { position, history, .. }: &Root<Go>,
+        network: Option<&KataGo>,
+        limits: &Limits,
+    ) -> bool {
         let follows_a_pass = history.iter().rev().take(ENDING_PLIES).any(|&mv| mv == Move::PASS);
-        let judge =
-            || analyze_if_near_end(position, &PatternWeights::built_in().playout_policy, limits);
+        let judge = || match network {
+            None => {
+                analyze_if_near_end(position, &PatternWeights::built_in().playout_policy, limits)
+            }
+            Some(_) if limits.must_stop() => None,
+            Some(network) => {
+                let estimate = network.estimate(self, &[NnSymmetry::IDENTITY]);
+                Some(analyze_for_move(position, &estimate.ownership, limits))
+            }
+        };
         position.state.passes > 0
             || position.rules != self.rules()
             || !position.board.is_sparse()

@@ -10,6 +10,8 @@ use std::str::FromStr;
 use plyboard_core::{Color, Expected};
 use plyboard_nn::katago::METADATA_FEATURES;
 
+use crate::Rank;
+
 const PROFILES: Expected = Expected(
     "rank_20k to rank_9d, preaz_20k to preaz_9d, two ranks as in rank_5k_1d, or proyear_1800 to proyear_2023",
 );
@@ -58,28 +60,6 @@ const DATE_PERIODS: usize = 32;
 /// The longest period of the date's inputs, in weeks.
 const MAX_DATE_PERIOD: f64 = 80_000.0;
 
-/// A rank as its steps from the top: 1 for 9 dan, 10 for 1 kyu and 29 for 20 kyu.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rank(u8);
-
-impl Rank {
-    const TOP: Self = Self(1);
-    const FIRST_KYU: u8 = 10;
-
-    fn all() -> impl Iterator<Item = Self> {
-        (1..Self::FIRST_KYU + 20).map(Self)
-    }
-}
-
-impl fmt::Display for Rank {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.checked_sub(Self::FIRST_KYU) {
-            Some(below) => write!(f, "{}k", below + 1),
-            None => write!(f, "{}d", Self::FIRST_KYU - self.0),
-        }
-    }
-}
-
 /// The players of a game, and its time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HumanProfile {
@@ -97,7 +77,7 @@ pub enum HumanProfile {
 impl Default for HumanProfile {
     /// The strongest amateurs.
     fn default() -> Self {
-        Self::Amateurs { ranks: [Rank::TOP; 2], is_before_alphazero: false }
+        Self::Amateurs { ranks: [Rank::STRONGEST; 2], is_before_alphazero: false }
     }
 }
 
@@ -106,8 +86,9 @@ impl HumanProfile {
     pub(super) fn id(self) -> u64 {
         match self {
             Self::Professionals(year) => year.into(),
-            Self::Amateurs { ranks: [black, white], is_before_alphazero } => {
-                u32::from_le_bytes([black.0, white.0, is_before_alphazero.into(), 1]).into()
+            Self::Amateurs { ranks, is_before_alphazero } => {
+                let [black, white] = ranks.map(Rank::steps_from_top);
+                u32::from_le_bytes([black, white, is_before_alphazero.into(), 1]).into()
             }
         }
     }
@@ -126,12 +107,12 @@ impl HumanProfile {
             }
             Self::Professionals(year) => {
                 let source = if year <= LAST_GOGOD_YEAR { Source::GoGoD } else { Source::Go4Go };
-                ([Rank::TOP; 2], (year, 6), source, ClockKind::Unknown, 0.0, [0.0_f64; 3])
+                ([Rank::STRONGEST; 2], (year, 6), source, ClockKind::Unknown, 0.0, [0.0_f64; 3])
             }
         };
-        for (side, Rank(steps)) in [ranks[mover], ranks[!mover]].into_iter().enumerate() {
+        for (side, rank) in [ranks[mover], ranks[!mover]].into_iter().enumerate() {
             set(Feature::IsHuman, side, 1.0);
-            (0..steps.into())
+            (0..rank.steps_from_top().into())
                 .for_each(|step| set(Feature::Ranks, side * RANK_FEATURES + step, 1.0));
         }
         set(Feature::IsUnrated, 0, unrated);

@@ -7,6 +7,7 @@
 //! - `nn_evaluator` runs the network, and `raw_output` shows its output with no search.
 //! - `ownership_count` and `pass_policy` decide when a game is over and when to pass.
 //! - `avoided` holds the moves that a search may not make.
+//! - `pattern_blend` weakens the root's priors as a weak player's would be.
 //! - `leaf_evaluator` gives the search its values and priors, and `root` those of the root.
 //! - `human_profile` and `human` serve the networks that imitate human players.
 //! - `player` is the strategy, with its `options`.
@@ -23,6 +24,7 @@ mod nn_evaluator;
 pub mod options;
 mod ownership_count;
 mod pass_policy;
+mod pattern_blend;
 mod player;
 mod raw_output;
 mod root;
@@ -43,7 +45,7 @@ use plyboard_nn::Instructions;
 use plyboard_nn::katago::{self, Network};
 use plyboard_search::mcts::katago::{EvalCache, KataGoSearch};
 
-pub use self::human_profile::{HumanProfile, Rank};
+pub use self::human_profile::HumanProfile;
 use self::player::NetworkPlayer;
 pub use self::raw_output::RawOutput;
 pub use self::sampler::{BoardClass, Sampler, SamplerConfig, SamplerEvaluation};

@@ -69,6 +69,13 @@ pub const ROOT_POLICY_TEMPERATURE: OptionSpec = OptionSpec {
     default: 1.0,
     range: OptionRange::Numbers(0.01, 100.0),
 };
+/// The weight of the pattern policy in the root's priors, in a search for a move.
+pub const PATTERN_SHARE: OptionSpec = OptionSpec {
+    name: "pattern-share",
+    summary: "how far a move is chosen by local shape alone, as a weak player's is",
+    default: 0.0,
+    range: OptionRange::Numbers(0.0, 1.0),
+};
 /// KataGo's `rootFpuReductionMax`, with its default.
 pub const ROOT_FPU_REDUCTION: OptionSpec = OptionSpec {
     name: "root-fpu-reduction",
@@ -121,7 +128,7 @@ pub(super) const KATAGO: &[OptionSpec] = &with_cpuct(PUCT);
 /// The options of `network`.
 pub(super) const NETWORK: &[OptionSpec] = &with_cpuct(EXPLORATION);
 
-const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 13] {
+const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 14] {
     [
         cpuct,
         SCORE_UTILITY,
@@ -131,6 +138,7 @@ const fn with_cpuct(cpuct: OptionSpec) -> [OptionSpec; 13] {
         ANALYSIS_WIDE_ROOT_NOISE,
         ANALYSIS_IGNORES_HISTORY,
         ROOT_POLICY_TEMPERATURE,
+        PATTERN_SHARE,
         ROOT_FPU_REDUCTION,
         RANDOM_SYMMETRY,
         CONSERVATIVE_PASS,

@@ -20,7 +20,7 @@ use crate::board::rules::Scoring;
 use crate::endgame::life::LifeAnalysis;
 
 /// Nothing is at stake at a point whose absolute ownership is above this. The value is KataGo's.
-const SETTLED_OWNERSHIP: f32 = 0.95;
+pub(super) const SETTLED_OWNERSHIP: f32 = 0.95;
 /// The penalty for a pass that would lose a point that the mover expects to own.
 const EARLY_PASS_PENALTY: f32 = 3.0;
 /// The penalty for a move inside settled territory, or a pass that leaves dame. The value is the

@@ -11,7 +11,7 @@ use plyboard_search::mcts::katago::KataGoSearch;
 
 use super::avoided::AvoidedMoves;
 use super::leaf_evaluator::{LeafSettings, NetworkLeafEvaluator};
-use super::options::{self, HUMAN_MOVE_SHARE, ROOT_POLICY_TEMPERATURE};
+use super::options::{self, HUMAN_MOVE_SHARE};
 use super::root::{evaluate_root, is_sensible};
 use super::{KataGo, human};
 use crate::board::scoring::sign;
@@ -118,10 +118,9 @@ impl Strategy<Go> for NetworkPlayer {
         let new_evaluator =
             || NetworkLeafEvaluator::new(model.network(), &root.position, leaf_settings);
         let evaluator = &mut new_evaluator();
-        let temperature = self.options.get(&ROOT_POLICY_TEMPERATURE) as f32;
         // There is nothing else for the threads to do until the root has its priors.
         evaluator.nn.set_threads(search.threads);
-        let evaluated = evaluate_root(evaluator, root, goal, temperature, &limits, search.rng);
+        let evaluated = evaluate_root(evaluator, root, goal, &self.options, &limits, search.rng);
         evaluator.nn.set_threads(NonZeroUsize::MIN);
         let Some((mut root_evaluation, endgame)) = evaluated else {
             if goal == Goal::Ponder {

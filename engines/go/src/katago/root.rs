@@ -1,12 +1,16 @@
 //! The root's own evaluation, which chooses the moves to search and their priors.
 
-use plyboard_core::{Goal, Limits, Move, Ownership, RawEvaluation, Rng, Root, ShortTermErrors};
+use plyboard_core::{
+    Goal, Limits, Move, Options, Ownership, RawEvaluation, Rng, Root, ShortTermErrors,
+};
 use plyboard_search::mcts::katago::RootEvaluation;
 use plyboard_search::mcts::{MovePrior, normalise};
 
 use super::leaf_evaluator::{NetworkLeafEvaluator, node_value, score_scale};
 use super::nn_evaluator::{NnOutput, ROOT_POLICY_OPTIMISM};
+use super::options::{PATTERN_SHARE, ROOT_POLICY_TEMPERATURE};
 use super::pass_policy::apply_pass_policy;
+use super::pattern_blend::blend_priors;
 use super::search_state::{PassHandling, SearchState};
 use super::symmetry::NnSymmetry;
 use crate::Go;
@@ -34,7 +38,7 @@ pub(super) fn evaluate_root(
     evaluator: &mut NetworkLeafEvaluator,
     root: &Root<Go>,
     goal: Goal,
-    policy_temperature: f32,
+    options: &Options,
     limits: &Limits,
     rng: &mut Rng,
 ) -> Option<(RootEvaluation, Option<EndgameSolution>)> {
@@ -50,6 +54,7 @@ pub(super) fn evaluate_root(
     let moves = endgame.as_ref().map_or(&root.moves, |endgame| &endgame.best_moves);
     let mut choices: Vec<_> = moves.iter().copied().map(MovePrior::unrated).collect();
     output.set_priors(&mut choices, ROOT_POLICY_OPTIMISM);
+    let policy_temperature = options.get(&ROOT_POLICY_TEMPERATURE) as f32;
     if policy_temperature != 1.0 {
         apply_temperature(&mut choices, policy_temperature);
     }
@@ -62,6 +67,9 @@ pub(super) fn evaluate_root(
             if Point::from_move(choice.mv).is_some_and(|at| ladders.is_losing_escape(board, at)) {
                 choice.prior *= LOST_LADDER_FACTOR;
             }
+        }
+        if let share @ f32::MIN_POSITIVE.. = options.get(&PATTERN_SHARE) as f32 {
+            blend_priors(root, &analysis.ownership, share, &mut choices);
         }
     }
     let value = node_value(&root.position, output.value());

@@ -12,7 +12,7 @@ pub struct NnSymmetry(u8);
 
 impl NnSymmetry {
     pub(super) const COUNT: u8 = 8;
-    pub(super) const IDENTITY: Self = Self(0);
+    pub(crate) const IDENTITY: Self = Self(0);
 
     /// All eight symmetries, from the identity.
     pub fn all() -> impl Iterator<Item = Self> {

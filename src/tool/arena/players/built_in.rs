@@ -9,7 +9,7 @@ use plyboard_core::{Model, Position};
 
 use super::{ForfeitKind, GameState, MatchContext, MatchPlayer, PlayerError, forfeit};
 use crate::games::SupportedGame;
-use crate::player::{Decision, MoveContext, Player, player_from_words};
+use crate::player::{Decision, MoveContext, Player, Step, Strength, player_from_words};
 use crate::rules::DeadStones;
 
 pub(super) struct BuiltInPlayer<'a, G: SupportedGame> {
@@ -65,6 +65,10 @@ impl<G: SupportedGame> MatchPlayer<G> for BuiltInPlayer<'_, G> {
 
     fn dead_stones(&mut self, state: &GameState<G>) -> Result<Option<DeadStones>, PlayerError> {
         Ok(Some(state.game().dead_stones(self.weights().as_deref())))
+    }
+
+    fn next_strength(&self, step: Step) -> Option<Strength> {
+        self.player.next_strength(self.context.config.size, step)
     }
 
     fn take_has_started(&mut self) -> bool {

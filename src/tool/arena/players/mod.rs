@@ -24,7 +24,7 @@ pub(crate) use self::digest::PlayerDigest;
 pub(crate) use self::spec::PlayerSpec;
 use super::game_end::{Forfeit, ForfeitKind, time_forfeit};
 use super::{GameState, MatchConfig};
-use crate::player::Decision;
+use crate::player::{Decision, Step, Strength};
 use crate::rules::DeadStones;
 use crate::util::exit::Interrupted;
 use crate::util::text::sanitized;
@@ -102,6 +102,11 @@ pub(crate) trait MatchPlayer<G: Game>: Send {
 
     /// The weights that the player scores with, if it has any and is in this process.
     fn weights(&self) -> Option<Arc<dyn Model<G::Board>>> {
+        None
+    }
+
+    /// The strength one step from the player's own, if it is in this process and has such a step.
+    fn next_strength(&self, _step: Step) -> Option<Strength> {
         None
     }
 

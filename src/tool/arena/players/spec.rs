@@ -12,6 +12,7 @@ use super::external::ExternalEngine;
 use super::{MatchContext, MatchPlayer};
 use crate::games::SupportedGame;
 use crate::nboard::Depth;
+use crate::player::Strength;
 use crate::util::command_line;
 use crate::util::numbers::BoundedInt;
 use crate::util::text::sanitized;
@@ -61,6 +62,21 @@ impl PlayerSpec {
             ),
             None => Box::new(BuiltInPlayer::<G>::new(&self.words, context).with_context(unusable)?),
         })
+    }
+
+    /// The same built-in player, with this strength in place of any that it names.
+    pub fn with_strength(&self, strength: Strength) -> Self {
+        let mut words = Vec::new();
+        let mut own = self.words.iter();
+        while let Some(word) = own.next() {
+            match word.split_once('=') {
+                None if Strength::FLAGS.contains(&word.as_str()) => _ = own.next(),
+                Some((flag, _)) if Strength::FLAGS.contains(&flag) => {}
+                _ => words.push(word.clone()),
+            }
+        }
+        words.extend(strength.arguments());
+        Self { text: shell_words::join(&words), words, protocol: self.protocol }
     }
 }
 
