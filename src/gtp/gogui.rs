@@ -64,7 +64,7 @@ fn dialog<G: Dialect>(session: &Session<G>) -> String {
     let strategies = strategy.names_for(session.engine.game.board().size());
     let common = [
         format!("[list/{}] strategy {}", strategies.join("/"), strategy.name()),
-        format!("[list/{}] level {}", joined(Level::all(), "/"), level),
+        format!("[list/{}] level {}", joined(Level::all().map(Level::name), "/"), level.name()),
         text_field("move-time", search.move_time),
         text_field("nodes", search.nodes.map(|nodes| nodes.0)),
         text_field("depth", search.depth.map(|depth| depth.0)),

@@ -111,7 +111,7 @@ impl Strength {
     /// The flags that set a strength.
     pub(crate) const FLAGS: [&str; 2] = ["--level", "--rank"];
 
-    /// The next strength, if there is one. Full strength comes after the strongest rank.
+    /// The next strength, if there is one.
     pub(crate) fn stepped(self, step: Step) -> Option<Self> {
         let next = |index: usize| match step {
             Step::Easier => index.checked_sub(1),
@@ -119,10 +119,7 @@ impl Strength {
         };
         match self {
             Self::Level(level) => Level::all().nth(next(level.0)?).map(Self::Level),
-            Self::Rank(rank) => {
-                let rank = OpponentRank::all().nth(next(rank.0)?);
-                Some(rank.map_or(Self::Level(Level::FULL_STRENGTH), Self::Rank))
-            }
+            Self::Rank(rank) => OpponentRank::all().nth(next(rank.0)?).map(Self::Rank),
         }
     }
 

@@ -7,7 +7,8 @@ use crate::util::text::joined;
 /// Each example is shown by the subcommand that it runs, and by that one's parents if it is the
 /// first.
 const EXAMPLES: &[&str] = &[
-    r#"plyboard play othello --white "auto --level 3""#,
+    r#"plyboard play othello --white "auto --level casual""#,
+    r#"plyboard play go --white "auto --rank 10k" --handicap 4"#,
     r#"plyboard play go --size 9 --black "cmd:gnugo --mode gtp" --white human"#,
     "plyboard play go --load game.sgf",
     "plyboard match connect4 alphabeta mcts --games 20 --move-time 0.1 --out results",

@@ -190,7 +190,7 @@ fn the_next_game_is_offered_a_level_up_after_a_win_and_down_after_a_loss() {
     assert_has(&lost, "Type easier for a new game against level 2 (novice).");
     assert_has(&lost, "White (O) auto --seed 1 --level 1");
     assert_eq!(lost.matches("Type easier").count(), 2);
-    assert_has(last_reply(&lost), "The opponent has no level in that direction.");
+    assert_has(last_reply(&lost), "no built-in opponent with a level or rank in that direction");
 
     let scratch = Scratch::new();
     scratch.write("won.txt", "a1 b1 a2 b2\n");

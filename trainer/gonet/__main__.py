@@ -76,7 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--records", type=Path, nargs="+", default=[], help="SGF files, folders or tar archives")
     add("--actor", type=Path, help="a small network that makes moves between the labels")
     add("--mix", type=_mix, default="3,1,4", help="the shares of 9x9, 13x13 and 19x19")
-    add("--precision", choices=_PRECISIONS, default="int16", help="the teacher's, on the cpu device")
+    add(
+        "--precision", choices=_PRECISIONS, default="int16", help="the teacher's, on the cpu device"
+    )
     add("--held-out", action="store_true", help="use the records and seeds kept for judging")
 
     add = command(_train)

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from gonet import native
 from gonet.model import Activation, Block, Dense, GlobalPool, Header, Layer, Mlp, Network, Norm
 
+_MAX_VERSION = 16
 _WORD = re.compile(rb"\s*(\S+)")
 _ARRAY = re.compile(rb"\s*@BIN@")
 _MULTIPLIERS_BEFORE_13 = (20.0, 20.0, 20.0, 20.0, 40.0, 0.25, 30.0)
@@ -42,6 +43,8 @@ class _Reader:
 
     def network(self) -> Network:
         header = self.header()
+        if header.version > _MAX_VERSION:
+            raise ValueError(f"{header.name} is too new for PyTorch: label with --device cpu")
         count = int(self._words(7 + 6 * (self._version >= 15))[1])
         stem = self._convolution(), self._dense()
         blocks = [self._block() for _ in range(count)]

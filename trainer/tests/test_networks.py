@@ -35,6 +35,21 @@ def test_pytorch_labels_as_the_engine_does(name, built_in, labels):
     assert_agree(*(teacher.label(labels.points, labels.globals) for teacher in teachers))
 
 
+def test_16_bit_labels_are_those_of_floats(built_in, labels):
+    teachers = Teacher(built_in, NATIVE, "int16"), Teacher(built_in, NATIVE, "float32")
+    rounded, exact = (teacher.label(labels.points, labels.globals) for teacher in teachers)
+    assert not rounded.values.equal(exact.values)
+    torch.testing.assert_close(rounded.logits.exp(), exact.logits.exp(), atol=0.01, rtol=0)
+    torch.testing.assert_close(rounded.values, exact.values, atol=0.1, rtol=0.01)
+
+
+def test_a_transformer_teaches_only_on_the_engines_kernels(labels):
+    path = SEEDS / "katago-17.bin"
+    assert Teacher(path, NATIVE).label(labels.points, labels.globals).values.isfinite().all()
+    with pytest.raises(ValueError, match="--device cpu"):
+        Teacher(path, TORCH_CPU)
+
+
 def test_the_kernels_give_pytorchs_gradients_on_a_padded_board(labels):
     torch.manual_seed(1)
     network = student.create(student.Shape(2, 48, 32))

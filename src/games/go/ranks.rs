@@ -1,7 +1,7 @@
 //! The opponents that `--rank` names.
 //!
 //! A kyu rank does not search. It draws from the built-in network's policy, blended with a pattern
-//! policy that knows only local shape. A dan rank has the network alone, and a short search.
+//! policy that knows only local shape. The patterns fade as the rank rises, and from 3 dan there is a short search.
 
 use plyboard_core::{Options, StrategyEntry};
 use plyboard_go::network_options::PATTERN_SHARE;
@@ -19,18 +19,18 @@ struct RankParams {
     simulations: f32,
 }
 
-/// Every third rank from 20k to 5d, fitted by matches on 19x19 as `tests/measure/ranks.py` plays
-/// them. They hold for one network, and have to be checked again with a new one.
+/// Every third rank from 20k to 5d, fitted by the matches on 19x19 that the benchmarks
+/// describe. They hold for one network, and have to be checked again with a new one.
 const CALIBRATED: [RankParams; OpponentRank::COUNT.div_ceil(RANKS_PER_LEVEL)] = [
-    RankParams { pattern_share: 1.0, temperature: 1.5, simulations: 1.0 },
-    RankParams { pattern_share: 0.9, temperature: 1.5, simulations: 1.0 },
-    RankParams { pattern_share: 0.8, temperature: 1.5, simulations: 1.0 },
-    RankParams { pattern_share: 0.7, temperature: 1.2, simulations: 1.0 },
-    RankParams { pattern_share: 0.55, temperature: 1.0, simulations: 1.0 },
-    RankParams { pattern_share: 0.4, temperature: 0.8, simulations: 1.0 },
-    RankParams { pattern_share: 0.2, temperature: 0.5, simulations: 1.0 },
-    RankParams { pattern_share: 0.0, temperature: 0.4, simulations: 8.0 },
-    RankParams { pattern_share: 0.0, temperature: 0.3, simulations: 50.0 },
+    RankParams { pattern_share: 1.0, temperature: 2.5, simulations: 1.0 },
+    RankParams { pattern_share: 0.94, temperature: 1.8, simulations: 1.0 },
+    RankParams { pattern_share: 0.87, temperature: 1.5, simulations: 1.0 },
+    RankParams { pattern_share: 0.76, temperature: 1.3, simulations: 1.0 },
+    RankParams { pattern_share: 0.63, temperature: 1.1, simulations: 1.0 },
+    RankParams { pattern_share: 0.46, temperature: 0.9, simulations: 1.0 },
+    RankParams { pattern_share: 0.25, temperature: 0.6, simulations: 1.0 },
+    RankParams { pattern_share: 0.0, temperature: 0.4, simulations: 1.0 },
+    RankParams { pattern_share: 0.0, temperature: 0.25, simulations: 128.0 },
 ];
 
 impl RankParams {

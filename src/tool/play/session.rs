@@ -153,7 +153,8 @@ impl<'a, G: SupportedGame> PlaySession<'a, G> {
 
     fn restart_at(&mut self, step: Step) -> anyhow::Result<()> {
         let strength = self.participants.next_strength(step);
-        let strength = strength.context("The opponent has no level in that direction.")?;
+        let strength = strength
+            .context("There is no built-in opponent with a level or rank in that direction.")?;
         let sides = self.participants.sides_with(strength);
         self.participants = Participants::start(sides, self.context)?;
         self.restart()

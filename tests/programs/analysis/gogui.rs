@@ -59,7 +59,7 @@ fn territory_is_shaded_and_dead_stones_are_marked() {
 #[test]
 fn the_dialog_takes_back_every_value_that_it_shows() {
     let mut engine = engine("plyboard-dots");
-    let changes = ["strategy mcts", "level 3", "move-time 0.25", "ponder 1", "depth 4"];
+    let changes = ["strategy mcts", "level casual", "move-time 0.25", "ponder 1", "depth 4"];
     changes.iter().for_each(|it| _ = ask(&mut engine, &format!("plyboard-settings {it}")));
     let dialog = ask(&mut engine, "plyboard-settings");
     let fields: Vec<_> = dialog.lines().map(|line| line.split_once("] ").unwrap().1).collect();

@@ -1,5 +1,6 @@
 //! A game of Go in progress: history, superko, undo, handicap, setup and scoring.
 
+mod ending;
 mod estimate;
 mod handicap;
 mod history;
@@ -10,22 +11,17 @@ use std::sync::Arc;
 
 pub use plyboard_core::SetupError;
 use plyboard_core::{
-    Action, Board, Color, Game, IllegalMove, Limits, Move, Outcome, Position, Report, Root,
-    SearchKind, Step, Turn, Vertex,
+    Action, Board, Color, Game, IllegalMove, Move, Outcome, Position, Report, Root, SearchKind,
+    Step, Turn, Vertex,
 };
 
 pub use self::estimate::{ScoreEstimate, ScoreEstimator};
 use self::handicap::Handicap;
 use self::history::{GameHistory, Ply, PointChange};
+use crate::Go;
 use crate::board::point::Point;
 use crate::board::rules::{KoRule, Komi, Rules, Scoring};
 use crate::endgame::pass_resign;
-use crate::endgame::settledness::{analyze_for_move, analyze_if_near_end, is_territory_decided};
-use crate::policy::patterns::PatternWeights;
-use crate::{Go, KataGo, NnSymmetry};
-
-/// For this many plies after a pass, a game is still in its ending.
-const ENDING_PLIES: usize = 20;
 
 /// A game in which either colour may move at any time, as GTP allows.
 #[derive(Clone, Debug)]
@@ -108,33 +104,6 @@ impl GoGame {
         root.position.state.passes = 0;
         root.position.rules.removes_dead = false;
         Turn::Choose(Box::new(pass_resign::without_pass(*root)))
-    }
-
-    /// Whether only the ending is left at `root`: the opponent has passed, dead stones are to be
-    /// captured, or all the territory is decided. A fight soon after any pass also counts.
-    ///
-    /// The territory is judged by one evaluation of `network`, or else by playouts.
-    pub fn is_ending(
-        &self,
-        Root { position, history, .. }: &Root<Go>,
-        network: Option<&KataGo>,
-        limits: &Limits,
-    ) -> bool {
-        let follows_a_pass = history.iter().rev().take(ENDING_PLIES).any(|&mv| mv == Move::PASS);
-        let judge = || match network {
-            None => {
-                analyze_if_near_end(position, &PatternWeights::built_in().playout_policy, limits)
-            }
-            Some(_) if limits.must_stop() => None,
-            Some(network) => {
-                let estimate = network.estimate(self, &[NnSymmetry::IDENTITY]);
-                Some(analyze_for_move(position, &estimate.ownership, limits))
-            }
-        };
-        position.state.passes > 0
-            || position.rules != self.rules()
-            || !position.board.is_sparse()
-                && (follows_a_pass || judge().is_some_and(|it| is_territory_decided(position, &it)))
     }
 
     /// Whether a search of `root` is a reason to resign. `threshold` replaces the default win rate.
