@@ -53,7 +53,8 @@ fn a_level_is_the_same_whatever_the_machine_or_an_analysis_adds() {
 #[test]
 fn a_level_of_go_does_not_use_the_processors_narrow_arithmetic() {
     let [auto, exact, narrow] = ["auto", "float32", "int8"].map(|precision| {
-        let flags = format!("--size 7 --level 9 --seed 1 --option precision={precision}");
+        let flags =
+            format!("--size 7 --level 9 --nodes 128 --seed 1 --option precision={precision}");
         self_play(&mut engine(&format!("plyboard-go {flags}")))
     });
     assert!(auto == exact && auto != narrow);

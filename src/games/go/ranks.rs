@@ -30,7 +30,7 @@ const CALIBRATED: [RankParams; OpponentRank::COUNT.div_ceil(RANKS_PER_LEVEL)] = 
     RankParams { pattern_share: 0.46, temperature: 0.9, simulations: 1.0 },
     RankParams { pattern_share: 0.25, temperature: 0.6, simulations: 1.0 },
     RankParams { pattern_share: 0.0, temperature: 0.4, simulations: 1.0 },
-    RankParams { pattern_share: 0.0, temperature: 0.25, simulations: 128.0 },
+    RankParams { pattern_share: 0.0, temperature: 0.25, simulations: 600.0 },
 ];
 
 impl RankParams {
