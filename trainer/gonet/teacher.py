@@ -21,11 +21,13 @@ _MIN_LOG_POLICY = -60
 class Teacher:
     def __init__(self, path: Path, hardware: Hardware, precision: str = "float32") -> None:
         """`precision` is that of the engine's kernels. PyTorch's have their own."""
-        self.header, self._hardware = katago_reader.read_header(path), hardware
+        self._hardware = hardware
         self._evaluator = native.Evaluator(path, precision) if hardware.is_native else None
         if hardware.is_native:
+            self.header = katago_reader.read_header(path)
             return
         self._network = katago_reader.read(path).requires_grad_(False).to(hardware.device)
+        self.header = self._network.header
         self._dtype = torch.float16 if hardware.is_gpu else torch.float32
         for layer in self._network.modules():
             if isinstance(layer, Layer):
