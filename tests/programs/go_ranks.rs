@@ -59,6 +59,14 @@ fn the_weakest_rank_keeps_off_the_first_line_and_does_not_pass_in_the_opening() 
 }
 
 #[test]
+fn with_no_time_for_an_evaluation_a_rank_says_so_once() {
+    let script = "time_settings 60 0 0\ntime_left b 0 0\ntime_left w 0 0\ngenmove b\ngenmove w\n";
+    let output = run(&mut command("plyboard-go --rank 5k"), script.as_bytes());
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(log.matches("no time for one evaluation").count(), 1, "{log}");
+}
+
+#[test]
 fn a_rank_that_is_not_played_is_refused() {
     let expected = "expected a rank from 20k to 1k, or from 1d to 5d";
     check("plyboard-go", &format!("plyboard-set rank 6d -> ? syntax error: '6d': {expected}"));

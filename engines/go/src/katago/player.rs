@@ -1,6 +1,7 @@
 //! The `katago` and `network` strategies at the root: tree reuse, and the fallback to `rave` when there is no time for one evaluation.
 
 use std::num::NonZeroUsize;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use plyboard_core::{
@@ -78,12 +79,11 @@ impl NetworkPlayer {
 
     fn note_time_shortage(&mut self, limits: &Limits) {
         let time = limits.time.map_or(Duration::ZERO, |time| time.hard);
-        if self.time_shortage.replace((time, FALLBACK_MOVES)).is_none() {
-            log::warn!(
-                "no time for one evaluation of {}, so rave moves",
-                self.model.network().name()
-            );
-        }
+        self.time_shortage = Some((time, FALLBACK_MOVES));
+        // Once for the process, because a rank has a new player for every move.
+        static WARNING: Once = Once::new();
+        let name = self.model.network().name();
+        WARNING.call_once(|| log::warn!("no time for one evaluation of {name}, so rave moves"));
     }
 }
 
