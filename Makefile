@@ -199,7 +199,7 @@ gonet-check: gonet
 
 # KaTrain and BitBully have no types, and need not be installed for this.
 SCRIPTS := tests/peers/katrain_bot.py tests/peers/katrain_session.py \
-	$(addprefix tests/measure/,calibration.py gtp.py ranks.py review.py whole_game.py)
+	$(addprefix tests/measure/,calibration.py endurance.py gtp.py ranks.py review.py whole_game.py)
 lint-scripts:
 	"$(PYTHON)" -m ruff format --check --config trainer/pyproject.toml $(SCRIPTS)
 	"$(PYTHON)" -m ruff check --config trainer/pyproject.toml $(SCRIPTS)
