@@ -89,7 +89,8 @@ impl Episode {
         };
         if start == StartKind::Record {
             let moves = weighted(rng, [(0, 35), (1, 30), (2, 15), (3, 10), (6, 7), (12, 3)]);
-            episode.play_patterns(moves, rng);
+            // The actor's moves lead to positions like the leaves of a search from this one.
+            episode.play_unlabelled(moves, rng);
         } else if !matches!(start, StartKind::RecordEnd | StartKind::SekiOrNakade)
             && rng.unit() < 0.7
         {
@@ -163,10 +164,13 @@ impl Episode {
         self.last_lead.replace(lead).is_some_and(|last| (lead - last).abs() > min)
     }
 
-    /// Draws the number of unlabelled moves before the next label. The patterns play theirs at
-    /// once.
+    /// Draws the number of unlabelled moves before the next label.
     fn start_gap(&mut self, rng: &mut Rng) {
-        let moves = between(rng, 0, self.max_gap);
+        self.play_unlabelled(between(rng, 0, self.max_gap), rng);
+    }
+
+    /// The patterns play their moves at once, and the actor as it is asked.
+    fn play_unlabelled(&mut self, moves: usize, rng: &mut Rng) {
         match self.gap_player {
             GapPlayer::None | GapPlayer::Actor => self.gap_left = moves,
             GapPlayer::Patterns => self.play_patterns(moves, rng),

@@ -7,6 +7,9 @@ use super::{BoardClass, SamplerConfig, between, logistic, weighted};
 use crate::board::light_board::LightBoard;
 use crate::{Go, GoGame, Komi, Rules, Scoring, fixed_handicap};
 
+/// The weight of [`StartKind::Record`] when records are plentiful.
+const MAX_RECORD_WEIGHT: usize = 3000;
+
 /// How an episode begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum StartKind {
@@ -28,18 +31,19 @@ impl StartKind {
     /// Draws a kind of start. The weights count episodes: one from a record gives a few labels, and
     /// a whole game dozens.
     pub fn random(config: &SamplerConfig, rng: &mut Rng) -> Self {
-        let [record, record_end, crowded, seki] = match config.class {
-            BoardClass::Small => [30, 2, 25, 350],
-            BoardClass::Medium => [20, 2, 10, 120],
-            BoardClass::Large => [3000, 60, 12, 90],
+        let [record_end, crowded, seki] = match config.class {
+            BoardClass::Small => [2, 25, 350],
+            BoardClass::Medium => [2, 10, 120],
+            BoardClass::Large => [60, 12, 90],
         };
-        let has_records = usize::from(!config.records.is_empty());
+        // With few records, the same positions would be labelled again and again.
+        let record = config.records.len().div_ceil(2).min(MAX_RECORD_WEIGHT);
         let handicap = if config.class == BoardClass::Small { 8 } else { 25 };
         weighted(
             rng,
             [
-                (Self::Record, record * has_records),
-                (Self::RecordEnd, record_end * has_records),
+                (Self::Record, record),
+                (Self::RecordEnd, record_end.min(record)),
                 (Self::Empty, 45),
                 (Self::Scattered, 25),
                 (Self::Handicap, handicap),

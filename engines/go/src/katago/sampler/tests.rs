@@ -58,21 +58,22 @@ fn without_an_actor_every_position_is_labelled_and_a_seed_repeats_them() {
 }
 
 #[test]
-fn episodes_branch_from_records() {
+fn episodes_branch_from_records_more_often_the_more_there_are() {
     let text = "(;SZ[19]AB[aa][as][sa];W[ss];B[jj];W[jk])";
     let record = plyboard_sgf::records(text, Go::DEFAULT_SIZE).next().expect("a record");
-    let game = ExpertGame::new(&record.expect("sound SGF")).expect("a legal game");
-    let mut branched = 0;
-    walk(
-        SamplerConfig { records: Arc::new([game]), ..config(BoardClass::Large, false) },
-        100,
-        |sampler| {
+    let record = record.expect("sound SGF");
+    let branched = |count| {
+        let records = (0..count).map(|_| ExpertGame::new(&record).expect("a legal game")).collect();
+        let mut branched = 0;
+        walk(SamplerConfig { records, ..config(BoardClass::Large, false) }, 100, |sampler| {
             let game = &sampler.episode.game;
             let corner = "A1".parse().expect("a vertex");
             branched += usize::from(game.handicap() == 3 && game.board().stone(corner).is_some());
-        },
-    );
-    assert!(branched > 50, "{branched}");
+        });
+        branched
+    };
+    let (few, many) = (branched(1), branched(6000));
+    assert!(few < 20 && many > 50, "{few}, {many}");
 }
 
 #[test]
