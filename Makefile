@@ -197,9 +197,10 @@ gonet-check: gonet
 	"$(PYTHON)" -m mypy --config-file trainer/pyproject.toml trainer/gonet
 	"$(PYTHON)" -m pytest -q trainer
 
-# KaTrain and BitBully have no types, and need not be installed for this.
+# KaTrain, BitBully and Matplotlib need not be installed for this.
 SCRIPTS := tests/peers/katrain_bot.py tests/peers/katrain_session.py \
-	$(addprefix tests/measure/,calibration.py endurance.py gtp.py ranks.py review.py whole_game.py)
+	$(addprefix tests/measure/,calibration.py endurance.py gtp.py ranks.py review.py training_curve.py \
+	whole_game.py)
 lint-scripts:
 	"$(PYTHON)" -m ruff format --check --config trainer/pyproject.toml $(SCRIPTS)
 	"$(PYTHON)" -m ruff check --config trainer/pyproject.toml $(SCRIPTS)
