@@ -104,7 +104,12 @@ impl Activation {
         match self {
             Self::Identity => x,
             Self::Relu => x.max(0.0),
-            Self::Mish => x * x.exp().ln_1p().tanh(),
+            Self::Mish => {
+                // The quotient of `apply`, which spares a logarithm and a tanh.
+                let power = x.min(MAX_EXPONENT).exp();
+                let excess = power * (power + 2.0);
+                x * (excess / (excess + 2.0))
+            }
             Self::Silu => x / (1.0 + (-x).exp()),
         }
     }
@@ -175,4 +180,18 @@ pub(crate) fn swiglu(
             value.store(silu.apply(gate.load(simd), accuracy) * value.load(simd));
         }
     ));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mish_of_one_number_follows_its_definition() {
+        for x in (-400..=400).map(|it| it as f32 / 4.0).chain([-1e30, 1e30]) {
+            let expected = f64::from(x) * f64::from(x).exp().ln_1p().tanh();
+            let error = (f64::from(Activation::Mish.of(x)) - expected).abs();
+            assert!(error <= 1e-6 * expected.abs() + 1e-30, "{x}");
+        }
+    }
 }
